@@ -1,0 +1,1 @@
+//! The small HTTP server that the live view and the editor share.

@@ -1,0 +1,3 @@
+//! Recordings and the live view.
+
+pub mod http;

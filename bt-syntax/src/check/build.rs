@@ -1,0 +1,326 @@
+//! Making each tree's typed nodes from its syntax.
+
+use super::{Checker, Purpose, attributes, expr};
+use crate::ast::{self, Arity, Direction, Literal};
+use crate::builtin::Builtin;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Node, NodeIndex, NodeKind, Symbol, TreeId, VariableId};
+use crate::source::Span;
+use crate::types::Type;
+
+/// The attribute by which a parent rates its children, if it does.
+type Rating = Option<&'static str>;
+
+/// What stands beneath a node.
+#[derive(Clone, Copy)]
+enum Child<'a> {
+    Node(&'a ast::Node),
+    /// Braces that make a Sequence.
+    Block(&'a ast::Block),
+}
+
+fn is_bare_var(node: &ast::Node) -> bool {
+    matches!(&node.kind, ast::NodeKind::Var(var) if var.value.is_none())
+}
+
+fn blank(span: Span) -> Node {
+    let kind = NodeKind::Builtin(Builtin::Sequence);
+    let head = Span { end: span.end.min(span.start + 1), ..span };
+    Node {
+        kind,
+        children: Vec::new(),
+        arguments: Vec::new(),
+        label: None,
+        rating: None,
+        span,
+        head,
+        id: 0,
+        size: 1,
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn build(&mut self) {
+        for tree in 0..self.trees.len() {
+            self.parameter_defaults(tree);
+        }
+        for tree in 0..self.trees.len() {
+            let mut pending = vec![(Child::Node(&self.trees[tree].syntax.root), None::<NodeIndex>, None)];
+            while let Some((child, parent, rating)) = pending.pop() {
+                let (node, children) = match child {
+                    Child::Node(syntax) => self.node(tree, syntax, rating),
+                    Child::Block(block) => (blank(block.span), self.block(tree, block)),
+                };
+                let rating = match node.kind {
+                    NodeKind::Builtin(Builtin::Utility) => Some("score"),
+                    NodeKind::Builtin(builtin) if builtin.needs_random() => Some("weight"),
+                    NodeKind::Error => Some(""),
+                    _ => None,
+                };
+                let nodes = &mut self.model.trees[tree].nodes;
+                let index = nodes.len();
+                nodes.push(node);
+                if let Some(parent) = parent {
+                    nodes[parent].children.push(index);
+                }
+                pending.extend(children.into_iter().rev().map(|child| (child, Some(index), rating)));
+            }
+        }
+    }
+
+    fn parameter_defaults(&mut self, tree: TreeId) {
+        for written in &self.trees[tree].syntax.parameters {
+            let Some(default) = &written.default else { continue };
+            let position = self.trees[tree].variables[&written.name.text];
+            let ty = self.model.trees[tree].parameters[position].ty.clone();
+            let value = Some(self.default_value(default, &ty, &written.name));
+            self.model.trees[tree].variables[position].initial.clone_from(&value);
+            self.model.trees[tree].parameters[position].default = value;
+        }
+    }
+
+    fn block(&mut self, tree: TreeId, block: &'a ast::Block) -> Vec<Child<'a>> {
+        let (declarations, children): (Vec<_>, Vec<_>) =
+            block.nodes.iter().partition(|node| is_bare_var(node));
+        for declaration in declarations {
+            self.node(tree, declaration, None);
+        }
+        children.into_iter().map(Child::Node).collect()
+    }
+
+    fn node(&mut self, tree: TreeId, mut syntax: &'a ast::Node, rating: Rating) -> (Node, Vec<Child<'a>>) {
+        let mut node = blank(syntax.span);
+        loop {
+            self.node_attributes(tree, &mut node, &syntax.attributes, rating);
+            let ast::NodeKind::Group(inner) = &syntax.kind else { break };
+            syntax = inner;
+        }
+        node.head = self.first_token(syntax);
+        if rating == Some("score") && node.rating.is_none() {
+            let error = Diagnostic::error(node.head, "a child of Utility needs a score");
+            self.report.push(error.help("write `#[score = expression]` before it"));
+        }
+        let nodes = |nodes: &'a [ast::Node]| nodes.iter().map(Child::Node).collect();
+        let (kind, children) = match &syntax.kind {
+            ast::NodeKind::Use(used) => {
+                let children = used.block.as_ref().map(|block| self.block(tree, block)).unwrap_or_default();
+                self.used(tree, used, children.len(), &mut node);
+                return (node, children);
+            }
+            ast::NodeKind::Not(inner) => (NodeKind::Builtin(Builtin::Inverter), vec![Child::Node(inner)]),
+            ast::NodeKind::And(all) => (NodeKind::Builtin(Builtin::Sequence), nodes(all)),
+            ast::NodeKind::Or(any) => (NodeKind::Builtin(Builtin::Fallback), nodes(any)),
+            ast::NodeKind::If(branch) => {
+                let otherwise = branch.otherwise.as_ref().map(|otherwise| match otherwise {
+                    ast::Else::Block(block) => Child::Block(block),
+                    ast::Else::If(node) => Child::Node(node),
+                });
+                (
+                    NodeKind::If,
+                    [Child::Node(&branch.condition), Child::Block(&branch.then)]
+                        .into_iter()
+                        .chain(otherwise)
+                        .collect(),
+                )
+            }
+            ast::NodeKind::BareIf(block) => {
+                let children = self.block(tree, block);
+                self.check_arity(tree, "if", Arity { min: 1, max: Some(3) }, children.len(), node.head);
+                (NodeKind::If, children)
+            }
+            ast::NodeKind::While(condition, body) => {
+                (NodeKind::While, vec![Child::Node(condition), Child::Block(body)])
+            }
+            ast::NodeKind::For(each) => (self.for_loop(tree, each), vec![Child::Block(&each.body)]),
+            ast::NodeKind::Match(choice) => {
+                let bodies = choice.arms.iter().map(|arm| match &arm.body {
+                    ast::ArmBody::Node(node) => Child::Node(node),
+                    ast::ArmBody::Block(block) => Child::Block(block),
+                });
+                (self.choice(tree, choice), bodies.collect())
+            }
+            ast::NodeKind::Var(var) => (self.var(tree, var), Vec::new()),
+            ast::NodeKind::Assign(assign) => {
+                (self.assignment(tree, &assign.name, &assign.new_value()), Vec::new())
+            }
+            ast::NodeKind::Condition(condition) => {
+                (NodeKind::Condition(self.typed(Some(tree), condition, &Type::Bool)), Vec::new())
+            }
+            ast::NodeKind::Do(inline) => (self.inline_rust(tree, inline, node.head), Vec::new()),
+            ast::NodeKind::Group(_) | ast::NodeKind::Error => (NodeKind::Error, Vec::new()),
+        };
+        (Node { kind, ..node }, children)
+    }
+
+    fn first_token(&self, syntax: &ast::Node) -> Span {
+        let start =
+            syntax.attributes.iter().map(|attribute| attribute.span.end).max().unwrap_or(syntax.span.start);
+        let range = start as usize..syntax.span.end as usize;
+        let text = self.sources[syntax.span.file].text();
+        crate::lexer::Lexer::new(syntax.span.file, text, range, crate::lexer::Dialect::File)
+            .find(|token| token.kind != crate::lexer::TokenKind::Comment)
+            .map_or(syntax.span, |token| token.span)
+    }
+
+    fn node_attributes(&mut self, tree: TreeId, node: &mut Node, written: &[ast::Attribute], rating: Rating) {
+        let names = match rating {
+            // The parent is unknown, so nothing can be said of what it reads.
+            Some("") => vec!["name", "weight", "score"],
+            _ => ["name"].into_iter().chain(rating).collect(),
+        };
+        for attribute in attributes::allowed(written, &names, &mut self.report) {
+            let name = attribute.name.text.as_str();
+            let repeated = match (name, attribute.value.as_ref()) {
+                ("name", Some(ast::Expr { kind: ast::ExprKind::Literal(Literal::String(label)), .. })) => {
+                    node.label.replace(label.clone()).is_some()
+                }
+                ("weight" | "score", Some(value)) => {
+                    node.rating.replace(self.rating(tree, name, value)).is_some()
+                }
+                _ => {
+                    let example = if name == "name" { "\"text\"" } else { "expression" };
+                    self.report.error(attribute.span, format!("write this as `#[{name} = {example}]`"));
+                    node.rating =
+                        node.rating.take().or((name != "name").then(|| expr::error(attribute.span)));
+                    false
+                }
+            };
+            if repeated {
+                self.report.error(attribute.name.span, format!("this node already has a `{name}`"));
+            }
+        }
+    }
+
+    fn used(&mut self, tree: TreeId, used: &ast::Use, children: usize, node: &mut Node) {
+        const LEAF: Arity = Arity { min: 0, max: Some(0) };
+        node.head = used.path.span;
+        let symbol = self.node_symbol(tree, used);
+        let (kind, arity) = match symbol {
+            Some(Symbol::Declaration(id)) => {
+                let declaration = &self.model.declarations[id];
+                (
+                    NodeKind::Declared(id),
+                    Some(declaration.children.unwrap_or(LEAF)).filter(|_| !declaration.damaged),
+                )
+            }
+            Some(Symbol::Builtin(builtin)) => (NodeKind::Builtin(builtin), Some(builtin.info().children)),
+            Some(Symbol::Tree(callee)) => (NodeKind::Call(callee), Some(LEAF)),
+            Some(_) => {
+                let value = ast::Expr { kind: ast::ExprKind::Path(used.path.clone()), span: used.path.span };
+                node.kind = NodeKind::Condition(self.typed(Some(tree), &value, &Type::Bool));
+                return;
+            }
+            None => {
+                self.unknown_node(tree, used);
+                (NodeKind::Error, None)
+            }
+        };
+        node.kind = kind;
+        let Some(symbol) = symbol else {
+            return used.bindings.iter().for_each(|binding| self.lose_binding(tree, binding));
+        };
+        self.refer(used.path.last().span, symbol);
+        if let Some(arity) = arity.filter(|_| !matches!(symbol, Symbol::Builtin(Builtin::Switch))) {
+            self.check_arity(tree, &used.path.text(), arity, children, node.head);
+        }
+        node.arguments = self.arguments(tree, symbol, used);
+        if let Symbol::Builtin(builtin) = symbol {
+            self.finish_builtin(tree, builtin, used, children, node);
+        }
+    }
+
+    pub(super) fn check_arity(&mut self, tree: TreeId, name: &str, arity: Arity, count: usize, span: Span) {
+        // A missing brace moves children from one node to another.
+        if arity.allows(count) || self.trees[tree].syntax.damaged {
+            return;
+        }
+        let children = |count| if count == 1 { "1 child".to_owned() } else { format!("{count} children") };
+        let takes = match arity.max {
+            Some(0) => "no children".to_owned(),
+            Some(max) if max == arity.min => children(max),
+            Some(max) => format!("{} to {}", arity.min, children(max)),
+            None => format!("at least {}", children(arity.min)),
+        };
+        let mut error = Diagnostic::error(span, format!("`{name}` takes {takes}, but has {count}"));
+        if arity.max == Some(1) && count > 1 {
+            error = error.help("put them in a `Sequence { ... }`");
+        }
+        self.report.push(error);
+    }
+
+    /// The variable that `name` writes, unless it may not be written.
+    pub(super) fn writable(&mut self, tree: TreeId, name: &ast::Name) -> Option<VariableId> {
+        let Some(&variable) = self.trees[tree].variables.get(&name.text) else {
+            self.report.error(name.span, format!("cannot write to the constant `{}`", name.text));
+            return None;
+        };
+        self.refer(name.span, Symbol::Variable(tree, variable));
+        if let Some(parameter) = self.model.trees[tree].parameters.get(variable)
+            && parameter.direction == Direction::In
+        {
+            let error =
+                Diagnostic::error(name.span, format!("cannot write to `{}`, an `in` parameter", name.text));
+            self.report.push(
+                error
+                    .related(parameter.name.span, "it is declared here")
+                    .help(format!("declare it as `inout {}`", name.text)),
+            );
+        }
+        Some(variable)
+    }
+
+    fn assignment(&mut self, tree: TreeId, name: &ast::Name, value: &ast::Expr) -> NodeKind {
+        let Some(variable) = self.writable(tree, name) else { return NodeKind::Error };
+        let ty = self.model.trees[tree].variables[variable].ty.clone();
+        NodeKind::Assign(variable, self.typed(Some(tree), value, &ty))
+    }
+
+    fn var(&mut self, tree: TreeId, var: &ast::Var) -> NodeKind {
+        let variable = self.trees[tree].variables[&var.name.text];
+        if let Some(parameter) = self.model.trees[tree].parameters.get(variable) {
+            self.duplicate("a parameter", &var.name, parameter.name.span);
+            return NodeKind::Error;
+        }
+        let ty = var.ty.as_ref().map_or(Type::Unknown, |ty| self.stored_type(ty));
+        self.typed(Some(tree), &(&var.name).into(), &ty);
+        let Some(value) = &var.value else { return NodeKind::Builtin(Builtin::Sequence) };
+        let kind = self.assignment(tree, &var.name, value);
+        if let NodeKind::Assign(_, value) = &kind
+            && (value.is_fixed() || matches!(value.kind, crate::model::ExprKind::Error))
+        {
+            self.model.trees[tree].variables[variable].initial.get_or_insert_with(|| value.clone());
+        }
+        kind
+    }
+
+    fn for_loop(&mut self, tree: TreeId, each: &ast::For) -> NodeKind {
+        let Some(variable) = self.writable(tree, &each.variable) else { return NodeKind::Error };
+        let wanted = match (&each.list.ungrouped().kind, &self.model.trees[tree].variables[variable].ty) {
+            (ast::ExprKind::Array(elements), ty) if ty.is_known() => {
+                Type::Array(Box::new(ty.clone()), elements.len())
+            }
+            _ => Type::Unknown,
+        };
+        let list = self.typed(Some(tree), &each.list, &wanted);
+        match list.ty.element() {
+            Some(element) => drop(self.typed(Some(tree), &(&each.variable).into(), element)),
+            None if list.ty == Type::Unknown => {}
+            None => self
+                .report
+                .error(list.span, format!("`for` takes a `Vec` or an array, but this is `{}`", list.ty)),
+        }
+        NodeKind::For(variable, list)
+    }
+
+    fn inline_rust(&mut self, tree: TreeId, inline: &ast::Do, keyword: Span) -> NodeKind {
+        if self.trees[tree].in_rust && self.options.purpose != Purpose::Interpreter {
+            return NodeKind::Do(inline.clone());
+        }
+        let error = Diagnostic::error(
+            keyword,
+            "a `do` leaf is Rust, so it works only when written inside `behavior_tree!` and compiled",
+        );
+        self.report.push(error.help("declare a node, and put the code in its method"));
+        NodeKind::Error
+    }
+}

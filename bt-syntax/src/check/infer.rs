@@ -1,0 +1,324 @@
+//! Finding each tree's variables and their types. Mistakes are left for `build` to report.
+
+use super::Checker;
+use super::literals::natural_type;
+use super::unify::{Term, Unifier};
+use crate::ast::{self, Arity, Direction, Expr, ExprKind, Literal, Name, NodeKind, Operator};
+use crate::builtin::PortKind;
+use crate::model::{Declaration, Port, Symbol, TreeId, Variable};
+use crate::source::Span;
+use crate::types::{IntType, Type};
+
+#[derive(Default)]
+struct Inference {
+    unifier: Unifier,
+    /// For each tree, the term of each variable.
+    variables: Vec<Vec<Term>>,
+    /// Equalities that wait until the ports have spoken, so that a mismatch is blamed on the
+    /// expression or the call and not on a port.
+    equalities: Vec<(Term, Term)>,
+    /// The sides and result of each `*` and `/`, which agree unless one side is a `Duration`.
+    products: Vec<(Term, Term, Term, Span)>,
+}
+
+/// The expressions written in a node itself.
+fn expressions(node: &ast::Node) -> impl Iterator<Item = &Expr> {
+    let own: Vec<&Expr> = match &node.kind {
+        NodeKind::Use(used) => used.bindings.iter().map(|binding| &binding.value).collect(),
+        NodeKind::For(each) => vec![&each.list],
+        NodeKind::Match(choice) => vec![&choice.scrutinee],
+        NodeKind::Var(var) => var.value.iter().collect(),
+        NodeKind::Assign(assign) => vec![&assign.value],
+        NodeKind::Condition(condition) => vec![condition],
+        _ => Vec::new(),
+    };
+    own.into_iter().chain(ratings(node))
+}
+
+fn ratings(node: &ast::Node) -> impl Iterator<Item = &Expr> {
+    (node.attributes.iter())
+        .filter(|attribute| matches!(attribute.name.text.as_str(), "weight" | "score"))
+        .filter_map(|attribute| attribute.value.as_ref())
+}
+
+impl Checker<'_> {
+    pub(super) fn infer(&mut self) {
+        let mut inference = Inference::default();
+        for tree in 0..self.trees.len() {
+            self.collect_variables(tree);
+            let variables = &self.model.trees[tree].variables;
+            let terms =
+                variables.iter().map(|variable| inference.unifier.firm(&variable.ty, variable.name.span));
+            inference.variables.push(terms.collect());
+        }
+        if self.options.infer {
+            (0..self.trees.len()).for_each(|tree| self.infer_declarations(tree));
+        }
+        for tree in 0..self.trees.len() {
+            let syntax = self.trees[tree].syntax;
+            for parameter in &syntax.parameters {
+                if let Some(default) = &parameter.default {
+                    self.equate(tree, &(&parameter.name).into(), default, &mut inference);
+                }
+            }
+            for node in syntax.root.descendants() {
+                self.constrain(tree, node, &mut inference);
+            }
+        }
+        inference.settle();
+        for (tree, terms) in inference.variables.iter().enumerate() {
+            let model = &mut self.model.trees[tree];
+            for (position, &term) in terms.iter().enumerate() {
+                let (ty, typed_at) = inference.unifier.solve(term);
+                if let Some(parameter) = model.parameters.get_mut(position) {
+                    parameter.ty = ty.clone();
+                }
+                model.variables[position].ty = ty;
+                self.trees[tree].typed_at.push(typed_at);
+            }
+        }
+    }
+
+    fn collect_variables(&mut self, tree: TreeId) {
+        for parameter in self.model.trees[tree].parameters.clone() {
+            self.refer(parameter.name.span, Symbol::Variable(tree, self.model.trees[tree].variables.len()));
+            self.declare_variable(tree, &parameter.name, parameter.ty);
+        }
+        let root = &self.trees[tree].syntax.root;
+        for node in root.descendants() {
+            match &node.kind {
+                NodeKind::Var(var) => {
+                    let ty = var.ty.as_ref().map_or(Type::Unknown, |ty| self.stored_type(ty));
+                    self.declare_variable(tree, &var.name, ty);
+                }
+                NodeKind::For(each) => self.declare_variable(tree, &each.variable, Type::Unknown),
+                _ => {}
+            }
+        }
+        for node in root.descendants() {
+            let mut names = Vec::new();
+            if let NodeKind::Assign(assign) = &node.kind {
+                names.push(&assign.name);
+            }
+            expressions(node).for_each(|expr| expr.paths(&mut |path| names.extend(path.single())));
+            for name in names {
+                if !self.names.constants.contains_key(&name.text) {
+                    self.declare_variable(tree, name, Type::Unknown);
+                }
+            }
+        }
+    }
+
+    fn declare_variable(&mut self, tree: TreeId, name: &Name, ty: Type) {
+        if let Some(&constant) = self.names.constants.get(&name.text) {
+            self.duplicate("a constant", name, self.model.constants[constant].name.span);
+        }
+        let variables = &mut self.model.trees[tree].variables;
+        match self.trees[tree].variables.get(&name.text) {
+            Some(&known) if variables[known].ty == Type::Unknown => variables[known].ty = ty,
+            Some(_) => {}
+            None => {
+                self.trees[tree].variables.insert(name.text.clone(), variables.len());
+                variables.push(Variable { name: name.clone(), ty, initial: None });
+            }
+        }
+    }
+
+    /// Declares each unknown node with the ports and children that it is used with.
+    fn infer_declarations(&mut self, tree: TreeId) {
+        for node in self.trees[tree].syntax.root.descendants() {
+            let NodeKind::Use(used) = &node.kind else { continue };
+            let id = match (self.node_symbol(tree, used), used.path.single()) {
+                (Some(Symbol::Declaration(id)), _) if self.model.declarations[id].inferred => id,
+                (None, Some(name)) => {
+                    self.names.declarations.insert(name.text.clone(), self.model.declarations.len());
+                    self.model.declarations.push(Declaration {
+                        name: name.clone(),
+                        inferred: true,
+                        ..Declaration::default()
+                    });
+                    self.model.declarations.len() - 1
+                }
+                _ => continue,
+            };
+            let declaration = &mut self.model.declarations[id];
+            if let Some(count) = used.block.as_ref().map(|block| block.nodes.len()).filter(|&count| count > 0)
+            {
+                let only_one = count == 1 && declaration.children.is_none_or(|arity| arity.max.is_some());
+                declaration.children = Some(Arity { min: 1, max: only_one.then_some(1) });
+            }
+            for binding in &used.bindings {
+                let key = (Symbol::Declaration(id), binding.port.text.clone());
+                if *self.names.ports.entry(key).or_insert(declaration.ports.len()) == declaration.ports.len()
+                {
+                    let direction = binding.arrow.map_or(Direction::In, |(direction, _)| direction);
+                    let (name, optional) = (binding.port.clone(), direction != Direction::Out);
+                    declaration.ports.push(Port {
+                        name,
+                        docs: Vec::new(),
+                        direction,
+                        ty: Type::Unknown,
+                        optional,
+                        default: None,
+                    });
+                }
+            }
+        }
+    }
+
+    fn equate(&self, tree: TreeId, first: &Expr, second: &Expr, inference: &mut Inference) {
+        let pair = (self.term(tree, first, inference), self.term(tree, second, inference));
+        inference.equalities.push(pair);
+    }
+
+    fn require(&self, tree: TreeId, expr: &Expr, ty: &Type, inference: &mut Inference) {
+        let pair = (self.term(tree, expr, inference), inference.unifier.firm(ty, expr.span));
+        inference.equalities.push(pair);
+    }
+
+    fn prefer(&self, tree: TreeId, expr: &Expr, ty: Type, inference: &mut Inference) {
+        let pair = (self.term(tree, expr, inference), inference.unifier.hint(ty, expr.span));
+        inference.equalities.push(pair);
+    }
+
+    fn constrain(&self, tree: TreeId, node: &ast::Node, inference: &mut Inference) {
+        for rating in ratings(node) {
+            self.prefer(tree, rating, Type::Int(IntType::I32), inference);
+        }
+        match &node.kind {
+            NodeKind::Use(used) => self.constrain_use(tree, used, inference),
+            NodeKind::Condition(condition) => self.require(tree, condition, &Type::Bool, inference),
+            NodeKind::Assign(assign) => {
+                self.equate(tree, &(&assign.name).into(), &assign.new_value(), inference)
+            }
+            NodeKind::Var(var) => {
+                var.value.iter().for_each(|value| self.equate(tree, &(&var.name).into(), value, inference))
+            }
+            NodeKind::Match(choice) => {
+                let scrutinee = self.term(tree, &choice.scrutinee, inference);
+                for pattern in choice.arms.iter().flat_map(|arm| &arm.patterns) {
+                    let pattern = self.term(tree, pattern, inference);
+                    inference.equalities.push((scrutinee, pattern));
+                }
+            }
+            NodeKind::For(each) => {
+                let element = self.term(tree, &(&each.variable).into(), inference);
+                let pair = (self.term(tree, &each.list, inference), inference.unifier.list(element, None));
+                inference.equalities.push(pair);
+            }
+            _ => {}
+        }
+    }
+
+    fn constrain_use(&self, tree: TreeId, used: &ast::Use, inference: &mut Inference) {
+        let symbol = self.node_symbol(tree, used);
+        if let (Some(Symbol::Variable(..)), Some(name)) = (symbol, used.path.single()) {
+            return self.require(tree, &name.into(), &Type::Bool, inference);
+        }
+        let mut compared = None;
+        for ast::Binding { port: name, value, .. } in &used.bindings {
+            let term = self.term(tree, value, inference);
+            let Some((symbol, port)) =
+                symbol.and_then(|symbol| Some((symbol, self.port_index(symbol, &name.text)?)))
+            else {
+                continue;
+            };
+            let unifier = &mut inference.unifier;
+            let wanted = match symbol {
+                Symbol::Declaration(id) => {
+                    unifier.firm(&self.model.declarations[id].ports[port].ty, value.span)
+                }
+                Symbol::Tree(callee) => {
+                    inference.equalities.push((inference.variables[callee][port], term));
+                    continue;
+                }
+                Symbol::Builtin(builtin) => match builtin.info().ports[port] {
+                    port if port.kind == PortKind::Time && port.name == name.text => {
+                        unifier.firm(&Type::Duration, value.span)
+                    }
+                    port if matches!(port.kind, PortKind::Flag | PortKind::FlagOutput) => {
+                        unifier.firm(&Type::Bool, value.span)
+                    }
+                    port if port.kind == PortKind::Comparable => *compared.get_or_insert(term),
+                    _ => unifier.hint(Type::Int(IntType::I32), value.span),
+                },
+                _ => continue,
+            };
+            unifier.unify(term, wanted);
+        }
+    }
+
+    fn term(&self, tree: TreeId, expr: &Expr, inference: &mut Inference) -> Term {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Literal(
+                literal @ (Literal::Integer(_, None)
+                | Literal::Float(_, None)
+                | Literal::String(_)
+                | Literal::Bool(_)
+                | Literal::Duration(_)),
+            ) => inference.unifier.hint(natural_type(literal), span),
+            ExprKind::Literal(suffixed) => inference.unifier.firm(&natural_type(suffixed), span),
+            ExprKind::Path(path) => match self.value_symbol(Some(tree), path) {
+                Some(Symbol::Variable(_, variable)) => inference.variables[tree][variable],
+                Some(Symbol::Constant(id)) => inference.unifier.firm(&self.model.constants[id].ty, span),
+                Some(Symbol::Variant(id, _)) => {
+                    inference.unifier.firm(&Type::Enum(self.model.enums[id].name.text.clone()), span)
+                }
+                _ => inference.unifier.fresh(),
+            },
+            ExprKind::Array(elements) => {
+                let shared = inference.unifier.fresh();
+                for element in elements {
+                    let element = self.term(tree, element, inference);
+                    inference.equalities.push((shared, element));
+                }
+                inference.unifier.list(shared, Some((elements.len(), span)))
+            }
+            ExprKind::Group(inner) | ExprKind::Negate(inner) => self.term(tree, inner, inference),
+            ExprKind::Not(inner) => {
+                self.require(tree, inner, &Type::Bool, inference);
+                inference.unifier.firm(&Type::Bool, span)
+            }
+            ExprKind::Binary(operator, left, right) => {
+                let sides = (self.term(tree, left, inference), self.term(tree, right, inference));
+                inference.operation(*operator, sides, span)
+            }
+            ExprKind::Error => inference.unifier.fresh(),
+        }
+    }
+}
+
+impl Inference {
+    fn operation(&mut self, operator: Operator, (left, right): (Term, Term), span: Span) -> Term {
+        let result = if operator.is_arithmetic() {
+            self.unifier.fresh()
+        } else {
+            self.unifier.firm(&Type::Bool, span)
+        };
+        match operator {
+            Operator::Multiply | Operator::Divide => self.products.push((left, right, result, span)),
+            _ if operator.is_comparison() => self.equalities.push((left, right)),
+            _ => self.equalities.extend([(left, right), (left, result)]),
+        }
+        result
+    }
+
+    fn settle(&mut self) {
+        let unifier = &mut self.unifier;
+        for &(first, second) in &self.equalities {
+            unifier.unify(first, second);
+        }
+        for &(left, right, result, span) in &self.products {
+            let (left_type, right_type) = (unifier.solve(left).0, unifier.solve(right).0);
+            let (scaled, factor) = if right_type == Type::Duration { (right, left) } else { (left, right) };
+            let factor_type = if left_type == Type::Duration || right_type == Type::Duration {
+                unifier.firm(&Type::Int(IntType::U32), span)
+            } else {
+                scaled
+            };
+            unifier.unify(factor_type, factor);
+            unifier.unify(scaled, result);
+        }
+    }
+}

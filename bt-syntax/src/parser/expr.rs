@@ -1,0 +1,121 @@
+//! Expressions, with Rust's precedence.
+
+use super::cursor::{Failed, Parse, Parser};
+use super::node::KEYWORDS;
+use crate::ast::{Expr, ExprKind, Literal, Operator};
+use crate::diagnostic::Diagnostic;
+use crate::lexer::TokenKind;
+use crate::literal;
+
+impl Parser<'_> {
+    pub fn lone_expression(&mut self) -> Expr {
+        let expression = self.expression();
+        if !self.at_end() {
+            self.expected("the end of the value");
+        }
+        expression.unwrap_or(Expr { kind: ExprKind::Error, span: self.previous })
+    }
+
+    pub fn expression(&mut self) -> Parse<Expr> {
+        let left = self.operand()?;
+        self.operators(left, Operator::Or.precedence())
+    }
+
+    pub fn operator(&self) -> Option<Operator> {
+        if !matches!(
+            self.peek(0).kind,
+            TokenKind::Punct('|' | '&' | '=' | '!' | '<' | '>' | '+' | '-' | '*' | '/' | '%')
+        ) {
+            return None;
+        }
+        Operator::ALL.into_iter().find(|operator| self.at(operator.symbol())).filter(|_| !self.at("->"))
+    }
+
+    /// Extends `left` with the operators that bind at least as tightly as `weakest`.
+    pub fn operators(&mut self, mut left: Expr, weakest: u8) -> Parse<Expr> {
+        let mut compared = false;
+        while let Some(operator) = self.operator().filter(|operator| operator.precedence() >= weakest) {
+            if compared && operator.is_comparison() {
+                let error = Diagnostic::error(self.span(), "comparisons cannot be chained");
+                self.error(error.help("join two comparisons with `&&`"));
+            }
+            compared = operator.is_comparison();
+            // A long chain nests to the left without any brackets.
+            self.check_depth(height(&left) + 1)?;
+            self.eat(operator.symbol());
+            let right = self.nested(|parser| {
+                let first = parser.operand()?;
+                parser.operators(first, operator.precedence() + 1)
+            })?;
+            let span = left.span.to(right.span);
+            left = Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), span };
+        }
+        Ok(left)
+    }
+
+    pub fn operand(&mut self) -> Parse<Expr> {
+        let start = self.span();
+        let kind = if self.eat("!").is_some() {
+            ExprKind::Not(Box::new(self.nested(Self::operand)?))
+        } else if self.eat("-").is_some() {
+            ExprKind::Negate(Box::new(self.nested(Self::operand)?))
+        } else if self.eat("(").is_some() {
+            let inner = self.nested(Self::expression)?;
+            self.expect(")")?;
+            ExprKind::Group(Box::new(inner))
+        } else if self.eat("[").is_some() {
+            ExprKind::Array(self.nested(Self::elements)?)
+        } else {
+            self.atom()?
+        };
+        Ok(Expr { kind, span: self.since(start) })
+    }
+
+    fn elements(&mut self) -> Parse<Vec<Expr>> {
+        let mut elements = Vec::new();
+        while self.eat("]").is_none() {
+            self.count_node()?;
+            elements.push(self.expression()?);
+            if !self.at("]") {
+                self.eat(",").ok_or_else(|| self.expected("`,` or `]`"))?;
+            }
+        }
+        Ok(elements)
+    }
+
+    fn atom(&mut self) -> Parse<ExprKind> {
+        let token = self.peek(0);
+        let text = self.text(token.span);
+        let literal = match token.kind {
+            TokenKind::Number => literal::number(text),
+            TokenKind::String => literal::string(text).map(Literal::String),
+            TokenKind::Word if matches!(text, "true" | "false") => Ok(Literal::Bool(text == "true")),
+            TokenKind::Word if !KEYWORDS.contains(&text) && !self.at_item() => {
+                return self.path("a value").map(ExprKind::Path);
+            }
+            TokenKind::Char | TokenKind::Punct('\'') => return Err(self.single_quote()),
+            _ => return Err(self.expected("a value")),
+        };
+        self.bump();
+        Ok(literal.map_or_else(
+            |cause| {
+                self.report.error(token.span, cause);
+                ExprKind::Error
+            },
+            ExprKind::Literal,
+        ))
+    }
+
+    fn single_quote(&mut self) -> Failed {
+        self.error(self.expectation("a value").help("a string goes in double quotes"))
+    }
+}
+
+fn height(expression: &Expr) -> usize {
+    match &expression.kind {
+        ExprKind::Binary(_, left, right) => 1 + height(left).max(height(right)),
+        ExprKind::Group(inner) | ExprKind::Not(inner) | ExprKind::Negate(inner) => 1 + height(inner),
+        ExprKind::Array(elements) => 1 + elements.first().map_or(0, height),
+        _ => 0,
+    }
+}

@@ -1,0 +1,320 @@
+//! Items: declarations, includes and trees.
+
+use super::cursor::{Failed, Parse, Parser};
+use crate::ast::*;
+use crate::diagnostic::Diagnostic;
+use crate::lexer::TokenKind;
+use crate::literal;
+
+const ITEM_WORDS: [&str; 7] = ["tree", "node", "include", "enum", "const", "trait", "use"];
+
+impl Parser<'_> {
+    pub fn file(&mut self) -> File {
+        let (mut items, mut damaged) = (Vec::new(), false);
+        while !self.at_end() {
+            if self.eat(";").is_some() {
+                continue;
+            }
+            let start = self.span();
+            match self.item() {
+                Ok(item) => items.push(item),
+                Err(Failed) => {
+                    damaged = true;
+                    self.skip_to_item(self.span() == start);
+                }
+            }
+        }
+        File { items, comments: std::mem::take(&mut self.comments), damaged: damaged || self.stopped }
+    }
+
+    fn skip_to_item(&mut self, stuck: bool) {
+        if stuck {
+            self.bump();
+        }
+        let at_declaration = |parser: &Self| parser.word_at(0) == "node" && !parser.word_at(1).is_empty();
+        while !self.at_end() && !self.at_item() && !at_declaration(self) && !self.at_item_attribute() {
+            self.bump();
+        }
+    }
+
+    pub fn at_item_attribute(&self) -> bool {
+        self.at("#") && matches!(self.word_at(2), "derive" | "allow" | "warn" | "deny" | "dynamic")
+    }
+
+    /// Whether an item surely starts here. The words that start items are not reserved.
+    pub fn at_item(&self) -> bool {
+        let at = usize::from(self.word_at(0) == "pub");
+        let named = !self.word_at(at + 1).is_empty();
+        match self.word_at(at) {
+            "tree" => {
+                let parameters = self.symbol_at(at + 2, "(") && direction(self.word_at(at + 3)).is_some();
+                named && (parameters || self.symbol_at(at + 2, "=") && !self.symbol_at(at + 2, "=="))
+            }
+            "node" => {
+                let member = direction(self.word_at(at + 3)).is_some() || self.symbol_at(at + 4, ":");
+                named && (self.symbol_at(at + 2, "->") || self.symbol_at(at + 2, "{") && member)
+            }
+            "include" => self.peek(at + 1).kind == TokenKind::String,
+            "enum" | "const" | "trait" | "use" => named,
+            _ => false,
+        }
+    }
+
+    fn item(&mut self) -> Parse<Item> {
+        let start = self.span();
+        let (docs, attributes) = self.documented_attributes()?;
+        let visibility = self.eat_word("pub").map(|word| {
+            if self.at("(") {
+                self.skip_group();
+            }
+            self.since(word)
+        });
+        let word = self.word_at(0);
+        if !ITEM_WORDS.contains(&word) {
+            let error = self.expectation("`tree`, `node`, `include`, `enum`, `const` or `trait`");
+            let nearest = self.report.nearest(word, ITEM_WORDS);
+            return Err(self.error(error.suggest(nearest)));
+        }
+        self.bump();
+        let kind = match word {
+            "tree" => ItemKind::Tree(self.tree()?),
+            "node" => ItemKind::Node(self.node_declaration()?),
+            "include" => ItemKind::Include(self.include()?),
+            "enum" => self.enumeration()?,
+            "const" => self.constant()?,
+            "trait" => self.trait_line()?,
+            _ => {
+                self.eat_word("trait").ok_or_else(|| self.expected("`trait` after `use`"))?;
+                ItemKind::UseTrait(self.path("the path of a trait")?)
+            }
+        };
+        self.eat(";");
+        Ok(Item { docs, attributes, visibility, kind, span: self.since(start) })
+    }
+
+    /// Attributes, with doc comments set apart. A macro's input has those as `#[doc = "..."]`.
+    pub fn documented_attributes(&mut self) -> Parse<(Vec<String>, Vec<Attribute>)> {
+        let (mut docs, mut attributes) = (self.docs(), Vec::new());
+        while self.at("#") {
+            let attribute = self.attribute()?;
+            match attribute.value {
+                Some(Expr { kind: ExprKind::Literal(Literal::String(text)), .. })
+                    if attribute.name.text == "doc" =>
+                {
+                    docs.push(text)
+                }
+                _ => attributes.push(attribute),
+            }
+            docs.extend(self.docs());
+        }
+        Ok((docs, attributes))
+    }
+
+    fn attribute(&mut self) -> Parse<Attribute> {
+        let start = self.bump();
+        if self.eat("[").is_none() {
+            let error = Diagnostic::error(start, "`#` starts a comment only in a `.btc` file");
+            return Err(self.error(error.help("write `//` here")));
+        }
+        let name = self.name("the name of an attribute")?;
+        let list = match self.eat("(") {
+            Some(open) => self.list(open, ")", |parser| parser.path("a name")),
+            None => Vec::new(),
+        };
+        let value = self.eat("=").map(|_| self.expression()).transpose()?;
+        self.expect("]")?;
+        Ok(Attribute { name, list, value, span: self.since(start) })
+    }
+
+    fn trait_line(&mut self) -> Parse<ItemKind> {
+        let name = self.name("the trait's name")?;
+        let mut supertraits = None;
+        if self.eat(":").is_some() {
+            let start = self.span();
+            while !self.at(";") && !self.at_end() && !self.at_item() && !self.at("{") {
+                self.skip_group();
+                supertraits = Some(self.since(start));
+            }
+            if supertraits.is_none() || !self.at(";") {
+                return Err(self.expected("supertraits and then `;`"));
+            }
+        }
+        Ok(ItemKind::Trait { name, supertraits })
+    }
+
+    fn include(&mut self) -> Parse<Include> {
+        if self.peek(0).kind != TokenKind::String {
+            return Err(self.expected("a path in quotes"));
+        }
+        let path_span = self.bump();
+        let path = literal::string(self.text(path_span))
+            .map_err(|cause| self.error(Diagnostic::error(path_span, cause)))?;
+        let namespace = self.eat_word("as").map(|_| self.name("a name after `as`")).transpose()?;
+        Ok(Include { path, path_span, namespace })
+    }
+
+    fn enumeration(&mut self) -> Parse<ItemKind> {
+        let name = self.name("the enum's name")?;
+        let open = self.expect("{")?;
+        let variants = self.list(open, "}", |parser| {
+            Ok(Variant { docs: parser.only_docs()?, name: parser.name("a variant")? })
+        });
+        Ok(ItemKind::Enum { name, variants })
+    }
+
+    fn constant(&mut self) -> Parse<ItemKind> {
+        let name = self.name("the constant's name")?;
+        self.expect(":")?;
+        let ty = self.ty()?;
+        if let Some(equals) = self.eat("=") {
+            let error = Diagnostic::error(equals, "a constant gets its value in Rust");
+            self.error(error.help(format!(
+                "write `const {}: {};` here, and define it beside the macro call",
+                name.text, ty.text
+            )));
+            self.skip_to_item(false);
+        }
+        Ok(ItemKind::Const { name, ty })
+    }
+
+    fn only_docs(&mut self) -> Parse<Vec<String>> {
+        let (docs, attributes) = self.documented_attributes()?;
+        if let Some(attribute) = attributes.first() {
+            self.error(Diagnostic::error(attribute.span, "no attribute applies here"));
+        }
+        Ok(docs)
+    }
+
+    fn node_declaration(&mut self) -> Parse<NodeDecl> {
+        let mistakes = self.mistakes;
+        let mut node = NodeDecl { name: self.name("the node's name")?, ..NodeDecl::default() };
+        if let Some(open) = self.eat("{") {
+            node.members = self.list(open, "}", Self::member);
+            node.braces = Some(self.since(open));
+        } else if let Some(open) = self.eat("(") {
+            self.error(
+                Diagnostic::error(open, "a node declares its ports in braces").help("write `{ ... }`"),
+            );
+            node.members = self.list(open, ")", Self::member);
+        }
+        if self.eat("->").is_some()
+            && let Ok(ty) = self.ty()
+        {
+            let returns = match ty.text.rsplit("::").next() {
+                Some("bool") => Returns::Bool,
+                Some("()") => Returns::Unit,
+                Some("Status") => Returns::Status,
+                _ => {
+                    let error = Diagnostic::error(ty.span, "a node returns `Status`, `bool` or `()`");
+                    self.error(error.help("pass values through an `out` port"));
+                    Returns::Status
+                }
+            };
+            node.returns = Some((returns, ty.span));
+        }
+        node.damaged = self.mistakes > mistakes;
+        Ok(node)
+    }
+
+    fn member(&mut self) -> Parse<Member> {
+        let docs = self.only_docs()?;
+        let (start, word) = (self.span(), self.word_at(0));
+        let kind = if matches!(word, "state" | "memory" | "children") {
+            self.bump();
+            self.expect(":")?;
+            match word {
+                "state" => MemberKind::State(self.ty()?),
+                "memory" => MemberKind::Memory(self.ty()?),
+                _ => MemberKind::Children(self.arity()?),
+            }
+        } else {
+            MemberKind::Port(self.port(docs)?)
+        };
+        Ok(Member { kind, span: self.since(start) })
+    }
+
+    fn arity(&mut self) -> Parse<Arity> {
+        let start = self.span();
+        let min = self.count()?;
+        let max = if self.eat("..=").is_some() {
+            Some(self.count()?)
+        } else if self.eat("..").is_none() {
+            Some(min)
+        } else if self.peek(0).kind == TokenKind::Number {
+            Some(self.count()?.saturating_sub(1))
+        } else {
+            None
+        };
+        if max.is_some_and(|max| max < min.max(1)) {
+            return Err(self.error(
+                Diagnostic::error(self.since(start), "this allows no children")
+                    .help("leave `children` out to declare a leaf"),
+            ));
+        }
+        Ok(Arity { min, max })
+    }
+
+    pub fn count(&mut self) -> Parse<usize> {
+        if self.peek(0).kind == TokenKind::Number
+            && let Ok(Literal::Integer(value, _)) = literal::number(self.text(self.span()))
+            && let Ok(count) = usize::try_from(value)
+        {
+            self.bump();
+            return Ok(count);
+        }
+        Err(self.expected("a whole number"))
+    }
+
+    fn port(&mut self, docs: Vec<String>) -> Parse<Port> {
+        let start = self.span();
+        let direction = match direction(self.word_at(0)) {
+            Some(direction) => {
+                self.bump();
+                direction
+            }
+            None => {
+                let failed = self.expected("`in`, `out` or `inout` before the port's name");
+                if !self.symbol_at(1, ":") {
+                    return Err(failed);
+                }
+                Direction::In
+            }
+        };
+        let name = self.name("the port's name")?;
+        let optional = self.eat("?").is_some();
+        let ty = self.eat(":").map(|_| self.ty()).transpose()?;
+        let default = self.eat("=").map(|_| self.expression()).transpose()?;
+        Ok(Port { docs, direction, name, optional, ty, default, span: self.since(start) })
+    }
+
+    fn tree(&mut self) -> Parse<TreeDef> {
+        let mistakes = self.mistakes;
+        let name = self.name("the tree's name")?;
+        let (mut parameters, mut parens) = (Vec::new(), None);
+        if let Some(open) = self.eat("(") {
+            parameters = self.list(open, ")", |parser| {
+                let docs = parser.only_docs()?;
+                parser.port(docs)
+            });
+            parens = Some(self.since(open));
+        }
+        if self.eat("=").is_none() {
+            self.error(
+                self.expectation("`=`").help(format!("write `tree {} = Sequence {{ ... }}`", name.text)),
+            );
+        }
+        let start = self.span();
+        let root = if self.at_item() { Err(self.expected("the tree's root node")) } else { self.node() };
+        let root = root.unwrap_or_else(|Failed| {
+            self.skip_to_item(false);
+            Node { attributes: Vec::new(), kind: NodeKind::Error, span: self.since(start) }
+        });
+        Ok(TreeDef { name, parameters, parens, root, damaged: self.mistakes > mistakes })
+    }
+}
+
+fn direction(word: &str) -> Option<Direction> {
+    [Direction::In, Direction::Out, Direction::InOut]
+        .into_iter()
+        .find(|direction| direction.keyword() == word)
+}

@@ -1,0 +1,62 @@
+//! Tokens to a syntax tree.
+//!
+//! The grammar never looks at line breaks. After a mistake the parser skips to the next port, child
+//! or item and goes on, so that one run reports every independent mistake.
+
+mod cursor;
+mod expr;
+mod item;
+mod node;
+mod ty;
+
+use crate::ast;
+use crate::diagnostic::{Diagnostic, Report};
+use crate::lexer::{Dialect, Lexer};
+use crate::source::{FileId, Span};
+use crate::{files, limits};
+use cursor::Parser;
+use std::ops::Range;
+
+pub use node::KEYWORDS;
+
+/// A syntax tree and the mistakes met on the way.
+#[derive(Clone, Debug)]
+pub struct Parsed<T> {
+    /// What could be read.
+    pub syntax: T,
+    /// The syntax errors.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Parses a whole `.btc` file.
+pub fn parse(file: FileId, text: &str) -> Parsed<ast::File> {
+    parse_range(file, text, 0..text.len(), Dialect::File)
+}
+
+/// Parses part of a text, such as the inside of a macro call in a Rust file.
+pub fn parse_range(file: FileId, text: &str, range: Range<usize>, dialect: Dialect) -> Parsed<ast::File> {
+    run(file, text, range, dialect, Parser::file)
+}
+
+/// Parses a text that holds one expression, such as a value given on a command line.
+pub fn parse_expression(file: FileId, text: &str) -> Parsed<ast::Expr> {
+    run(file, text, 0..text.len(), Dialect::File, Parser::lone_expression)
+}
+
+fn run<'a, T>(
+    file: FileId,
+    text: &'a str,
+    mut range: Range<usize>,
+    dialect: Dialect,
+    rule: impl FnOnce(&mut Parser<'a>) -> T,
+) -> Parsed<T> {
+    let mut report = Report::default();
+    let start = Span::new(file, range.start..range.start);
+    if range.len() > limits::FILE_BYTES {
+        report.error(start, files::too_large());
+        range.end = range.start;
+    }
+    let mut parser = Parser::new(text, Lexer::new(file, text, range, dialect), start, report);
+    let syntax = rule(&mut parser);
+    Parsed { syntax, diagnostics: parser.report.finish() }
+}

@@ -1,0 +1,219 @@
+//! The types of ports and variables, and the values of literals.
+
+use crate::literal::duration_text;
+use std::fmt;
+use std::time::Duration;
+
+/// One of Rust's integer types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IntType {
+    name: &'static str,
+    bits: u32,
+}
+
+impl IntType {
+    /// `i32`, the type of a whole number that nothing else types.
+    pub const I32: IntType = IntType { name: "i32", bits: 32 };
+    /// `i64`, in which built-in nodes take counts.
+    pub const I64: IntType = IntType { name: "i64", bits: 64 };
+    /// `u32`, in which built-in nodes count.
+    pub const U32: IntType = IntType { name: "u32", bits: 32 };
+
+    /// The type of that name.
+    pub fn named(name: &str) -> Option<IntType> {
+        const NAMES: [&str; 12] =
+            ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize"];
+        let name = NAMES.into_iter().find(|known| *known == name)?;
+        Some(IntType { name, bits: name[1..].parse().unwrap_or(usize::BITS) })
+    }
+
+    /// Its name in Rust.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// Its width; for `usize` and `isize`, on the machine that checks the tree.
+    pub fn bits(self) -> u32 {
+        self.bits
+    }
+
+    /// Whether it holds negative numbers.
+    pub fn is_signed(self) -> bool {
+        self.name.starts_with('i')
+    }
+
+    /// Its least value.
+    pub fn min(self) -> i128 {
+        if self.is_signed() { i128::MIN >> (128 - self.bits) } else { 0 }
+    }
+
+    /// Its greatest value.
+    pub fn max(self) -> u128 {
+        u128::MAX >> (128 - self.bits + u32::from(self.is_signed()))
+    }
+
+    /// The number with that sign and magnitude, if this type holds it.
+    pub fn value(self, negative: bool, magnitude: u128) -> Option<Value> {
+        if magnitude > if negative { self.min().unsigned_abs() } else { self.max() } {
+            None
+        } else if self.is_signed() {
+            let value = magnitude as i128;
+            Some(Value::Signed(if negative { value.wrapping_neg() } else { value }))
+        } else {
+            Some(Value::Unsigned(magnitude))
+        }
+    }
+}
+
+/// A type, as far as the checker understands it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// `bool`
+    Bool,
+    /// An integer type.
+    Int(IntType),
+    /// `f32`
+    F32,
+    /// `f64`
+    F64,
+    /// `char`
+    Char,
+    /// `Duration`, under any path.
+    Duration,
+    /// `String`
+    String,
+    /// A declared enum, by name.
+    Enum(String),
+    /// `[T; N]`
+    Array(Box<Type>, usize),
+    /// Any other Rust type.
+    Opaque {
+        /// The type as written, with regular spacing.
+        text: String,
+        /// What `for` takes from it, if it is a `Vec` or an array.
+        element: Option<Box<Type>>,
+    },
+    /// `dyn Debug`: an input that takes any type.
+    DynDebug,
+    /// Not written and not inferred, or in error. It agrees with every type.
+    Unknown,
+}
+
+impl Type {
+    /// The built-in type of that name.
+    pub fn primitive(name: &str) -> Option<Type> {
+        Some(match name {
+            "bool" => Type::Bool,
+            "f32" => Type::F32,
+            "f64" => Type::F64,
+            "char" => Type::Char,
+            "Duration" => Type::Duration,
+            "String" => Type::String,
+            _ => Type::Int(IntType::named(name)?),
+        })
+    }
+
+    /// Whether an input of this type is passed by value.
+    pub fn is_scalar(&self) -> bool {
+        self.is_number() || matches!(self, Type::Bool | Type::Char | Type::Duration | Type::Enum(_))
+    }
+
+    /// Whether it is an integer or a float.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Type::Int(_) | Type::F32 | Type::F64)
+    }
+
+    /// What `for` takes from a list of this type.
+    pub fn element(&self) -> Option<&Type> {
+        match self {
+            Type::Array(element, _) | Type::Opaque { element: Some(element), .. } => Some(element),
+            _ => None,
+        }
+    }
+
+    /// Whether no part of it is `Unknown`.
+    pub fn is_known(&self) -> bool {
+        *self != Type::Unknown && self.element().is_none_or(Type::is_known)
+    }
+
+    /// Whether a value of one type may stand for the other.
+    pub fn agrees_with(&self, other: &Type) -> bool {
+        self == other || !self.is_known() || !other.is_known()
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Type::Bool => "bool",
+            Type::Int(int) => int.name,
+            Type::F32 => "f32",
+            Type::F64 => "f64",
+            Type::Char => "char",
+            Type::Duration => "Duration",
+            Type::String => "String",
+            Type::Enum(text) | Type::Opaque { text, .. } => text,
+            Type::Array(element, length) => return write!(f, "[{element}; {length}]"),
+            Type::DynDebug => "dyn Debug",
+            Type::Unknown => "_",
+        })
+    }
+}
+
+/// The value of a literal that has been fitted to a type.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// A `bool`.
+    Bool(bool),
+    /// A value of a signed integer type.
+    Signed(i128),
+    /// A value of an unsigned integer type.
+    Unsigned(u128),
+    /// A finite float, already rounded if its type is `f32`.
+    Float(f64),
+    /// A `Duration`.
+    Duration(Duration),
+    /// A string.
+    String(String),
+    /// A variant of a declared enum.
+    Variant {
+        /// The enum's name.
+        of: String,
+        /// The variant's name.
+        name: String,
+        /// The variant's place in the enum.
+        index: usize,
+    },
+    /// An array.
+    Array(Vec<Value>),
+}
+
+impl Value {
+    /// An integer's value, clamped to `i64`.
+    pub fn as_i64(&self) -> Option<i64> {
+        match *self {
+            Value::Signed(value) => Some(value.clamp(i64::MIN.into(), i64::MAX.into()) as i64),
+            Value::Unsigned(value) => Some(value.try_into().unwrap_or(i64::MAX)),
+            _ => None,
+        }
+    }
+}
+
+/// Writes the literal that gives this value.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Bool(value) => write!(f, "{value}"),
+            Value::Signed(value) => write!(f, "{value}"),
+            Value::Unsigned(value) => write!(f, "{value}"),
+            Value::Float(value) => write!(f, "{value:?}"),
+            Value::Duration(value) => f.write_str(&duration_text(*value)),
+            Value::String(value) => write!(f, "{value:?}"),
+            Value::Variant { of, name, .. } => write!(f, "{of}::{name}"),
+            Value::Array(values) => {
+                let texts: Vec<_> = values.iter().map(Value::to_string).collect();
+                write!(f, "[{}]", texts.join(", "))
+            }
+        }
+    }
+}

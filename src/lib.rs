@@ -1,0 +1,1 @@
+//! Behavior trees that compile to state machines.
