@@ -1,1 +1,39 @@
-//! The small HTTP server that the live view and the editor share.
+//! The small HTTP server behind the live view and the editor.
+//!
+//! It gives each connection a thread and answers one request on it. It never touches the file system:
+//! every reply comes from the handler. Before the handler sees a request, `guard` has checked who sent
+//! it and `request` has bounded its size and time.
+
+mod guard;
+mod request;
+mod response;
+mod server;
+
+use std::time::Duration;
+
+pub use request::Request;
+pub use response::{Bundle, Events, Response};
+pub use server::Server;
+
+/// What a [`Server`] accepts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The most bytes in a request's body.
+    pub body_bytes: usize,
+    /// The most connections that are served at once, event streams included.
+    pub connections: usize,
+    /// How long a client has to send its whole request, and to take a whole reply or event.
+    pub timeout: Duration,
+    /// Names that the server may be reached by, besides `localhost` and its addresses.
+    pub hosts: Vec<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options { body_bytes: 64 << 10, connections: 64, timeout: Duration::from_secs(10), hosts: Vec::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests;
