@@ -1,0 +1,60 @@
+import { useReactFlow, useViewportStore } from "@xyflow/react";
+import { useMemo, type PointerEvent } from "react";
+import type { Status } from "./graph";
+import type { Layout } from "./layout";
+
+const [WIDTH, HEIGHT, MARGIN] = [150, 100, 8];
+/** A large tree is far longer than it is wide, and would be a line if it kept its proportions. */
+const MOST_STRETCH = 40;
+
+/** The whole tree in a few paths. The library's own minimap has an element for every node. */
+export function Minimap({ layout, statuses }: { layout: Layout; statuses?: ReadonlyMap<string, Status> }) {
+  const flow = useReactFlow();
+  const { transform, width, height } = useViewportStore();
+  const { bounds } = layout;
+  const [fitX, fitY] = [(WIDTH - 2 * MARGIN) / bounds.width, (HEIGHT - 2 * MARGIN) / bounds.height];
+  const even = Math.min(fitX, fitY, 0.2);
+  const stretch = even < 0.03 ? MOST_STRETCH : 1;
+  const [scaleX, scaleY] = [Math.min(fitX, even * stretch), Math.min(fitY, even * stretch)];
+  const left = WIDTH / 2 - (bounds.x + bounds.width / 2) * scaleX;
+  const top = HEIGHT / 2 - (bounds.y + bounds.height / 2) * scaleY;
+
+  const blocks = useMemo(() => {
+    const paths = new Map<string, string>();
+    for (const [id, { node, x, y, width, height }] of layout.cards) {
+      const mark = statuses?.get(id) === "running" ? "running" : (node.problem?.severity ?? "");
+      const style = `block kind-${node.kind} ${mark}`;
+      paths.set(style, `${paths.get(style) ?? ""}M${x} ${y}h${width}v${height}H${x}z`);
+    }
+    return [...paths].map(([style, path]) => <path key={style} className={style} d={path} />);
+  }, [layout, statuses]);
+
+  const [x, y, zoom] = transform;
+  const pan = (event: PointerEvent<SVGSVGElement>) => {
+    if (event.buttons !== 1) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    const box = event.currentTarget.getBoundingClientRect();
+    void flow.setCenter((event.clientX - box.x - left) / scaleX, (event.clientY - box.y - top) / scaleY, {
+      zoom,
+    });
+  };
+  return (
+    <svg
+      className="minimap"
+      aria-label="Minimap"
+      width={WIDTH}
+      height={HEIGHT}
+      onPointerDown={pan}
+      onPointerMove={pan}
+    >
+      <g transform={`translate(${left} ${top}) scale(${scaleX} ${scaleY})`}>{blocks}</g>
+      <rect
+        x={left - (x / zoom) * scaleX}
+        y={top - (y / zoom) * scaleY}
+        width={Math.max((width / zoom) * scaleX, 2)}
+        height={Math.max((height / zoom) * scaleY, 2)}
+        rx={2}
+      />
+    </svg>
+  );
+}

@@ -1,0 +1,36 @@
+import { useEffect, useEffectEvent } from "react";
+
+/** `Mod+S` as this machine's keyboard has it. */
+export const keyLabel = (keys: string) =>
+  keys.replace("Mod", navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl");
+
+/** Whether keys pressed now belong to a field, the text or a dialog. */
+export const isTyping = ({ target }: Event) =>
+  target instanceof Element && target.closest("input, select, textarea, [contenteditable], dialog") !== null;
+
+/**
+ * Binds keys, named in lower case as `mod+shift+z`, `alt+arrowup` or `f`. They rest while the user types,
+ * unless `whileTyping` lists them.
+ */
+export function useShortcuts(actions: Record<string, () => void>, whileTyping: string[] = []) {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const mod = event.ctrlKey || event.metaKey;
+    const parts = [
+      mod && "mod",
+      event.altKey && "alt",
+      mod && event.shiftKey && "shift",
+      event.key.toLowerCase(),
+    ];
+    const name = parts.filter(Boolean).join("+");
+    const pressesButton = event.target instanceof HTMLButtonElement && (name === " " || name === "enter");
+    if (!Object.hasOwn(actions, name) || pressesButton || event.defaultPrevented) return;
+    if (isTyping(event) && !whileTyping.includes(name)) return;
+    event.preventDefault();
+    actions[name]?.();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+}
