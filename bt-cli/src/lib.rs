@@ -4,6 +4,7 @@ pub mod check;
 pub mod convert;
 pub mod edit;
 pub mod fmt;
+pub mod graph;
 pub mod input;
 pub mod lsp;
 pub mod output;
@@ -59,6 +60,7 @@ Exit status: 0 on success, 1 for a fault in the input, 2 for wrong usage."
 enum Command {
     Check(check::Args),
     Fmt(fmt::Args),
+    Graph(graph::Args),
     Convert(convert::Args),
     Edit(edit::Args),
     Replay(replay::Args),
@@ -79,6 +81,7 @@ impl Command {
         match self {
             Command::Check(args) => check::run(args),
             Command::Fmt(args) => fmt::run(args),
+            Command::Graph(args) => graph::run(args),
             Command::Convert(args) => convert::run(args),
             Command::Edit(args) => edit::run(args),
             Command::Replay(args) => replay::run(args),

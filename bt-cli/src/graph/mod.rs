@@ -1,0 +1,71 @@
+//! `bt graph`.
+
+mod diagram;
+mod dot;
+mod layout;
+mod mermaid;
+mod svg;
+
+use crate::{Failure, input, output};
+use diagram::{Diagram, View};
+use std::path::{Path, PathBuf};
+
+/// Draw a tree as SVG, DOT or Mermaid
+#[derive(clap::Args, Debug)]
+#[command(after_help = "\
+Examples:
+  bt graph guard.btc -o guard.svg                      Draw the tree
+  bt graph navigate.xml --horizontal -o navigate.svg   Draw a wide tree from left to right
+  bt graph guard.btc --format mermaid                  Print a chart to put in Markdown
+  bt graph guard.btc --script Walk=RS --ticks 2        Draw what happened in the last tick")]
+pub struct Args {
+    /// A .btc, XML, JSON or .rs file, or - for stdin
+    file: PathBuf,
+    #[command(flatten)]
+    input: input::Options,
+    /// The tree to draw [default: main]
+    #[arg(long, value_name = "NAME")]
+    tree: Option<String>,
+    /// What to write [default: by the extension of OUT, or else svg]
+    #[arg(long)]
+    format: Option<Picture>,
+    /// The file to write [default: stdout]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    view: View,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Picture {
+    Svg,
+    Dot,
+    Mermaid,
+}
+
+impl Picture {
+    fn of_path(path: &Path) -> Result<Picture, Failure> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        match extension.as_str() {
+            "dot" | "gv" => Ok(Picture::Dot),
+            "mmd" | "mermaid" => Ok(Picture::Mermaid),
+            "png" | "jpg" | "jpeg" | "pdf" | "btc" | "xml" | "json" | "rs" => Err(Failure::Usage(format!(
+                "`bt graph` does not write .{extension} files; name a .svg, .dot or .mmd file"
+            ))),
+            _ => Ok(Picture::Svg),
+        }
+    }
+}
+
+/// Runs `bt graph`.
+pub fn run(args: Args) -> Result<(), Failure> {
+    let by_name = args.output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path)?;
+    let (checked, root) = args.input.open(&args.file, args.tree.as_deref())?;
+    let diagram = Diagram::new(&checked, root, args.view)?;
+    let text = match args.format.unwrap_or(by_name) {
+        Picture::Svg => svg::draw(&diagram),
+        Picture::Dot => dot::draw(&diagram),
+        Picture::Mermaid => mermaid::draw(&diagram),
+    };
+    output::write(args.output.as_deref(), &text)
+}
