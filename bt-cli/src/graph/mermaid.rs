@@ -21,8 +21,11 @@ fn escape(text: &str) -> String {
             escaped += &format!("#{};", u32::from(c));
         }
     }
-    // Formulas and icons are found even after decoding, unless an invisible joiner splits their marks.
-    let escaped = escaped.replace("#36;", "#36;#8288;").replace("#58;fa-", "#58;#8288;fa-");
+    // Formulas, icons and `\n` are found even after decoding, unless an invisible joiner splits their marks.
+    let split = |text: String, (start, rest): (&str, &str)| {
+        text.replace(&format!("{start}{rest}"), &format!("{start}#8288;{rest}"))
+    };
+    let escaped = [("#36;", ""), ("#58;", "fa-"), ("#92;", "n")].into_iter().fold(escaped, split);
     // Its lexer takes any line with `direction TB` in it for that statement.
     escaped.replace("direction ", "direction#32;")
 }
