@@ -126,7 +126,7 @@ pub fn program(seed: u64) -> String {
             _ => SPACES[rng.usize(..spaces)],
         };
     }
-    if seed % 5 == 0 { text.replace('\n', "\r\n") } else { text }
+    if seed.is_multiple_of(5) { text.replace('\n', "\r\n") } else { text }
 }
 
 fn expand(rule: &str, depth: usize, rng: &mut Rng, tokens: &mut Vec<&'static str>) {
