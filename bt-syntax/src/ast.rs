@@ -37,6 +37,11 @@ impl Path {
         self.segments.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join("::")
     }
 
+    /// The same as [`Path::text`], without a copy for a single name.
+    pub(crate) fn key(&self) -> std::borrow::Cow<'_, str> {
+        self.single().map_or_else(|| self.text().into(), |name| name.text.as_str().into())
+    }
+
     /// The last name.
     pub fn last(&self) -> &Name {
         &self.segments[self.segments.len() - 1]
@@ -596,28 +601,33 @@ impl Operator {
 impl Node {
     /// The nodes written directly inside this one, in order, with those of its blocks.
     pub fn children(&self) -> Vec<&Node> {
+        let mut children = Vec::new();
+        self.push_children(&mut children);
+        children
+    }
+
+    fn push_children<'a>(&'a self, list: &mut Vec<&'a Node>) {
         match &self.kind {
-            NodeKind::Use(used) => used.block.iter().flat_map(|block| &block.nodes).collect(),
-            NodeKind::Not(node) | NodeKind::Group(node) => vec![node],
-            NodeKind::And(nodes) | NodeKind::Or(nodes) => nodes.iter().collect(),
+            NodeKind::Use(used) => list.extend(used.block.as_ref().map_or(&[][..], |block| &block.nodes)),
+            NodeKind::Not(node) | NodeKind::Group(node) => list.push(node),
+            NodeKind::And(nodes) | NodeKind::Or(nodes) => list.extend(nodes),
             NodeKind::If(branch) => {
-                let otherwise = match &branch.otherwise {
-                    Some(Else::Block(block)) => &block.nodes,
-                    Some(Else::If(node)) => std::slice::from_ref(node),
-                    None => &[],
-                };
-                [&branch.condition].into_iter().chain(&branch.then.nodes).chain(otherwise).collect()
+                list.push(&branch.condition);
+                list.extend(&branch.then.nodes);
+                match &branch.otherwise {
+                    Some(Else::Block(block)) => list.extend(&block.nodes),
+                    Some(Else::If(node)) => list.push(node),
+                    None => {}
+                }
             }
-            NodeKind::BareIf(block) => block.nodes.iter().collect(),
-            NodeKind::While(condition, body) => [&**condition].into_iter().chain(&body.nodes).collect(),
-            NodeKind::For(each) => each.body.nodes.iter().collect(),
-            NodeKind::Match(choice) => (choice.arms.iter())
-                .flat_map(|arm| match &arm.body {
-                    ArmBody::Node(node) => std::slice::from_ref(node),
-                    ArmBody::Block(block) => &block.nodes,
-                })
-                .collect(),
-            _ => Vec::new(),
+            NodeKind::BareIf(block) => list.extend(&block.nodes),
+            NodeKind::While(condition, body) => list.extend([&**condition].into_iter().chain(&body.nodes)),
+            NodeKind::For(each) => list.extend(&each.body.nodes),
+            NodeKind::Match(choice) => list.extend(choice.arms.iter().flat_map(|arm| match &arm.body {
+                ArmBody::Node(node) => std::slice::from_ref(node),
+                ArmBody::Block(block) => &block.nodes,
+            })),
+            _ => {}
         }
     }
 
@@ -626,7 +636,9 @@ impl Node {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             let node = pending.pop()?;
-            pending.extend(node.children().into_iter().rev());
+            let first_child = pending.len();
+            node.push_children(&mut pending);
+            pending[first_child..].reverse();
             Some(node)
         })
     }

@@ -2,8 +2,11 @@
 
 use crate::limits;
 use crate::source::{Source, Sources, Span};
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// Whether a diagnostic stops a build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,13 +87,19 @@ impl Diagnostic {
     /// The message with its path, line, column and excerpt, laid out as rustc does.
     pub fn render(&self, sources: &Sources, colour: bool) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let (snippet, range) = excerpt(&sources[self.span.file], self.span);
-        let mut group = level
-            .primary_title(&self.message)
-            .element(snippet.annotation(AnnotationKind::Primary.span(range)));
-        for (span, label) in &self.related {
-            let (snippet, range) = excerpt(&sources[span.file], *span);
-            group = group.element(snippet.annotation(AnnotationKind::Context.span(range).label(label)));
+        let related = self.related.iter().map(|(span, label)| (*span, Some(label.as_str())));
+        let (near, far): (Vec<_>, Vec<_>) = related.partition(|(span, _)| is_near(sources, self.span, *span));
+        let first = [(self.span, None)].into_iter().chain(near).collect();
+        let mut groups = Vec::new();
+        let mut group = Group::with_title(level.clone().primary_title(&self.message));
+        for marks in [first].into_iter().chain(far.into_iter().map(|mark| vec![mark])) {
+            let (origin, snippet) = excerpt(&sources[marks[0].0.file], &marks);
+            if let Some(origin) = origin {
+                // Within the same group the snippet would get an empty heading of its own.
+                groups.push(group.element(origin));
+                group = Group::with_level(level.clone());
+            }
+            group = group.element(snippet);
         }
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help));
@@ -99,7 +108,8 @@ impl Diagnostic {
             group = group.element(Level::NOTE.message(note));
         }
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[group])
+        groups.push(group);
+        renderer.render(&groups)
     }
 
     /// For a lint, how to turn it off.
@@ -108,22 +118,50 @@ impl Diagnostic {
     }
 }
 
-/// The first line of a span, and the span's place in it.
-fn excerpt<'a, T: Clone>(source: &'a Source, span: Span) -> (Snippet<'a, T>, std::ops::Range<usize>) {
-    const LONGEST_LINE: usize = 2000;
-    let position = source.position(span.start);
-    let mut line = source.line_range(position.line);
-    let start = (span.start as usize).clamp(line.start, line.end);
-    let mut path = source.name().to_owned();
-    if line.len() > LONGEST_LINE {
-        // Laying out a huge line for each of many mistakes would take minutes.
-        let end = (start + 60..line.end).find(|&at| source.text().is_char_boundary(at));
-        line = start..end.unwrap_or(line.end);
-        path = format!("{path} (from column {})", position.column);
+/// Laying out a huge line or a long stretch of text for each of many mistakes would take minutes.
+const LONGEST_LINE: usize = 2000;
+const LONGEST_EXCERPT: u32 = 20_000;
+
+fn first_line(source: &Source, span: Span) -> Range<usize> {
+    source.line_range(source.position(span.start).line)
+}
+
+/// Whether two spans can share one excerpt.
+fn is_near(sources: &Sources, first: Span, second: Span) -> bool {
+    first.file == second.file
+        && first.start.abs_diff(second.start) <= LONGEST_EXCERPT
+        && [first, second].iter().all(|span| first_line(&sources[span.file], *span).len() <= LONGEST_LINE)
+}
+
+/// The lines on which the marks start. The mark without a label is the fault itself.
+fn excerpt<'a>(
+    source: &'a Source,
+    marks: &[(Span, Option<&'a str>)],
+) -> (Option<Origin<'a>>, Snippet<'a, Annotation<'a>>) {
+    let lines = marks.iter().map(|(span, _)| first_line(source, *span));
+    let mut shown = lines.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
+    let mut origin = None;
+    if let [(span, _)] = marks
+        && shown.len() > LONGEST_LINE
+    {
+        let (start, position) = ((span.start as usize).min(shown.end), source.position(span.start));
+        shown = start
+            ..(start + 60..shown.end).find(|&at| source.text().is_char_boundary(at)).unwrap_or(shown.end);
+        origin = Some(
+            Origin::path(source.name()).line(position.line as usize).char_column(position.column as usize),
+        );
     }
-    let end = (span.end as usize).clamp(start, line.end);
-    let snippet = Snippet::source(&source.text()[line.clone()]).line_start(position.line as usize).path(path);
-    (snippet, start - line.start..end - line.start)
+    let annotations = marks.iter().map(|&(span, label)| {
+        let line_end = first_line(source, span).end.min(shown.end);
+        let offset = |at: u32| (at as usize).clamp(shown.start, line_end) - shown.start;
+        let kind = if label.is_none() { AnnotationKind::Primary } else { AnnotationKind::Context };
+        kind.span(offset(span.start)..offset(span.end)).label(label)
+    });
+    let snippet = Snippet::source(&source.text()[shown.clone()])
+        .line_start(source.position(shown.start as u32).line as usize)
+        .path(origin.is_none().then(|| source.name()))
+        .annotations(annotations);
+    (origin, snippet)
 }
 
 /// Gathers diagnostics, without repeats and up to a limit.
@@ -133,6 +171,8 @@ pub(crate) struct Report {
     seen: HashSet<(Span, String)>,
     errors: usize,
     warnings: usize,
+    /// The work spent on looking for near names.
+    searched: Cell<usize>,
 }
 
 impl Report {
@@ -154,6 +194,25 @@ impl Report {
         self.push(Diagnostic::error(span, message));
     }
 
+    pub fn len(&self) -> usize {
+        self.diagnostics.len()
+    }
+
+    /// Takes back all but the first `kept` diagnostics.
+    pub fn truncate(&mut self, kept: usize) {
+        for diagnostic in self.diagnostics.drain(kept..) {
+            *if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings } -= 1;
+            self.seen.remove(&(diagnostic.span, diagnostic.message));
+        }
+    }
+
+    /// Points at `place` from the diagnostics after the first `known` that are about `fault`.
+    pub fn explain(&mut self, known: usize, fault: Span, place: Span, label: impl Fn() -> String) {
+        for diagnostic in self.diagnostics[known..].iter_mut().filter(|diagnostic| diagnostic.span == fault) {
+            diagnostic.related.push((place, label()));
+        }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }
@@ -162,12 +221,16 @@ impl Report {
         self.errors > limits::DIAGNOSTICS
     }
 
-    /// The candidate most like `name`. The search is skipped once its result would not be shown.
+    /// The candidate most like `name`. All searches share one budget, so that many mistakes among
+    /// many names do not take quadratic time.
     pub fn nearest<'a>(&self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-        if self.is_full() || self.warnings > limits::DIAGNOSTICS {
+        const BUDGET: usize = 40_000_000;
+        if self.is_full() || self.searched.get() > BUDGET {
             return None;
         }
-        nearest(name, candidates).map(str::to_owned)
+        let charge =
+            |candidate: &&str| self.searched.update(|spent| spent + 64 + name.len() * candidate.len());
+        nearest(name, candidates.into_iter().inspect(charge)).map(str::to_owned)
     }
 
     pub fn finish(mut self) -> Vec<Diagnostic> {
@@ -192,9 +255,16 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|candidate| *candidate != name && candidate.len() <= 4 * LONGEST_NAME)
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= allowed)
         .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= allowed && distance < length)
+        .filter(|&(distance, candidate)| {
+            distance <= allowed && distance < length.min(candidate.chars().count())
+        })
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// A user's text, cut short if it would swamp a message.
+pub(crate) fn brief(text: &str) -> Cow<'_, str> {
+    text.char_indices().nth(60).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 /// Names in backticks, joined by commas, and cut short if there are many.

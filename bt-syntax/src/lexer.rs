@@ -70,6 +70,11 @@ impl<'a> Lexer<'a> {
         Lexer { text: &text[..range.end], at: range.start, file, dialect }
     }
 
+    /// The same text, from another offset.
+    pub(crate) fn starting_at(&self, at: usize) -> Self {
+        Lexer { at, ..self.clone() }
+    }
+
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }

@@ -1,6 +1,7 @@
 //! The values of number and string tokens.
 
 use crate::ast::Literal;
+use crate::diagnostic::brief;
 use crate::types::{IntType, Type};
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ const UNITS: [(&str, u128); 4] = [("s", NANOS_PER_SECOND), ("ms", 1_000_000), ("
 /// Reads a number token, such as `20`, `0xff`, `1.5f32` or `500ms`.
 pub fn number(token: &str) -> Result<Literal, String> {
     let text = token.replace('_', "");
+    let token = brief(token);
     let (radix, text) = match text.get(..2) {
         Some("0x") => (16, &text[2..]),
         Some("0o") => (8, &text[2..]),

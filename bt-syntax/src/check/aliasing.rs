@@ -15,13 +15,24 @@ type Conflicts = BTreeMap<(VariableId, VariableId), Span>;
 
 const RULE: &str = "within one node a variable may be on any inputs and one output, or on one `inout` alone";
 
+/// Whether a node binds one variable twice, or two parameters.
+fn may_alias(node: &Node, parameters: usize) -> bool {
+    if node.arguments.len() < 2 {
+        return false;
+    }
+    let mut variables: Vec<_> =
+        node.arguments.iter().filter_map(|argument| argument.value.variable()).collect();
+    variables.sort_unstable();
+    variables.windows(2).any(|pair| pair[0] == pair[1] || pair[1] < parameters)
+}
+
 impl Checker<'_> {
     pub(super) fn check_aliasing(&mut self, callees_first: &[TreeId]) {
         let mut conflicts = vec![Conflicts::new(); self.trees.len()];
         for &id in callees_first {
             let tree = &self.model.trees[id];
             let mut own = Conflicts::new();
-            for node in &tree.nodes {
+            for node in tree.nodes.iter().filter(|node| may_alias(node, tree.parameters.len())) {
                 for (first, second, lender) in self.exclusive_pairs(node, &conflicts) {
                     let (Some(a), Some(b)) = (first.variable(), second.variable()) else { continue };
                     if a == b {
@@ -53,10 +64,10 @@ impl Checker<'_> {
         conflicts: &[Conflicts],
     ) -> Vec<(&'n Expr, &'n Expr, Span)> {
         if let NodeKind::Call(callee) = node.kind {
+            let mut bound = vec![None; self.model.trees[callee].parameters.len()];
+            node.arguments.iter().for_each(|argument| bound[argument.port] = Some(&argument.value));
             let pairs = conflicts[callee].iter();
-            return pairs
-                .filter_map(|(&(a, b), &lender)| Some((node.argument(a)?, node.argument(b)?, lender)))
-                .collect();
+            return pairs.filter_map(|(&(a, b), &lender)| Some((bound[a]?, bound[b]?, lender))).collect();
         }
         let direction = |port| self.model.port_of(node, port).map(|(_, direction)| direction);
         let mut pairs = Vec::new();

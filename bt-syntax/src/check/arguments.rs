@@ -3,16 +3,24 @@
 use super::attributes::Lint;
 use super::{Checker, expr};
 use crate::ast::{self, Binding, Direction};
+use crate::builtin::BuiltinPort;
 use crate::diagnostic::{Diagnostic, listed};
-use crate::model::{Argument, Expr, Port, Symbol, TreeId};
+use crate::model::{Argument, Expr, ExprKind, Port, Symbol, TreeId};
 use crate::types::Type;
-use std::collections::HashMap;
 
 /// What all kinds of port have in common.
-struct Signature {
-    name: String,
-    direction: Direction,
-    required: bool,
+pub(super) struct Signature<'a> {
+    pub name: &'a str,
+    pub direction: Direction,
+    pub required: bool,
+}
+
+fn builtin_ports(owner: Symbol) -> &'static [BuiltinPort] {
+    if let Symbol::Builtin(builtin) = owner { builtin.info().ports } else { &[] }
+}
+
+fn noun(owner: Symbol) -> &'static str {
+    if matches!(owner, Symbol::Tree(_)) { "parameter" } else { "port" }
 }
 
 impl Checker<'_> {
@@ -24,33 +32,26 @@ impl Checker<'_> {
         }
     }
 
-    fn signatures(&self, owner: Symbol) -> Vec<Signature> {
-        let Symbol::Builtin(builtin) = owner else {
-            let signature = |port: &Port| Signature {
-                name: port.name.text.clone(),
-                direction: port.direction,
-                required: port.is_required(),
-            };
-            return self.declared_ports(owner).iter().map(signature).collect();
-        };
-        (builtin.info().ports.iter())
-            .map(|port| Signature {
-                name: port.name.to_owned(),
-                direction: port.direction(),
-                required: port.default.is_none()
-                    && port.direction() == Direction::In
-                    && !port.name.starts_with("case_"),
-            })
-            .collect()
+    /// The ports of a built-in, a user's node or a tree.
+    pub(super) fn signatures(&self, owner: Symbol) -> impl Iterator<Item = Signature<'_>> {
+        let declared = self.declared_ports(owner).iter().map(|port| Signature {
+            name: &port.name.text,
+            direction: port.direction,
+            required: port.is_required(),
+        });
+        declared.chain(builtin_ports(owner).iter().map(|port| Signature {
+            name: port.name,
+            direction: port.direction(),
+            required: port.default.is_none()
+                && port.direction() == Direction::In
+                && !port.name.starts_with("case_"),
+        }))
     }
 
     pub(super) fn port_index(&self, owner: Symbol, name: &str) -> Option<usize> {
-        match owner {
-            Symbol::Builtin(builtin) => {
-                builtin.info().ports.iter().position(|port| port.name == name || port.alias == Some(name))
-            }
-            _ => self.names.ports.get(&(owner, name.to_owned())).copied(),
-        }
+        (self.declared_ports(owner).iter().position(|port| port.name.text == name)).or_else(|| {
+            builtin_ports(owner).iter().position(|port| port.name == name || port.alias == Some(name))
+        })
     }
 
     /// Keeps a binding that could not be checked from causing more messages about its variables.
@@ -65,77 +66,102 @@ impl Checker<'_> {
         });
     }
 
-    pub(super) fn arguments(&mut self, tree: TreeId, owner: Symbol, used: &ast::Use) -> Vec<Argument> {
-        let ports = self.signatures(owner);
-        let mut damaged = used.damaged
+    /// `excused` says that a mistake which explains any missing input has been reported.
+    pub(super) fn arguments(
+        &mut self,
+        tree: TreeId,
+        owner: Symbol,
+        used: &ast::Use,
+        excused: bool,
+    ) -> Vec<Argument> {
+        let damaged = used.damaged
             || match owner {
                 Symbol::Declaration(id) => self.model.declarations[id].damaged,
                 Symbol::Tree(id) => self.trees[id].syntax.damaged,
                 _ => false,
             };
-        let mut bound = HashMap::new();
-        let mut meant = Vec::new();
-        let mut arguments = Vec::new();
+        let mut bound = vec![None; self.declared_ports(owner).len() + builtin_ports(owner).len()];
+        let mut unknown = Vec::new();
+        let mut arguments = Vec::with_capacity(used.bindings.len());
         for binding in &used.bindings {
             let Some(port) = self.port_index(owner, &binding.port.text) else {
                 self.lose_binding(tree, binding);
-                if !damaged {
-                    let nearest = self.unknown_port(owner, used, binding, &ports);
-                    // With one port, a wrong name can only have meant that one.
-                    damaged |= nearest.is_none() && ports.len() == 1;
-                    meant.extend(nearest);
-                }
+                // As in `time <- 5 s`, a bare name after a faulty value is part of that value.
+                let after_error = arguments
+                    .last()
+                    .is_some_and(|last: &Argument| matches!(last.value.kind, ExprKind::Error));
+                unknown.extend((!after_error || binding.arrow.is_some()).then_some(binding));
                 continue;
             };
-            if let Some(first) = bound.insert(port, binding.port.span) {
+            if let Some(first) = bound[port].replace(binding.port.span) {
                 self.lose_binding(tree, binding);
                 let error =
-                    Diagnostic::error(binding.port.span, format!("`{}` is bound twice", ports[port].name));
+                    Diagnostic::error(binding.port.span, format!("`{}` is bound twice", binding.port.text));
                 self.report.push(error.related(first, "the first is here"));
                 continue;
             }
-            arguments.push(Argument { port, value: self.argument(tree, owner, port, &ports[port], binding) });
+            arguments.push(Argument { port, value: self.argument(tree, owner, port, binding) });
         }
-        for (position, port) in ports.iter().enumerate() {
-            if port.required && !damaged && !bound.contains_key(&position) && !meant.contains(&port.name) {
-                self.missing(tree, owner, used, port);
-            }
+        if damaged || self.report.is_full() {
+            return arguments;
+        }
+        let mut missing: Vec<_> = (self.signatures(owner).zip(bound).enumerate())
+            .filter(|(_, (port, bound))| port.required && bound.is_none() && !excused)
+            .map(|(position, _)| position)
+            .collect();
+        for binding in unknown {
+            let (error, meant) = self.unknown_port(tree, owner, used, binding, &missing);
+            self.report.push(error);
+            missing.retain(|&position| Some(position) != meant);
+        }
+        for position in missing {
+            self.missing(tree, owner, used, position);
         }
         arguments
     }
 
+    /// The error, and the port that was probably meant.
     fn unknown_port(
-        &mut self,
+        &self,
+        tree: TreeId,
         owner: Symbol,
         used: &ast::Use,
         binding: &Binding,
-        ports: &[Signature],
-    ) -> Option<String> {
-        let what = if matches!(owner, Symbol::Tree(_)) { "parameter" } else { "port" };
-        let aliases = if let Symbol::Builtin(builtin) = owner { builtin.info().ports } else { &[] };
-        let names = || ports.iter().map(|port| port.name.as_str());
+        missing: &[usize],
+    ) -> (Diagnostic, Option<usize>) {
+        let (what, name) = (noun(owner), &binding.port.text);
+        let names = || self.signatures(owner).map(|port| port.name);
         let nearest = self
             .report
-            .nearest(&binding.port.text, names().chain(aliases.iter().filter_map(|port| port.alias)));
-        let help = if ports.is_empty() {
-            format!("it has no {what}s")
-        } else {
-            format!("its {what}s are {}", listed(names()))
+            .nearest(name, names().chain(builtin_ports(owner).iter().filter_map(|port| port.alias)));
+        let meant = match (&nearest, missing) {
+            (Some(nearest), _) => self.port_index(owner, nearest),
+            (None, &[only]) => Some(only),
+            _ => None,
         };
-        let message = format!("`{}` has no {what} `{}`", used.path.text(), binding.port.text);
-        self.report.push(Diagnostic::error(binding.port.span, message).suggest(nearest.clone()).help(help));
-        nearest.and_then(|name| Some(ports[self.port_index(owner, &name)?].name.clone()))
+        let help = match (binding.arrow, meant.and_then(|position| self.signatures(owner).nth(position))) {
+            (None, Some(port)) => format!("write `{} {} {name}`", port.name, port.direction.arrow()),
+            (None, _)
+                if used.bindings.len() == 1
+                    && (names().next().is_none() || self.user_node(tree, name).is_some()) =>
+            {
+                format!("to make `({name})` the next child, put `;` before it")
+            }
+            _ if names().next().is_none() => format!("it has no {what}s"),
+            _ => format!("its {what}s are {}", listed(names())),
+        };
+        let message = format!("`{}` has no {what} `{name}`", used.path.key());
+        (Diagnostic::error(binding.port.span, message).suggest(nearest).help(help), meant)
     }
 
-    fn missing(&mut self, tree: TreeId, owner: Symbol, used: &ast::Use, port: &Signature) {
-        let (name, is_call) = (&port.name, matches!(owner, Symbol::Tree(_)));
+    fn missing(&mut self, tree: TreeId, owner: Symbol, used: &ast::Use, position: usize) {
+        let Some(Signature { name, direction, .. }) = self.signatures(owner).nth(position) else { return };
+        let is_call = matches!(owner, Symbol::Tree(_));
         let what = if is_call { "argument" } else { "input" };
-        let value = if port.direction == Direction::In { "value" } else { "variable" };
-        let error = Diagnostic::error(
-            used.path.span,
-            format!("`{}` is missing its {what} `{name}`", used.path.text()),
-        )
-        .help(format!("bind it with `({name} {} {value})`", port.direction.arrow()));
+        let value = if direction == Direction::In { "value" } else { "variable" };
+        let message = format!("`{}` is missing its {what} `{name}`", used.path.key());
+        let error = Diagnostic::error(used.path.span, message)
+            .help(format!("bind it with `({name} {} {value})`", direction.arrow()));
         if is_call {
             self.trees[tree].levels.raise(Lint::MissingArgument, error, &mut self.report);
         } else {
@@ -143,14 +169,9 @@ impl Checker<'_> {
         }
     }
 
-    fn argument(
-        &mut self,
-        tree: TreeId,
-        owner: Symbol,
-        position: usize,
-        port: &Signature,
-        binding: &Binding,
-    ) -> Expr {
+    fn argument(&mut self, tree: TreeId, owner: Symbol, position: usize, binding: &Binding) -> Expr {
+        let name = &binding.port.text;
+        let direction = self.signatures(owner).nth(position).map_or(Direction::In, |port| port.direction);
         let symbol = match owner {
             Symbol::Declaration(id) => Symbol::Port(id, position),
             Symbol::Builtin(builtin) => Symbol::BuiltinPort(builtin, position),
@@ -159,12 +180,12 @@ impl Checker<'_> {
         };
         self.refer(binding.port.span, symbol);
         let value = &binding.value;
-        if let Some((arrow, span)) = binding.arrow.filter(|(arrow, _)| *arrow != port.direction) {
-            let (name, keyword, right) = (&port.name, port.direction.keyword(), port.direction.arrow());
+        if let Some((arrow, span)) = binding.arrow.filter(|(arrow, _)| *arrow != direction) {
+            let (what, keyword, right) = (noun(owner), direction.keyword(), direction.arrow());
             let mut error = Diagnostic::error(
                 span,
                 format!(
-                    "`{name}` is an `{keyword}` port, so its arrow is `{right}`, not `{}`",
+                    "`{name}` is an `{keyword}` {what}, so its arrow is `{right}`, not `{}`",
                     arrow.arrow()
                 ),
             );
@@ -173,12 +194,17 @@ impl Checker<'_> {
             self.lose_binding(tree, &Binding { arrow: None, ..binding.clone() });
             return expr::error(value.span);
         }
-        if port.direction != Direction::In {
-            let ast::ExprKind::Path(path) = &value.ungrouped().kind else {
-                return self.not_a_variable(port, value);
-            };
-            let Some(name) = path.single() else { return self.not_a_variable(port, value) };
-            if self.writable(tree, name).is_none() {
+        if direction != Direction::In {
+            let variable =
+                if let ast::ExprKind::Path(path) = &value.ungrouped().kind { path.single() } else { None };
+            if variable.is_none() && !matches!(value.kind, ast::ExprKind::Error) {
+                let (what, keyword) = (noun(owner), direction.keyword());
+                self.report.error(
+                    value.span,
+                    format!("`{name}` is an `{keyword}` {what}, so it needs a variable to write"),
+                );
+            }
+            if variable.and_then(|variable| self.writable(tree, variable)).is_none() {
                 return expr::error(value.span);
             }
         }
@@ -186,22 +212,8 @@ impl Checker<'_> {
             Symbol::Builtin(builtin) => self.builtin_argument(tree, &builtin.info().ports[position], binding),
             _ => {
                 let ty: Type = self.declared_ports(owner)[position].ty.clone();
-                self.port_value(Some(tree), value, &ty, &port.name)
+                self.port_value(Some(tree), value, &ty, name)
             }
         }
-    }
-
-    fn not_a_variable(&mut self, port: &Signature, value: &ast::Expr) -> Expr {
-        if !matches!(value.kind, ast::ExprKind::Error) {
-            self.report.error(
-                value.span,
-                format!(
-                    "`{}` is an `{}` port, so it needs a variable to write",
-                    port.name,
-                    port.direction.keyword()
-                ),
-            );
-        }
-        expr::error(value.span)
     }
 }

@@ -27,13 +27,21 @@ enum Level {
 pub(super) struct Levels([Option<Level>; LINTS.len()]);
 
 impl Levels {
+    fn of(self, lint: Lint) -> Level {
+        let is_denied = matches!(lint, Lint::NeverWritten | Lint::MissingArgument);
+        self.0[lint as usize].unwrap_or(if is_denied { Level::Deny } else { Level::Warn })
+    }
+
+    pub fn allows(self, lint: Lint) -> bool {
+        self.of(lint) == Level::Allow
+    }
+
+    pub fn denies(self, lint: Lint) -> bool {
+        self.of(lint) == Level::Deny
+    }
+
     pub fn raise(self, lint: Lint, mut diagnostic: Diagnostic, report: &mut Report) {
-        let usual = if matches!(lint, Lint::NeverWritten | Lint::MissingArgument) {
-            Level::Deny
-        } else {
-            Level::Warn
-        };
-        diagnostic.severity = match self.0[lint as usize].unwrap_or(usual) {
+        diagnostic.severity = match self.of(lint) {
             Level::Allow => return,
             Level::Warn => Severity::Warning,
             Level::Deny => Severity::Error,

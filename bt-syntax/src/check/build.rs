@@ -17,6 +17,8 @@ enum Child<'a> {
     Node(&'a ast::Node),
     /// Braces that make a Sequence.
     Block(&'a ast::Block),
+    /// A node whose mistake has been reported.
+    Faulty(&'a ast::Node),
 }
 
 fn is_bare_var(node: &ast::Node) -> bool {
@@ -50,6 +52,9 @@ impl<'a> Checker<'a> {
                 let (node, children) = match child {
                     Child::Node(syntax) => self.node(tree, syntax, rating),
                     Child::Block(block) => (blank(block.span), self.block(tree, block)),
+                    Child::Faulty(syntax) => {
+                        (Node { kind: NodeKind::Error, ..blank(syntax.span) }, Vec::new())
+                    }
                 };
                 let rating = match node.kind {
                     NodeKind::Builtin(Builtin::Utility) => Some("score"),
@@ -80,12 +85,18 @@ impl<'a> Checker<'a> {
     }
 
     fn block(&mut self, tree: TreeId, block: &'a ast::Block) -> Vec<Child<'a>> {
-        let (declarations, children): (Vec<_>, Vec<_>) =
-            block.nodes.iter().partition(|node| is_bare_var(node));
-        for declaration in declarations {
-            self.node(tree, declaration, None);
+        let mut children = Vec::with_capacity(block.nodes.len());
+        let mut nodes = block.nodes.iter().peekable();
+        while let Some(node) = nodes.next() {
+            if is_bare_var(node) {
+                self.node(tree, node, None);
+            } else if nodes.next_if(|next| self.refuse_loose_ports(tree, node, next)).is_some() {
+                children.push(Child::Faulty(node));
+            } else {
+                children.push(Child::Node(node));
+            }
         }
-        children.into_iter().map(Child::Node).collect()
+        children
     }
 
     fn node(&mut self, tree: TreeId, mut syntax: &'a ast::Node, rating: Rating) -> (Node, Vec<Child<'a>>) {
@@ -95,13 +106,19 @@ impl<'a> Checker<'a> {
             let ast::NodeKind::Group(inner) = &syntax.kind else { break };
             syntax = inner;
         }
-        node.head = self.first_token(syntax);
+        node.head = match &syntax.kind {
+            ast::NodeKind::Use(used) => used.path.span,
+            _ => self.first_token(syntax),
+        };
         if rating == Some("score") && node.rating.is_none() {
             let error = Diagnostic::error(node.head, "a child of Utility needs a score");
             self.report.push(error.help("write `#[score = expression]` before it"));
         }
         let nodes = |nodes: &'a [ast::Node]| nodes.iter().map(Child::Node).collect();
         let (kind, children) = match &syntax.kind {
+            ast::NodeKind::Use(used) if self.refuse_ports_in_braces(tree, used) => {
+                (NodeKind::Error, Vec::new())
+            }
             ast::NodeKind::Use(used) => {
                 let children = used.block.as_ref().map(|block| self.block(tree, block)).unwrap_or_default();
                 self.used(tree, used, children.len(), &mut node);
@@ -111,6 +128,7 @@ impl<'a> Checker<'a> {
             ast::NodeKind::And(all) => (NodeKind::Builtin(Builtin::Sequence), nodes(all)),
             ast::NodeKind::Or(any) => (NodeKind::Builtin(Builtin::Fallback), nodes(any)),
             ast::NodeKind::If(branch) => {
+                self.lint_assigning_condition(tree, &branch.condition);
                 let otherwise = branch.otherwise.as_ref().map(|otherwise| match otherwise {
                     ast::Else::Block(block) => Child::Block(block),
                     ast::Else::If(node) => Child::Node(node),
@@ -129,6 +147,7 @@ impl<'a> Checker<'a> {
                 (NodeKind::If, children)
             }
             ast::NodeKind::While(condition, body) => {
+                self.lint_assigning_condition(tree, condition);
                 (NodeKind::While, vec![Child::Node(condition), Child::Block(body)])
             }
             ast::NodeKind::For(each) => (self.for_loop(tree, each), vec![Child::Block(&each.body)]),
@@ -163,6 +182,9 @@ impl<'a> Checker<'a> {
     }
 
     fn node_attributes(&mut self, tree: TreeId, node: &mut Node, written: &[ast::Attribute], rating: Rating) {
+        if written.is_empty() {
+            return;
+        }
         let names = match rating {
             // The parent is unknown, so nothing can be said of what it reads.
             Some("") => vec!["name", "weight", "score"],
@@ -193,7 +215,6 @@ impl<'a> Checker<'a> {
 
     fn used(&mut self, tree: TreeId, used: &ast::Use, children: usize, node: &mut Node) {
         const LEAF: Arity = Arity { min: 0, max: Some(0) };
-        node.head = used.path.span;
         let symbol = self.node_symbol(tree, used);
         let (kind, arity) = match symbol {
             Some(Symbol::Declaration(id)) => {
@@ -220,10 +241,21 @@ impl<'a> Checker<'a> {
             return used.bindings.iter().for_each(|binding| self.lose_binding(tree, binding));
         };
         self.refer(used.path.last().span, symbol);
-        if let Some(arity) = arity.filter(|_| !matches!(symbol, Symbol::Builtin(Builtin::Switch))) {
-            self.check_arity(tree, &used.path.text(), arity, children, node.head);
+        if let Some(error) = self.children_in_parentheses(tree, symbol, used) {
+            self.report.push(error);
+            node.kind = NodeKind::Error;
+            return;
         }
-        node.arguments = self.arguments(tree, symbol, used);
+        if let Some(arity) = arity.filter(|_| !matches!(symbol, Symbol::Builtin(Builtin::Switch))) {
+            self.check_arity(tree, &used.path.key(), arity, children, node.head);
+        }
+        // A child that did not parse may have been meant as a port.
+        let excused = used
+            .block
+            .iter()
+            .flat_map(|block| &block.nodes)
+            .any(|child| matches!(child.kind, ast::NodeKind::Error));
+        node.arguments = self.arguments(tree, symbol, used, excused);
         if let Symbol::Builtin(builtin) = symbol {
             self.finish_builtin(tree, builtin, used, children, node);
         }
@@ -244,6 +276,11 @@ impl<'a> Checker<'a> {
         let mut error = Diagnostic::error(span, format!("`{name}` takes {takes}, but has {count}"));
         if arity.max == Some(1) && count > 1 {
             error = error.help("put them in a `Sequence { ... }`");
+        } else if count == 0 {
+            error = error.help(format!("children follow in braces: `{name} {{ ... }}`"));
+        } else if arity.max == Some(0) && self.names.declarations.contains_key(name) {
+            error =
+                error.help(format!("to make it a control node, declare `node {name} {{ children: 1.. }}`"));
         }
         self.report.push(error);
     }
@@ -272,7 +309,13 @@ impl<'a> Checker<'a> {
     fn assignment(&mut self, tree: TreeId, name: &ast::Name, value: &ast::Expr) -> NodeKind {
         let Some(variable) = self.writable(tree, name) else { return NodeKind::Error };
         let ty = self.model.trees[tree].variables[variable].ty.clone();
-        NodeKind::Assign(variable, self.typed(Some(tree), value, &ty))
+        let reported = self.report.len();
+        let value = self.typed(Some(tree), value, &ty);
+        let typed_elsewhere = |span: &Span| *span != name.span && !value.span.contains(*span);
+        if let Some(span) = self.trees[tree].typed_at[variable].filter(typed_elsewhere) {
+            self.report.explain(reported, value.span, span, || format!("`{}` gets its type here", name.text));
+        }
+        NodeKind::Assign(variable, value)
     }
 
     fn var(&mut self, tree: TreeId, var: &ast::Var) -> NodeKind {

@@ -86,7 +86,8 @@ impl Checker<'_> {
         }
         for (position, port) in builtin.info().ports.iter().enumerate() {
             if let Some(value) = node.argument(position) {
-                self.check_range(port, value, children);
+                let is_damaged = self.trees[tree].syntax.damaged;
+                self.check_range(port, value, if is_damaged { 0 } else { children });
             } else if let Some(default) = port.default {
                 let (value, ty) = match port.kind {
                     PortKind::Flag => (default.parse().map(Value::Bool).ok(), Type::Bool),
@@ -105,6 +106,9 @@ impl Checker<'_> {
         let help = match port.kind {
             PortKind::Rounds if !(-1..=most).contains(&count) => format!("write 0 to {most}, or -1 for ever"),
             PortKind::Ticks if !(0..=most).contains(&count) => format!("write 0 to {most}"),
+            PortKind::Threshold if children == 1 && count.unsigned_abs() != 1 => {
+                "with 1 child write 1".to_owned()
+            }
             PortKind::Threshold if children > 0 && !(1..=children as u64).contains(&count.unsigned_abs()) => {
                 format!(
                     "with {children} children write 1 to {children}, or count back from all of them with -1 to -{children}"

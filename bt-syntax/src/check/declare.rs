@@ -37,7 +37,8 @@ impl<'a> Checker<'a> {
             }
         }
         for instance in &loaded.instances {
-            for item in &loaded.syntax[index(instance.file)].items {
+            for &position in &loaded.trees[index(instance.file)] {
+                let item = &loaded.syntax[index(instance.file)].items[position];
                 if let ItemKind::Tree(tree) = &item.kind {
                     self.declare_tree(item, tree, instance, loaded.crate_dirs.contains_key(&instance.file));
                 }
@@ -99,6 +100,11 @@ impl<'a> Checker<'a> {
         let names = |variants: &[ast::Variant]| {
             variants.iter().map(|variant| variant.name.text.as_str()).collect::<Vec<_>>().join(", ")
         };
+        if Type::primitive(&name.text).is_some() {
+            self.report
+                .error(name.span, format!("`{}` is a built-in type, so it cannot name an enum", name.text));
+            return;
+        }
         let repeated = self.names.enums.get(&name.text).copied();
         let id = repeated.unwrap_or(self.model.enums.len());
         self.refer(name.span, Symbol::Enum(id));
@@ -158,11 +164,8 @@ impl<'a> Checker<'a> {
         self.refer(node.name.span, symbol);
         let is_new = id == self.model.declarations.len();
         for (position, port) in declaration.ports.iter().enumerate() {
-            let key = (symbol, port.name.text.clone());
-            if is_new {
-                self.names.ports.insert(key.clone(), position);
-            }
-            if let Some(&position) = self.names.ports.get(&key) {
+            let position = if is_new { Some(position) } else { self.port_index(symbol, &port.name.text) };
+            if let Some(position) = position {
                 self.refer(port.name.span, Symbol::Port(id, position));
             }
         }
@@ -273,13 +276,12 @@ impl<'a> Checker<'a> {
             self.duplicate("a node", name, self.model.declarations[node].name.span);
         } else {
             self.names.trees.insert(path.clone(), id);
+            self.names.trees_by_last_name.entry(name.text.clone()).or_insert(id);
         }
         self.refer(name.span, Symbol::Tree(id));
         let mut parameters: Vec<Port> = Vec::new();
         for written in &syntax.parameters {
-            let key = (Symbol::Tree(id), written.name.text.clone());
-            let position = *self.names.ports.entry(key).or_insert(parameters.len());
-            if let Some(first) = parameters.get(position) {
+            if let Some(first) = parameters.iter().find(|first| first.name.text == written.name.text) {
                 self.duplicate("a parameter", &written.name, first.name.span);
                 continue;
             }

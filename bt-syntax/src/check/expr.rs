@@ -67,8 +67,7 @@ impl Checker<'_> {
     pub(super) fn port_value(&mut self, scope: Scope, expr: &ast::Expr, wanted: &Type, port: &str) -> Expr {
         match &expr.kind {
             ast::ExprKind::Literal(Literal::String(text)) if wanted.is_scalar() => {
-                let value =
-                    literals::convert(text, wanted, literals::enum_of(&self.model, wanted), expr.span);
+                let value = literals::convert(text, wanted, self.enum_of(wanted), expr.span);
                 self.value(value, wanted, expr.span)
             }
             _ => self.typed_for(scope, expr, wanted, Some(port)),

@@ -3,9 +3,9 @@
 use super::Checker;
 use super::literals::natural_type;
 use super::unify::{Term, Unifier};
-use crate::ast::{self, Arity, Direction, Expr, ExprKind, Literal, Name, NodeKind, Operator};
+use crate::ast::{self, Direction, Expr, ExprKind, Literal, Name, NodeKind, Operator};
 use crate::builtin::PortKind;
-use crate::model::{Declaration, Port, Symbol, TreeId, Variable};
+use crate::model::{Symbol, TreeId, Variable};
 use crate::source::Span;
 use crate::types::{IntType, Type};
 
@@ -14,25 +14,26 @@ struct Inference {
     unifier: Unifier,
     /// For each tree, the term of each variable.
     variables: Vec<Vec<Term>>,
-    /// Equalities that wait until the ports have spoken, so that a mismatch is blamed on the
-    /// expression or the call and not on a port.
+    /// The first type wins, and a place that disagrees is blamed. Outputs are heard at once, then
+    /// these, and then the `equalities` of expressions and calls.
+    inputs: Vec<(Term, Term)>,
     equalities: Vec<(Term, Term)>,
     /// The sides and result of each `*` and `/`, which agree unless one side is a `Duration`.
     products: Vec<(Term, Term, Term, Span)>,
 }
 
-/// The expressions written in a node itself.
-fn expressions(node: &ast::Node) -> impl Iterator<Item = &Expr> {
-    let own: Vec<&Expr> = match &node.kind {
-        NodeKind::Use(used) => used.bindings.iter().map(|binding| &binding.value).collect(),
-        NodeKind::For(each) => vec![&each.list],
-        NodeKind::Match(choice) => vec![&choice.scrutinee],
-        NodeKind::Var(var) => var.value.iter().collect(),
-        NodeKind::Assign(assign) => vec![&assign.value],
-        NodeKind::Condition(condition) => vec![condition],
-        _ => Vec::new(),
-    };
-    own.into_iter().chain(ratings(node))
+/// Calls `visit` on the expressions written in a node itself.
+fn expressions<'a>(node: &'a ast::Node, mut visit: impl FnMut(&'a Expr)) {
+    match &node.kind {
+        NodeKind::Use(used) => used.bindings.iter().for_each(|binding| visit(&binding.value)),
+        NodeKind::For(each) => visit(&each.list),
+        NodeKind::Match(choice) => visit(&choice.scrutinee),
+        NodeKind::Var(var) => var.value.iter().for_each(&mut visit),
+        NodeKind::Assign(assign) => visit(&assign.value),
+        NodeKind::Condition(condition) => visit(condition),
+        _ => {}
+    }
+    ratings(node).for_each(visit);
 }
 
 fn ratings(node: &ast::Node) -> impl Iterator<Item = &Expr> {
@@ -52,7 +53,7 @@ impl Checker<'_> {
             inference.variables.push(terms.collect());
         }
         if self.options.infer {
-            (0..self.trees.len()).for_each(|tree| self.infer_declarations(tree));
+            self.declare_unknown_nodes();
         }
         for tree in 0..self.trees.len() {
             let syntax = self.trees[tree].syntax;
@@ -96,16 +97,20 @@ impl Checker<'_> {
             }
         }
         for node in root.descendants() {
-            let mut names = Vec::new();
             if let NodeKind::Assign(assign) = &node.kind {
-                names.push(&assign.name);
+                self.mention(tree, &assign.name);
             }
-            expressions(node).for_each(|expr| expr.paths(&mut |path| names.extend(path.single())));
-            for name in names {
-                if !self.names.constants.contains_key(&name.text) {
-                    self.declare_variable(tree, name, Type::Unknown);
-                }
-            }
+            expressions(node, |expr| {
+                expr.paths(&mut |path| path.single().into_iter().for_each(|name| self.mention(tree, name)))
+            });
+        }
+    }
+
+    fn mention(&mut self, tree: TreeId, name: &Name) {
+        if !self.trees[tree].variables.contains_key(&name.text)
+            && !self.names.constants.contains_key(&name.text)
+        {
+            self.declare_variable(tree, name, Type::Unknown);
         }
     }
 
@@ -124,55 +129,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Declares each unknown node with the ports and children that it is used with.
-    fn infer_declarations(&mut self, tree: TreeId) {
-        for node in self.trees[tree].syntax.root.descendants() {
-            let NodeKind::Use(used) = &node.kind else { continue };
-            let id = match (self.node_symbol(tree, used), used.path.single()) {
-                (Some(Symbol::Declaration(id)), _) if self.model.declarations[id].inferred => id,
-                (None, Some(name)) => {
-                    self.names.declarations.insert(name.text.clone(), self.model.declarations.len());
-                    self.model.declarations.push(Declaration {
-                        name: name.clone(),
-                        inferred: true,
-                        ..Declaration::default()
-                    });
-                    self.model.declarations.len() - 1
-                }
-                _ => continue,
-            };
-            let declaration = &mut self.model.declarations[id];
-            if let Some(count) = used.block.as_ref().map(|block| block.nodes.len()).filter(|&count| count > 0)
-            {
-                let only_one = count == 1 && declaration.children.is_none_or(|arity| arity.max.is_some());
-                declaration.children = Some(Arity { min: 1, max: only_one.then_some(1) });
-            }
-            for binding in &used.bindings {
-                let key = (Symbol::Declaration(id), binding.port.text.clone());
-                if *self.names.ports.entry(key).or_insert(declaration.ports.len()) == declaration.ports.len()
-                {
-                    let direction = binding.arrow.map_or(Direction::In, |(direction, _)| direction);
-                    let (name, optional) = (binding.port.clone(), direction != Direction::Out);
-                    declaration.ports.push(Port {
-                        name,
-                        docs: Vec::new(),
-                        direction,
-                        ty: Type::Unknown,
-                        optional,
-                        default: None,
-                    });
-                }
-            }
-        }
-    }
-
     fn equate(&self, tree: TreeId, first: &Expr, second: &Expr, inference: &mut Inference) {
         let pair = (self.term(tree, first, inference), self.term(tree, second, inference));
-        inference.equalities.push(pair);
-    }
-
-    fn require(&self, tree: TreeId, expr: &Expr, ty: &Type, inference: &mut Inference) {
-        let pair = (self.term(tree, expr, inference), inference.unifier.firm(ty, expr.span));
         inference.equalities.push(pair);
     }
 
@@ -187,7 +145,7 @@ impl Checker<'_> {
         }
         match &node.kind {
             NodeKind::Use(used) => self.constrain_use(tree, used, inference),
-            NodeKind::Condition(condition) => self.require(tree, condition, &Type::Bool, inference),
+            NodeKind::Condition(condition) => self.prefer(tree, condition, Type::Bool, inference),
             NodeKind::Assign(assign) => {
                 self.equate(tree, &(&assign.name).into(), &assign.new_value(), inference)
             }
@@ -213,10 +171,10 @@ impl Checker<'_> {
     fn constrain_use(&self, tree: TreeId, used: &ast::Use, inference: &mut Inference) {
         let symbol = self.node_symbol(tree, used);
         if let (Some(Symbol::Variable(..)), Some(name)) = (symbol, used.path.single()) {
-            return self.require(tree, &name.into(), &Type::Bool, inference);
+            return self.prefer(tree, &name.into(), Type::Bool, inference);
         }
         let mut compared = None;
-        for ast::Binding { port: name, value, .. } in &used.bindings {
+        for ast::Binding { port: name, value, arrow } in &used.bindings {
             let term = self.term(tree, value, inference);
             let Some((symbol, port)) =
                 symbol.and_then(|symbol| Some((symbol, self.port_index(symbol, &name.text)?)))
@@ -244,7 +202,10 @@ impl Checker<'_> {
                 },
                 _ => continue,
             };
-            unifier.unify(term, wanted);
+            match arrow {
+                Some((Direction::Out, _)) => unifier.unify(term, wanted),
+                _ => inference.inputs.push((term, wanted)),
+            }
         }
     }
 
@@ -269,7 +230,9 @@ impl Checker<'_> {
             },
             ExprKind::Array(elements) => {
                 let shared = inference.unifier.fresh();
-                for element in elements {
+                // A variable is refused there later, and following it could make a type contain itself.
+                let is_variable = |element: &Expr| matches!(&element.ungrouped().kind, ExprKind::Path(path) if path.single().is_some());
+                for element in elements.iter().filter(|element| !is_variable(element)) {
                     let element = self.term(tree, element, inference);
                     inference.equalities.push((shared, element));
                 }
@@ -277,8 +240,8 @@ impl Checker<'_> {
             }
             ExprKind::Group(inner) | ExprKind::Negate(inner) => self.term(tree, inner, inference),
             ExprKind::Not(inner) => {
-                self.require(tree, inner, &Type::Bool, inference);
-                inference.unifier.firm(&Type::Bool, span)
+                self.prefer(tree, inner, Type::Bool, inference);
+                inference.unifier.hint(Type::Bool, span)
             }
             ExprKind::Binary(operator, left, right) => {
                 let sides = (self.term(tree, left, inference), self.term(tree, right, inference));
@@ -291,13 +254,15 @@ impl Checker<'_> {
 
 impl Inference {
     fn operation(&mut self, operator: Operator, (left, right): (Term, Term), span: Span) -> Term {
-        let result = if operator.is_arithmetic() {
-            self.unifier.fresh()
-        } else {
-            self.unifier.firm(&Type::Bool, span)
-        };
+        let result =
+            if operator.is_arithmetic() { self.unifier.fresh() } else { self.unifier.hint(Type::Bool, span) };
         match operator {
             Operator::Multiply | Operator::Divide => self.products.push((left, right, result, span)),
+            Operator::And | Operator::Or => {
+                for side in [left, right] {
+                    self.equalities.push((side, self.unifier.hint(Type::Bool, span)));
+                }
+            }
             _ if operator.is_comparison() => self.equalities.push((left, right)),
             _ => self.equalities.extend([(left, right), (left, result)]),
         }
@@ -306,13 +271,17 @@ impl Inference {
 
     fn settle(&mut self) {
         let unifier = &mut self.unifier;
-        for &(first, second) in &self.equalities {
+        for &(first, second) in self.inputs.iter().chain(&self.equalities) {
             unifier.unify(first, second);
         }
         for &(left, right, result, span) in &self.products {
-            let (left_type, right_type) = (unifier.solve(left).0, unifier.solve(right).0);
-            let (scaled, factor) = if right_type == Type::Duration { (right, left) } else { (left, right) };
-            let factor_type = if left_type == Type::Duration || right_type == Type::Duration {
+            let [left_type, right_type, result_type] =
+                [left, right, result].map(|term| unifier.solve(term).0);
+            // A side whose type comes from a later product is still unknown.
+            let right_is_time =
+                right_type == Type::Duration || result_type == Type::Duration && left_type.is_number();
+            let (scaled, factor) = if right_is_time { (right, left) } else { (left, right) };
+            let factor_type = if [left_type, right_type, result_type].contains(&Type::Duration) {
                 unifier.firm(&Type::Int(IntType::U32), span)
             } else {
                 scaled

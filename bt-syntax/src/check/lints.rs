@@ -2,7 +2,7 @@
 
 use super::attributes::Lint;
 use super::outcomes::{self, Outcomes};
-use super::{Checker, Purpose, literals};
+use super::{Checker, Purpose};
 use crate::ast::Direction;
 use crate::builtin::Builtin;
 use crate::diagnostic::Diagnostic;
@@ -95,30 +95,46 @@ impl Checker<'_> {
     }
 
     fn lint_never_written(&mut self, id: TreeId, usage: &Usage) {
+        if self.trees[id].levels.allows(Lint::NeverWritten) {
+            return;
+        }
         let tree = &self.model.trees[id];
         for (position, variable) in tree.variables.iter().enumerate().skip(tree.parameters.len()) {
             let Some(span) = usage.first_read[position].filter(|_| !usage.written[position]) else {
                 continue;
             };
             let name = &variable.name.text;
-            let mut error = Diagnostic::error(span, format!("`{name}` is read but never written"));
             if self.user_node(id, name).is_some() {
-                error = error.help(format!("the node `{name}` cannot be part of an expression; to make it the next child, put `;` before it"));
-            } else {
-                error = error.suggest(self.nearest_value(id, position, usage));
+                let error = Diagnostic::error(span, format!("`{name}` is a node, so it has no value"));
+                let help = format!(
+                    "test its result with `if ({name})`; to make it the next child, put `;` before it"
+                );
+                self.trees[id].levels.raise(Lint::NeverWritten, error.help(help), &mut self.report);
+                continue;
             }
-            let help = format!(
+            let set_it = format!(
                 "set it with `var {name} = ...` or an output (`port -> {name}`), or make it a parameter of `{}`",
                 tree.name.text
             );
-            self.trees[id].levels.raise(Lint::NeverWritten, error.help(help), &mut self.report);
+            let help = if self.sources[span.file].text()[span.end as usize..].starts_with('(') {
+                crate::parser::NO_CALLS.to_owned()
+            } else if name.chars().any(char::is_uppercase) && !name.chars().any(char::is_lowercase) {
+                format!("if it is a Rust constant, declare it with `const {name}: {};`", variable.ty)
+            } else if variable.ty == Type::String {
+                format!("if it is text, write `\"{name}\"`; otherwise {set_it}")
+            } else {
+                set_it
+            };
+            let error = Diagnostic::error(span, format!("`{name}` is read but never written"));
+            let error = error.suggest(self.nearest_value(id, position, usage)).help(help);
+            self.trees[id].levels.raise(Lint::NeverWritten, error, &mut self.report);
         }
     }
 
     fn nearest_value(&self, id: TreeId, unwritten: VariableId, usage: &Usage) -> Option<String> {
         let tree = &self.model.trees[id];
         let variable = &tree.variables[unwritten];
-        let variant = literals::enum_of(&self.model, &variable.ty).and_then(|known| {
+        let variant = self.enum_of(&variable.ty).and_then(|known| {
             let same = known
                 .variants
                 .iter()

@@ -1,7 +1,7 @@
 //! Fitting literals to types.
 
 use crate::ast::{Expr, ExprKind, Literal};
-use crate::diagnostic::{Diagnostic, listed, nearest};
+use crate::diagnostic::{Diagnostic, brief, listed, nearest};
 use crate::literal;
 use crate::model::{Enum, Model};
 use crate::source::Span;
@@ -57,7 +57,7 @@ pub fn fit(model: &Model, expr: &Expr, ty: &Type) -> Result<Value, Diagnostic> {
     }
 }
 
-pub(super) fn enum_of<'a>(model: &'a Model, ty: &Type) -> Option<&'a Enum> {
+fn enum_of<'a>(model: &'a Model, ty: &Type) -> Option<&'a Enum> {
     let Type::Enum(name) = ty else { return None };
     model.enums.iter().find(|known| known.name.text == *name)
 }
@@ -125,7 +125,8 @@ pub(super) fn convert(
     enumeration: Option<&Enum>,
     span: Span,
 ) -> Result<Value, Diagnostic> {
-    let unfit = || advise(Diagnostic::error(span, format!("the string {text:?} is not a valid `{ty}`")), ty);
+    let unfit =
+        || advise(Diagnostic::error(span, format!("the string {:?} is not a valid `{ty}`", brief(text))), ty);
     match (ty, enumeration) {
         (_, Some(enumeration)) => variant(text, enumeration, span),
         (Type::Bool, _) => text
@@ -162,7 +163,7 @@ fn variant(text: &str, enumeration: &Enum, span: Span) -> Result<Value, Diagnost
         (Some(&(index, name)), _) | (None, &[(index, name)]) => {
             Ok(Value::Variant { of: of.clone(), name: name.to_owned(), index })
         }
-        _ => Err(Diagnostic::error(span, format!("`{of}` has no variant {text:?}"))
+        _ => Err(Diagnostic::error(span, format!("`{of}` has no variant {:?}", brief(text)))
             .suggest(nearest(text, names()).map(|name| format!("{of}::{name}")))
             .help(format!("its variants are {}", listed(names())))),
     }

@@ -6,8 +6,9 @@ use crate::ast::{self, ItemKind};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::Files;
 use crate::lexer::Dialect;
+use crate::limits::{self, Size};
+use crate::parser;
 use crate::source::{FileId, Source, Sources, Span};
-use crate::{limits, parser};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -51,12 +52,16 @@ pub(super) struct Instance {
 pub(super) struct Loaded {
     pub sources: Sources,
     pub syntax: Vec<ast::File>,
+    /// For each file, the positions of its trees among its items.
+    pub trees: Vec<Vec<usize>>,
     pub instances: Vec<Instance>,
     pub references: Vec<(Span, FileId)>,
     pub unread: Vec<PathBuf>,
     /// For each macro call, its crate's folder.
     pub crate_dirs: HashMap<FileId, PathBuf>,
     pub incomplete: bool,
+    /// Whether a limit was passed, so that the rest was not read.
+    pub refused: bool,
 }
 
 struct Loader<'a> {
@@ -67,9 +72,13 @@ struct Loader<'a> {
     /// With no namespace when only declarations are taken.
     visited: HashSet<(FileId, Option<String>)>,
     open: Vec<FileId>,
-    nodes_left: usize,
-    too_many_nodes: &'static str,
-    refused: bool,
+    /// For each file, the positions of its includes among its items.
+    includes: Vec<Vec<usize>>,
+    includes_followed: usize,
+    /// For each file, what one more inclusion adds.
+    sizes: Vec<Size>,
+    total: Size,
+    in_macro: bool,
 }
 
 pub(super) fn load(
@@ -80,11 +89,6 @@ pub(super) fn load(
 ) -> Loaded {
     let in_macro = options.purpose == Purpose::Macro
         || inputs.iter().any(|input| input.macro_call.is_some() && !input.declarations_only);
-    let (nodes_left, too_many_nodes) = if in_macro {
-        (limits::MACRO_NODES, "there are more nodes than the limit of 20,000 in one macro call")
-    } else {
-        (limits::EXPANDED_NODES, "there are more nodes than the limit of 1,000,000")
-    };
     let mut loader = Loader {
         loaded: Loaded::default(),
         files,
@@ -92,17 +96,16 @@ pub(super) fn load(
         by_identity: HashMap::new(),
         visited: HashSet::new(),
         open: Vec::new(),
-        nodes_left,
-        too_many_nodes,
-        refused: false,
+        includes: Vec::new(),
+        includes_followed: 0,
+        sizes: Vec::new(),
+        total: Size::default(),
+        in_macro,
     };
     let roots: Vec<_> =
         inputs.into_iter().map(|input| (input.declarations_only, loader.add(input))).collect();
     for (declarations_only, file) in roots {
         loader.visit(file, (!declarations_only).then(String::new), &Inherited::default());
-    }
-    if loader.refused {
-        loader.loaded.instances.clear();
     }
     loader.loaded
 }
@@ -111,18 +114,34 @@ impl Loader<'_> {
     fn add(&mut self, input: Input) -> FileId {
         let file = self.loaded.sources.add(input.source);
         let source = &self.loaded.sources[file];
-        let parsed = match input.macro_call {
+        let (range, dialect) = match input.macro_call {
             Some((range, crate_dir)) => {
                 self.loaded.crate_dirs.insert(file, crate_dir);
-                parser::parse_range(file, source.text(), range, Dialect::Rust)
+                (range, Dialect::Rust)
             }
             None => {
                 if let Some(path) = source.path() {
                     self.by_identity.insert(self.files.identity(path), file);
                 }
-                parser::parse(file, source.text())
+                (0..source.text().len(), Dialect::File)
             }
         };
+        let start = Span::new(file, range.start..range.start);
+        let (parsed, size) = parser::measured(file, source.text(), range, dialect);
+        let positions = |wanted: fn(&ItemKind) -> bool| -> Vec<_> {
+            (0..).zip(&parsed.syntax.items).filter(|(_, item)| wanted(&item.kind)).map(|(at, _)| at).collect()
+        };
+        let trees = positions(|kind| matches!(kind, ItemKind::Tree(_)));
+        self.includes.push(positions(|kind| matches!(kind, ItemKind::Include(_))));
+        self.loaded.refused |= size.is_none();
+        let size = size.unwrap_or_default();
+        // Declarations are shared, and trees are counted for each namespace.
+        self.grow(
+            Size { definitions: size.definitions - trees.len().min(size.definitions), ..Size::default() },
+            start,
+        );
+        self.sizes.push(Size { definitions: trees.len(), ..size });
+        self.loaded.trees.push(trees);
         self.loaded.incomplete |= parsed.syntax.damaged;
         for diagnostic in parsed.diagnostics {
             self.report.push(diagnostic);
@@ -136,12 +155,16 @@ impl Loader<'_> {
             return self.inherit_again(file, namespace, inherited);
         }
         if let Some(namespace) = namespace.clone() {
-            self.count_nodes(file);
+            self.count_trees(file);
             let included = !self.open.is_empty();
             self.loaded.instances.push(Instance { file, namespace, inherited: inherited.clone(), included });
         }
         self.open.push(file);
-        for position in 0..self.loaded.syntax[index(file)].items.len() {
+        for position in self.includes[index(file)].clone() {
+            if self.loaded.refused || self.report.is_full() {
+                self.loaded.incomplete = true;
+                break;
+            }
             let item = &self.loaded.syntax[index(file)].items[position];
             let ItemKind::Include(include) = &item.kind else { continue };
             let inherited = TreeAttributes::read(&item.attributes, self.report).over(inherited);
@@ -168,39 +191,44 @@ impl Loader<'_> {
         }
     }
 
-    fn count_nodes(&mut self, file: FileId) {
-        for item in &self.loaded.syntax[index(file)].items {
-            let ItemKind::Tree(tree) = &item.kind else { continue };
-            let count =
-                tree.root.descendants().filter(|node| !matches!(node.kind, ast::NodeKind::Group(_))).count();
-            if count > self.nodes_left && !self.refused {
-                self.report.error(tree.name.span, self.too_many_nodes);
-                self.refused = true;
-            }
-            self.nodes_left = self.nodes_left.saturating_sub(count);
+    fn count_trees(&mut self, file: FileId) {
+        let Some(&last) = self.loaded.trees[index(file)].last() else { return };
+        if let ItemKind::Tree(tree) = &self.loaded.syntax[index(file)].items[last].kind {
+            self.grow(self.sizes[index(file)], tree.name.span);
+        }
+    }
+
+    fn grow(&mut self, size: Size, span: Span) {
+        self.total.add(size);
+        let excess = if self.in_macro && self.total.nodes > limits::MACRO_NODES {
+            Some("there are more nodes than the limit of 20,000 in one macro call")
+        } else {
+            self.total.excess()
+        };
+        if let Some(message) = excess.filter(|_| !self.loaded.refused) {
+            self.report.error(span, message);
+            self.loaded.refused = true;
         }
     }
 
     fn open_include(&mut self, from: FileId, include: &ast::Include) -> Option<FileId> {
         let span = include.path_span;
-        if self.refused {
-            return None;
-        }
-        if self.open.len() > limits::NESTING || self.visited.len() > limits::INCLUDES {
+        self.includes_followed += 1;
+        if self.open.len() > limits::NESTING || self.includes_followed > limits::INCLUDES {
             let message = if self.open.len() > limits::NESTING {
                 format!("includes are nested deeper than the limit of {} levels", limits::NESTING)
             } else {
-                format!("there are more includes than the limit of {}", limits::INCLUDES)
+                "there are more includes than the limit of 10,000".to_owned()
             };
             self.report.error(span, message);
-            self.refused = true;
+            self.loaded.refused = true;
             return None;
         }
         let (path, name) = self.locate(from, &include.path);
         let identity = self.files.identity(&path);
         let file = match self.by_identity.get(&identity) {
             Some(&file) => file,
-            None => self.read(include, path, name)?,
+            None => self.read(from, include, path, name)?,
         };
         self.loaded.references.push((span, file));
         if let Some(first) = self.open.iter().position(|&open| open == file) {
@@ -230,7 +258,7 @@ impl Loader<'_> {
         (under(folder), under(shown).display().to_string())
     }
 
-    fn read(&mut self, include: &ast::Include, path: PathBuf, name: String) -> Option<FileId> {
+    fn read(&mut self, from: FileId, include: &ast::Include, path: PathBuf, name: String) -> Option<FileId> {
         let span = include.path_span;
         if path.extension().is_some_and(|extension| extension == "xml" || extension == "json") {
             let error = Diagnostic::error(span, format!("`{name}` is not a `.btc` file"));
@@ -241,9 +269,12 @@ impl Loader<'_> {
             Ok(text) => return Some(self.add(Input::file(Source::new(name, text).at(path)))),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
                 let nearest = self.nearest_file(&path, &include.path).map(|written| format!("{written:?}"));
-                Diagnostic::error(span, format!("there is no file `{name}`")).suggest(nearest).help(
-                    "in a macro call a path starts at Cargo.toml, or with `./` at the Rust file; in a `.btc` file it starts at that file",
-                )
+                let help = if self.loaded.crate_dirs.contains_key(&from) {
+                    "a path starts beside Cargo.toml, or with `./` or `../` beside this Rust file"
+                } else {
+                    "a path starts beside the file that includes it"
+                };
+                Diagnostic::error(span, format!("there is no file `{name}`")).suggest(nearest).help(help)
             }
             Err(error) => Diagnostic::error(span, format!("cannot read `{name}`: {error}")),
         };

@@ -20,6 +20,8 @@ mod load;
 mod outcomes;
 mod patterns;
 mod scope;
+mod slips;
+mod undeclared;
 mod unify;
 
 use crate::ast;
@@ -86,6 +88,13 @@ impl Checked {
 pub fn check(inputs: Vec<Input>, files: &mut dyn Files, options: Options) -> Checked {
     let mut report = Report::default();
     let loaded = load::load(inputs, files, options, &mut report);
+    let (model, report) =
+        if loaded.refused { (Model::default(), report) } else { analyse(&loaded, options, report) };
+    let diagnostics = report.finish();
+    Checked { sources: loaded.sources, syntax: loaded.syntax, unread: loaded.unread, model, diagnostics }
+}
+
+fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, Report) {
     let mut checker = Checker {
         options,
         report,
@@ -95,15 +104,14 @@ pub fn check(inputs: Vec<Input>, files: &mut dyn Files, options: Options) -> Che
         trees: Vec::new(),
         incomplete: loaded.incomplete,
     };
-    checker.declare(&loaded);
+    checker.declare(loaded);
     checker.infer();
     checker.build();
     let callees_first = checker.check_calls();
     checker.check_aliasing(&callees_first);
     checker.lint(&callees_first);
     checker.check_generated_names();
-    let (model, diagnostics) = (checker.model, checker.report.finish());
-    Checked { sources: loaded.sources, syntax: loaded.syntax, unread: loaded.unread, model, diagnostics }
+    (checker.model, checker.report)
 }
 
 struct Checker<'a> {

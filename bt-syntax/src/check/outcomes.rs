@@ -22,8 +22,10 @@ impl Outcomes {
 /// The outcomes of each node of a tree, given those of the trees' roots.
 pub(super) fn of_tree(model: &Model, tree: &Tree, roots: &[Outcomes]) -> Vec<Outcomes> {
     let mut outcomes = vec![Outcomes::EITHER; tree.nodes.len()];
+    let mut children = Vec::new();
     for (index, node) in tree.nodes.iter().enumerate().rev() {
-        let children: Vec<_> = node.children.iter().map(|&child| outcomes[child]).collect();
+        children.clear();
+        children.extend(node.children.iter().map(|&child| outcomes[child]));
         let mut outcome = of_node(model, tree, node, &children, roots);
         outcome.fails |= node.arguments.iter().any(|argument| {
             let is_output = matches!(model.port_of(node, argument.port), Some((_, Direction::Out)));

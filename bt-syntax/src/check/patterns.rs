@@ -61,7 +61,7 @@ impl Checker<'_> {
     }
 
     fn check_coverage(&mut self, scrutinee: &Expr, covered: &HashSet<String>) {
-        let all: Vec<String> = match literals::enum_of(&self.model, &scrutinee.ty) {
+        let all: Vec<String> = match self.enum_of(&scrutinee.ty) {
             Some(known) => known
                 .variants
                 .iter()

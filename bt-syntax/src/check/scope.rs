@@ -1,12 +1,12 @@
 //! What a name stands for, and what to say when it stands for nothing.
 
-use super::Checker;
+use super::{Checker, slips};
 use crate::ast::{self, Path, TypeKind};
 use crate::builtin::{BUILTINS, Builtin};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::model::{DeclarationId, Symbol, TreeId};
+use crate::model::{DeclarationId, Enum, Symbol, TreeId};
 use crate::types::Type;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The program's items by name.
 #[derive(Default)]
@@ -16,8 +16,10 @@ pub(super) struct Names {
     pub enums: HashMap<String, usize>,
     pub variants: HashMap<(usize, String), usize>,
     pub constants: HashMap<String, usize>,
-    /// The ports of a declaration and the parameters of a tree.
-    pub ports: HashMap<(Symbol, String), usize>,
+    /// The first tree of each name, whatever its namespace.
+    pub trees_by_last_name: HashMap<String, TreeId>,
+    /// The nodes whose missing declaration has been reported.
+    pub undeclared: HashSet<String>,
 }
 
 /// A namespace and those around it, innermost first.
@@ -26,19 +28,26 @@ fn enclosing(namespace: &str) -> impl Iterator<Item = &str> {
     ends.chain([0]).map(|end| &namespace[..end])
 }
 
+/// Whether a name has neither ports nor children.
+pub(super) fn is_bare(used: &ast::Use) -> bool {
+    used.parens.is_none() && used.block.is_none()
+}
+
 impl Checker<'_> {
     /// What a name in a node's place stands for. The user's names hide the built-ins.
     pub(super) fn node_symbol(&self, tree: TreeId, used: &ast::Use) -> Option<Symbol> {
-        let name = used.path.text();
-        let is_bare = used.parens.is_none() && used.block.is_none();
+        let name = used.path.key();
         self.user_node(tree, &name)
-            .or_else(|| self.value_symbol(Some(tree), &used.path).filter(|_| is_bare))
+            .or_else(|| self.value_symbol(Some(tree), &used.path).filter(|_| is_bare(used)))
             .or_else(|| Builtin::named(&name).map(Symbol::Builtin))
     }
 
     pub(super) fn user_node(&self, tree: TreeId, name: &str) -> Option<Symbol> {
         enclosing(&self.trees[tree].namespace)
-            .find_map(|namespace| self.names.trees.get(&format!("{namespace}{name}")))
+            .find_map(|namespace| match namespace {
+                "" => self.names.trees.get(name),
+                _ => self.names.trees.get(&format!("{namespace}{name}")),
+            })
             .map(|&callee| Symbol::Tree(callee))
             .or_else(|| self.names.declarations.get(name).map(|&id| Symbol::Declaration(id)))
     }
@@ -65,7 +74,14 @@ impl Checker<'_> {
                 .report
                 .error(used.path.span, format!("`{name}` is a variable, so it takes no ports or children"));
         }
-        let is_bare = used.parens.is_none() && used.block.is_none();
+        if self.report.is_full() || self.names.undeclared.contains(&name) {
+            return;
+        }
+        if let Some(help) = slips::foreign_word(&name) {
+            return self
+                .report
+                .push(Diagnostic::error(used.path.span, format!("unknown node `{name}`")).help(help));
+        }
         let trees = enclosing(&facts.namespace).flat_map(|namespace| {
             self.model.trees.iter().filter_map(move |other| other.path.strip_prefix(namespace))
         });
@@ -76,16 +92,18 @@ impl Checker<'_> {
                 self.model.trees[tree]
                     .variables
                     .iter()
-                    .filter(|_| is_bare)
+                    .take_while(|_| is_bare(used))
                     .map(|variable| variable.name.text.as_str()),
             );
-        let in_namespace = || {
-            let others = self.model.trees.iter().filter(|_| !self.report.is_full());
-            others.filter(|other| other.name.text == name).map(|other| other.path.clone()).next()
-        };
-        let nearest = in_namespace().or_else(|| self.report.nearest(&name, candidates));
-        if self.incomplete && nearest.is_none() {
-            return;
+        let in_namespace =
+            self.names.trees_by_last_name.get(&name).map(|&id| self.model.trees[id].path.clone());
+        let nearest = in_namespace.or_else(|| self.report.nearest(&name, candidates));
+        if nearest.is_none() {
+            // A missing declaration is one mistake, however often the node is used.
+            self.names.undeclared.insert(name.clone());
+            if self.incomplete {
+                return;
+            }
         }
         let error = if used.path.single().is_some() {
             Diagnostic::error(used.path.span, format!("unknown node `{name}`"))
@@ -130,6 +148,11 @@ impl Checker<'_> {
             }
         };
         self.report.push(error);
+    }
+
+    pub(super) fn enum_of(&self, ty: &Type) -> Option<&Enum> {
+        let Type::Enum(name) = ty else { return None };
+        self.names.enums.get(name).map(|&id| &self.model.enums[id])
     }
 
     /// The type of a variable, a constant, a state or an output.

@@ -1,10 +1,11 @@
-//! Looking at tokens, taking them, and recovering from mistakes.
+//! Looking at tokens, taking them, and keeping within the limits.
 
 use crate::ast::{Name, Path};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::lexer::{Lexer, Token, TokenKind};
-use crate::limits;
+use crate::limits::{self, Size};
 use crate::source::Span;
+use std::cell::OnceCell;
 
 /// A rule gave up; the mistake has been reported.
 pub(super) struct Failed;
@@ -16,6 +17,7 @@ const LOOKAHEAD: usize = 6;
 pub(super) struct Parser<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
+    start: Span,
     /// Tokens are lexed on demand, so input past a limit is refused without being read.
     ahead: [Token; LOOKAHEAD],
     pub previous: Span,
@@ -24,7 +26,11 @@ pub(super) struct Parser<'a> {
     /// Counts the mistakes met, reported or not.
     pub mistakes: usize,
     pub depth: usize,
-    nodes: usize,
+    /// How many lists and blocks are open.
+    pub brackets: usize,
+    pub lacks_closer: OnceCell<bool>,
+    pub size: Size,
+    pub over_limit: bool,
     /// Where the last mistake was, so that one token is not blamed twice.
     blamed: Option<u32>,
     /// Set once the rest of the input is lost, after which more errors would only be echoes.
@@ -36,13 +42,17 @@ impl<'a> Parser<'a> {
         let mut parser = Parser {
             text,
             lexer,
+            start,
             ahead: [Token { kind: TokenKind::End, span: start }; LOOKAHEAD],
             previous: start,
             comments: Vec::new(),
             report,
             mistakes: 0,
             depth: 0,
-            nodes: 0,
+            brackets: 0,
+            lacks_closer: OnceCell::new(),
+            size: Size::default(),
+            over_limit: false,
             blamed: None,
             stopped: false,
         };
@@ -54,6 +64,15 @@ impl<'a> Parser<'a> {
 
     pub fn peek(&self, n: usize) -> Token {
         self.ahead[n]
+    }
+
+    /// The tokens from `first` on, for a look further ahead than the grammar needs.
+    pub fn tokens_from(&self, first: Span) -> Lexer<'a> {
+        self.lexer.starting_at(first.start as usize)
+    }
+
+    pub fn all_tokens(&self) -> Lexer<'a> {
+        self.tokens_from(self.start)
     }
 
     pub fn span(&self) -> Span {
@@ -88,12 +107,7 @@ impl<'a> Parser<'a> {
         self.ahead.copy_within(1.., 0);
         self.ahead[LOOKAHEAD - 1] = next;
         if self.ahead[0].kind == TokenKind::Unclosed {
-            let span = self.span();
-            let what = if self.text(span).starts_with('/') { "comment" } else { "string" };
-            self.stop(Diagnostic::error(
-                Span { end: span.start + 1, ..span },
-                format!("this {what} is never closed"),
-            ));
+            self.stop(self.unclosed_token());
         }
         self.previous
     }
@@ -139,6 +153,7 @@ impl<'a> Parser<'a> {
         if word.is_empty() || word == "_" {
             return Err(self.expected(what));
         }
+        self.check_length(self.span(), word.len())?;
         Ok(Name { text: word.strip_prefix("r#").unwrap_or(word).to_owned(), span: self.bump() })
     }
 
@@ -146,45 +161,38 @@ impl<'a> Parser<'a> {
         let start = self.span();
         self.eat("::");
         let mut segments = vec![self.name(what)?];
+        let mut length = segments[0].text.len();
         while self.eat("::").is_some() {
-            segments.push(self.name("a name after `::`")?);
+            let name = self.name("a name after `::`")?;
+            length += 2 + name.text.len();
+            self.check_length(start, length)?;
+            segments.push(name);
         }
         Ok(Path { segments, span: self.since(start) })
     }
 
     pub fn error(&mut self, diagnostic: Diagnostic) -> Failed {
         self.mistakes += 1;
-        let here = Some(self.span().start);
-        if !self.stopped && self.blamed != here {
+        if self.would_report() {
             self.report.push(diagnostic);
         }
-        self.blamed = here;
+        self.blamed = Some(self.span().start);
         if self.report.is_full() {
             self.skip_rest();
         }
         Failed
     }
 
-    /// The error that says `what` should have come next.
-    pub fn expectation(&self, what: &str) -> Diagnostic {
-        if self.at_end() {
-            return Diagnostic::error(
-                self.previous,
-                format!("expected {what} after this, but the text ends"),
-            );
-        }
-        let found: String = self.text(self.span()).chars().take(40).collect();
-        let found = match self.ahead[0].kind {
-            TokenKind::Punct(c) if !c.is_ascii_graphic() => {
-                format!("`{}` (U+{:04X})", c.escape_debug(), c as u32)
-            }
-            _ => format!("`{found}`"),
-        };
-        Diagnostic::error(self.span(), format!("expected {what}, found {found}"))
+    pub fn would_report(&self) -> bool {
+        !self.stopped && self.blamed != Some(self.span().start)
     }
 
-    pub fn expected(&mut self, what: &str) -> Failed {
-        self.error(self.expectation(what))
+    /// Takes back the errors after the first `kept`, which have turned out to be echoes.
+    pub fn retract(&mut self, kept: usize) {
+        if !self.stopped && self.report.len() > kept {
+            self.report.truncate(kept);
+            self.blamed = None;
+        }
     }
 
     fn stop(&mut self, diagnostic: Diagnostic) -> Failed {
@@ -199,13 +207,29 @@ impl<'a> Parser<'a> {
         self.ahead = [Token { kind: TokenKind::End, span: self.previous }; LOOKAHEAD];
     }
 
+    fn refuse(&mut self, span: Span, message: impl Into<String>) -> Failed {
+        self.over_limit |= !self.stopped;
+        self.stop(Diagnostic::error(span, message))
+    }
+
     /// Refuses to go `extra` levels deeper than now if that passes the limit.
     pub fn check_depth(&mut self, extra: usize) -> Parse<()> {
         if self.depth + extra <= limits::NESTING {
             return Ok(());
         }
         let message = format!("this is nested deeper than the limit of {} levels", limits::NESTING);
-        Err(self.stop(Diagnostic::error(self.span(), message)))
+        Err(self.refuse(self.span(), message))
+    }
+
+    /// Refuses a name, path or type that starts at `start` and is too long.
+    pub fn check_length(&mut self, start: Span, bytes: usize) -> Parse<()> {
+        if bytes <= limits::NAME_BYTES {
+            return Ok(());
+        }
+        Err(self.refuse(
+            start,
+            format!("this name or type is longer than the limit of {} bytes", limits::NAME_BYTES),
+        ))
     }
 
     pub fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
@@ -217,68 +241,42 @@ impl<'a> Parser<'a> {
     }
 
     pub fn count_node(&mut self) -> Parse<()> {
-        self.nodes += 1;
-        if self.nodes <= limits::EXPANDED_NODES {
-            return Ok(());
-        }
-        Err(self.stop(Diagnostic::error(self.span(), "there are more nodes than the limit of 1,000,000")))
+        self.size.nodes += 1;
+        self.check_size()
     }
 
-    /// Skips one token, or a whole bracketed group. Returns whether the group was closed.
-    pub fn skip_group(&mut self) -> bool {
-        let mut depth = 0usize;
-        while !self.at_end() {
-            match self.ahead[0].kind {
-                TokenKind::Punct('(' | '[' | '{') => depth += 1,
-                TokenKind::Punct(')' | ']' | '}') => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            self.bump();
-            if depth == 0 {
-                return true;
-            }
-        }
-        false
+    pub fn count_value(&mut self) -> Parse<()> {
+        self.size.values += 1;
+        self.check_size()
     }
 
-    /// Parses entries up to `close`, with optional commas, skipping those that fail.
-    pub fn list<T>(
-        &mut self,
-        open: Span,
-        close: &str,
-        mut entry: impl FnMut(&mut Self) -> Parse<T>,
-    ) -> Vec<T> {
-        let ends = |parser: &Self| {
-            parser.at_end() || parser.at_item() || ["{", "}", close].iter().any(|symbol| parser.at(symbol))
-        };
-        let mut entries = Vec::new();
-        while !ends(self) {
-            match entry(self) {
-                Ok(entry) => entries.push(entry),
-                Err(Failed) => {
-                    while !ends(self) && !self.at(",") {
-                        self.skip_group();
-                    }
-                }
-            }
-            self.eat(",");
-        }
-        self.close(open, close);
-        entries
+    pub fn count_definition(&mut self) -> Parse<()> {
+        self.size.definitions += 1;
+        self.check_size()
     }
 
-    pub fn close(&mut self, open: Span, close: &str) {
-        if self.eat(close).is_none() {
-            let mut error = Diagnostic::error(open, format!("this `{}` is never closed", self.text(open)));
-            if !self.at_end() {
-                error = error.related(self.span(), format!("expected `{close}` before this"));
+    fn check_size(&mut self) -> Parse<()> {
+        self.size.excess().map_or(Ok(()), |message| Err(self.refuse(self.span(), message)))
+    }
+
+    /// A list of ports, parameters or bindings.
+    pub fn port_list<T>(&mut self, open: Span, close: &str, entry: fn(&mut Self) -> Parse<T>) -> Vec<T> {
+        let mut count = 0;
+        self.list(open, close, |parser| {
+            count += 1;
+            if count > limits::PORTS {
+                return Err(parser
+                    .refuse(open, format!("there are more ports here than the limit of {}", limits::PORTS)));
             }
-            self.error(error.help(format!("add the missing `{close}`")));
-        }
+            entry(parser)
+        })
     }
 
     /// The doc comments between the previous token and the next.
     pub fn docs(&self) -> Vec<String> {
+        if self.comments.last().is_none_or(|last| last.start < self.previous.end) {
+            return Vec::new();
+        }
         let first = self.comments.partition_point(|comment| comment.start < self.previous.end);
         (self.comments[first..].iter())
             .take_while(|comment| comment.start < self.span().start)

@@ -22,38 +22,52 @@ impl Parser<'_> {
     }
 
     pub fn operator(&self) -> Option<Operator> {
+        self.operator_at(0)
+    }
+
+    pub fn operator_at(&self, n: usize) -> Option<Operator> {
         if !matches!(
-            self.peek(0).kind,
+            self.peek(n).kind,
             TokenKind::Punct('|' | '&' | '=' | '!' | '<' | '>' | '+' | '-' | '*' | '/' | '%')
         ) {
             return None;
         }
-        Operator::ALL.into_iter().find(|operator| self.at(operator.symbol())).filter(|_| !self.at("->"))
+        Operator::ALL
+            .into_iter()
+            .find(|operator| self.symbol_at(n, operator.symbol()))
+            .filter(|_| !self.symbol_at(n, "->"))
     }
 
     /// Extends `left` with the operators that bind at least as tightly as `weakest`.
     pub fn operators(&mut self, mut left: Expr, weakest: u8) -> Parse<Expr> {
-        let mut compared = false;
+        let (mut compared, mut levels) = (false, None);
         while let Some(operator) = self.operator().filter(|operator| operator.precedence() >= weakest) {
             if compared && operator.is_comparison() {
-                let error = Diagnostic::error(self.span(), "comparisons cannot be chained");
-                self.error(error.help("join two comparisons with `&&`"));
+                return Err(self.chained_comparison());
             }
             compared = operator.is_comparison();
             // A long chain nests to the left without any brackets.
-            self.check_depth(height(&left) + 1)?;
+            let left_levels = levels.unwrap_or_else(|| height(&left));
+            self.check_depth(left_levels + 1)?;
             self.eat(operator.symbol());
             let right = self.nested(|parser| {
                 let first = parser.operand()?;
                 parser.operators(first, operator.precedence() + 1)
             })?;
+            levels = Some(1 + left_levels.max(height(&right)));
             let span = left.span.to(right.span);
             left = Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), span };
         }
         Ok(left)
     }
 
+    fn chained_comparison(&mut self) -> Failed {
+        let error = Diagnostic::error(self.span(), "comparisons cannot be chained");
+        self.error(error.help("join two comparisons with `&&`"))
+    }
+
     pub fn operand(&mut self) -> Parse<Expr> {
+        self.count_value()?;
         let start = self.span();
         let kind = if self.eat("!").is_some() {
             ExprKind::Not(Box::new(self.nested(Self::operand)?))
@@ -68,13 +82,13 @@ impl Parser<'_> {
         } else {
             self.atom()?
         };
+        self.refuse_postfix()?;
         Ok(Expr { kind, span: self.since(start) })
     }
 
     fn elements(&mut self) -> Parse<Vec<Expr>> {
         let mut elements = Vec::new();
         while self.eat("]").is_none() {
-            self.count_node()?;
             elements.push(self.expression()?);
             if !self.at("]") {
                 self.eat(",").ok_or_else(|| self.expected("`,` or `]`"))?;
@@ -93,7 +107,6 @@ impl Parser<'_> {
             TokenKind::Word if !KEYWORDS.contains(&text) && !self.at_item() => {
                 return self.path("a value").map(ExprKind::Path);
             }
-            TokenKind::Char | TokenKind::Punct('\'') => return Err(self.single_quote()),
             _ => return Err(self.expected("a value")),
         };
         self.bump();
@@ -105,17 +118,13 @@ impl Parser<'_> {
             ExprKind::Literal,
         ))
     }
-
-    fn single_quote(&mut self) -> Failed {
-        self.error(self.expectation("a value").help("a string goes in double quotes"))
-    }
 }
 
 fn height(expression: &Expr) -> usize {
     match &expression.kind {
         ExprKind::Binary(_, left, right) => 1 + height(left).max(height(right)),
         ExprKind::Group(inner) | ExprKind::Not(inner) | ExprKind::Negate(inner) => 1 + height(inner),
-        ExprKind::Array(elements) => 1 + elements.first().map_or(0, height),
+        ExprKind::Array(elements) => 1 + elements.iter().map(height).max().unwrap_or(0),
         _ => 0,
     }
 }

@@ -16,7 +16,7 @@ impl Parser<'_> {
                 continue;
             }
             let start = self.span();
-            match self.item() {
+            match self.item(items.last()) {
                 Ok(item) => items.push(item),
                 Err(Failed) => {
                     damaged = true;
@@ -38,13 +38,23 @@ impl Parser<'_> {
     }
 
     pub fn at_item_attribute(&self) -> bool {
-        self.at("#") && matches!(self.word_at(2), "derive" | "allow" | "warn" | "deny" | "dynamic")
+        self.at("#")
+            && matches!(self.word_at(2), "derive" | "allow" | "warn" | "deny" | "dynamic")
+            && self.item_may_start()
+    }
+
+    fn item_may_start(&self) -> bool {
+        self.brackets == 0 || self.lacks_closer()
     }
 
     /// Whether an item surely starts here. The words that start items are not reserved.
     pub fn at_item(&self) -> bool {
+        self.peek(0).kind == TokenKind::Word && self.looks_like_item() && self.item_may_start()
+    }
+
+    fn looks_like_item(&self) -> bool {
         let at = usize::from(self.word_at(0) == "pub");
-        let named = !self.word_at(at + 1).is_empty();
+        let named = self.peek(at + 1).kind == TokenKind::Word;
         match self.word_at(at) {
             "tree" => {
                 let parameters = self.symbol_at(at + 2, "(") && direction(self.word_at(at + 3)).is_some();
@@ -55,12 +65,44 @@ impl Parser<'_> {
                 named && (self.symbol_at(at + 2, "->") || self.symbol_at(at + 2, "{") && member)
             }
             "include" => self.peek(at + 1).kind == TokenKind::String,
-            "enum" | "const" | "trait" | "use" => named,
+            "enum" => named && self.symbol_at(at + 2, "{"),
+            "const" => named && self.symbol_at(at + 2, ":"),
+            "trait" => named,
+            "use" => self.word_at(at + 1) == "trait",
             _ => false,
         }
     }
 
-    fn item(&mut self) -> Parse<Item> {
+    fn not_an_item(&mut self, last: Option<&Item>) -> Failed {
+        let error = self.expectation("`tree`, `node`, `include`, `enum`, `const` or `trait`");
+        let mut error = error.suggest(self.report.nearest(self.word_at(0), ITEM_WORDS));
+        let unended =
+            last.filter(|item| item.span.end == self.previous.end && self.text(self.previous) != ";");
+        let help = match unended.map(|item| &item.kind) {
+            _ if matches!(self.word_at(0), "fn" | "impl" | "struct") => {
+                "Rust items go outside the macro call"
+            }
+            _ if self.at("}") => "this `}` closes nothing",
+            Some(ItemKind::Tree(tree)) if self.text(self.previous) == "}" => {
+                error = error.related(self.previous, format!("the tree `{}` ends here", tree.name.text));
+                "a tree has one root; remove a `}` that ends it early, or put its nodes in a `Sequence { ... }`"
+            }
+            Some(ItemKind::Tree(_)) => "a tree has one root; put several nodes in a `Sequence { ... }`",
+            Some(ItemKind::Node(_)) if self.at(",") => "write `node` before each name, with no comma",
+            Some(ItemKind::Node(_)) if self.at(":") => "a node's result follows an arrow, as in `-> bool`",
+            Some(ItemKind::Trait { .. }) if self.at("{") => {
+                "end the trait line with `;`: its methods come from the nodes"
+            }
+            _ if self.word_at(0).starts_with(char::is_uppercase) => {
+                "nodes run inside a tree, as in `tree main = Sequence { ... }`"
+            }
+            _ => return self.error(error),
+        };
+        self.error(error.help(help))
+    }
+
+    fn item(&mut self, last: Option<&Item>) -> Parse<Item> {
+        self.count_definition()?;
         let start = self.span();
         let (docs, attributes) = self.documented_attributes()?;
         let visibility = self.eat_word("pub").map(|word| {
@@ -71,9 +113,7 @@ impl Parser<'_> {
         });
         let word = self.word_at(0);
         if !ITEM_WORDS.contains(&word) {
-            let error = self.expectation("`tree`, `node`, `include`, `enum`, `const` or `trait`");
-            let nearest = self.report.nearest(word, ITEM_WORDS);
-            return Err(self.error(error.suggest(nearest)));
+            return Err(self.not_an_item(last));
         }
         self.bump();
         let kind = match word {
@@ -84,7 +124,12 @@ impl Parser<'_> {
             "const" => self.constant()?,
             "trait" => self.trait_line()?,
             _ => {
-                self.eat_word("trait").ok_or_else(|| self.expected("`trait` after `use`"))?;
+                self.eat_word("trait").ok_or_else(|| {
+                    self.expected_with(
+                        "`trait` after `use`",
+                        "import Rust names outside the macro call, and other trees with `include`",
+                    )
+                })?;
                 ItemKind::UseTrait(self.path("the path of a trait")?)
             }
         };
@@ -111,6 +156,7 @@ impl Parser<'_> {
     }
 
     fn attribute(&mut self) -> Parse<Attribute> {
+        self.count_value()?;
         let start = self.bump();
         if self.eat("[").is_none() {
             let error = Diagnostic::error(start, "`#` starts a comment only in a `.btc` file");
@@ -118,7 +164,9 @@ impl Parser<'_> {
         }
         let name = self.name("the name of an attribute")?;
         let list = match self.eat("(") {
-            Some(open) => self.list(open, ")", |parser| parser.path("a name")),
+            Some(open) => {
+                self.list(open, ")", |parser| parser.count_definition().and_then(|()| parser.path("a name")))
+            }
             None => Vec::new(),
         };
         let value = self.eat("=").map(|_| self.expression()).transpose()?;
@@ -147,6 +195,7 @@ impl Parser<'_> {
             return Err(self.expected("a path in quotes"));
         }
         let path_span = self.bump();
+        self.check_length(path_span, path_span.range().len())?;
         let path = literal::string(self.text(path_span))
             .map_err(|cause| self.error(Diagnostic::error(path_span, cause)))?;
         let namespace = self.eat_word("as").map(|_| self.name("a name after `as`")).transpose()?;
@@ -157,7 +206,18 @@ impl Parser<'_> {
         let name = self.name("the enum's name")?;
         let open = self.expect("{")?;
         let variants = self.list(open, "}", |parser| {
-            Ok(Variant { docs: parser.only_docs()?, name: parser.name("a variant")? })
+            parser.count_definition()?;
+            let variant = Variant { docs: parser.only_docs()?, name: parser.name("a variant")? };
+            if parser.at("(") || parser.at("=") || parser.at("{") {
+                parser.expected_with(
+                    "`,`",
+                    "a variant is only a name; define other enums in Rust, and use them as types",
+                );
+                while !(parser.at(",") || parser.at("}") || parser.at_end()) {
+                    parser.skip_group();
+                }
+            }
+            Ok(variant)
         });
         Ok(ItemKind::Enum { name, variants })
     }
@@ -189,13 +249,13 @@ impl Parser<'_> {
         let mistakes = self.mistakes;
         let mut node = NodeDecl { name: self.name("the node's name")?, ..NodeDecl::default() };
         if let Some(open) = self.eat("{") {
-            node.members = self.list(open, "}", Self::member);
+            node.members = self.port_list(open, "}", Self::member);
             node.braces = Some(self.since(open));
         } else if let Some(open) = self.eat("(") {
             self.error(
                 Diagnostic::error(open, "a node declares its ports in braces").help("write `{ ... }`"),
             );
-            node.members = self.list(open, ")", Self::member);
+            node.members = self.port_list(open, ")", Self::member);
         }
         if self.eat("->").is_some()
             && let Ok(ty) = self.ty()
@@ -266,6 +326,7 @@ impl Parser<'_> {
     }
 
     fn port(&mut self, docs: Vec<String>) -> Parse<Port> {
+        self.count_definition()?;
         let start = self.span();
         let direction = match direction(self.word_at(0)) {
             Some(direction) => {
@@ -273,8 +334,11 @@ impl Parser<'_> {
                 direction
             }
             None => {
-                let failed = self.expected("`in`, `out` or `inout` before the port's name");
-                if !self.symbol_at(1, ":") {
+                let nearest = self.report.nearest(self.word_at(0), ["state", "memory", "children"]);
+                let error = self.expectation("`in`, `out` or `inout` before the port's name");
+                let is_name = self.symbol_at(1, ":") && nearest.is_none();
+                let failed = self.error(error.suggest(nearest));
+                if !is_name {
                     return Err(failed);
                 }
                 Direction::In
@@ -282,7 +346,12 @@ impl Parser<'_> {
         };
         let name = self.name("the port's name")?;
         let optional = self.eat("?").is_some();
-        let ty = self.eat(":").map(|_| self.ty()).transpose()?;
+        let is_type = crate::types::Type::primitive(self.word_at(0)).is_some()
+            || self.word_at(0).starts_with(char::is_uppercase);
+        if is_type {
+            self.expected("`:` before the port's type");
+        }
+        let ty = (is_type || self.eat(":").is_some()).then(|| self.ty()).transpose()?;
         let default = self.eat("=").map(|_| self.expression()).transpose()?;
         Ok(Port { docs, direction, name, optional, ty, default, span: self.since(start) })
     }
@@ -292,16 +361,14 @@ impl Parser<'_> {
         let name = self.name("the tree's name")?;
         let (mut parameters, mut parens) = (Vec::new(), None);
         if let Some(open) = self.eat("(") {
-            parameters = self.list(open, ")", |parser| {
+            parameters = self.port_list(open, ")", |parser| {
                 let docs = parser.only_docs()?;
                 parser.port(docs)
             });
             parens = Some(self.since(open));
         }
         if self.eat("=").is_none() {
-            self.error(
-                self.expectation("`=`").help(format!("write `tree {} = Sequence {{ ... }}`", name.text)),
-            );
+            self.expected_with("`=`", format!("write `tree {} = Sequence {{ ... }}`", name.text));
         }
         let start = self.span();
         let root = if self.at_item() { Err(self.expected("the tree's root node")) } else { self.node() };

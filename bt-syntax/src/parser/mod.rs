@@ -3,21 +3,26 @@
 //! The grammar never looks at line breaks. After a mistake the parser skips to the next port, child
 //! or item and goes on, so that one run reports every independent mistake.
 
+mod binding;
 mod cursor;
 mod expr;
 mod item;
 mod node;
+mod recovery;
+mod slips;
 mod ty;
 
 use crate::ast;
 use crate::diagnostic::{Diagnostic, Report};
+use crate::files;
 use crate::lexer::{Dialect, Lexer};
+use crate::limits::{self, Size};
 use crate::source::{FileId, Span};
-use crate::{files, limits};
 use cursor::Parser;
 use std::ops::Range;
 
 pub use node::KEYWORDS;
+pub(crate) use slips::NO_CALLS;
 
 /// A syntax tree and the mistakes met on the way.
 #[derive(Clone, Debug)]
@@ -35,12 +40,22 @@ pub fn parse(file: FileId, text: &str) -> Parsed<ast::File> {
 
 /// Parses part of a text, such as the inside of a macro call in a Rust file.
 pub fn parse_range(file: FileId, text: &str, range: Range<usize>, dialect: Dialect) -> Parsed<ast::File> {
+    measured(file, text, range, dialect).0
+}
+
+/// Parses, and gives the size of what was read unless it passed a limit.
+pub(crate) fn measured(
+    file: FileId,
+    text: &str,
+    range: Range<usize>,
+    dialect: Dialect,
+) -> (Parsed<ast::File>, Option<Size>) {
     run(file, text, range, dialect, Parser::file)
 }
 
 /// Parses a text that holds one expression, such as a value given on a command line.
 pub fn parse_expression(file: FileId, text: &str) -> Parsed<ast::Expr> {
-    run(file, text, 0..text.len(), Dialect::File, Parser::lone_expression)
+    run(file, text, 0..text.len(), Dialect::File, Parser::lone_expression).0
 }
 
 fn run<'a, T>(
@@ -49,14 +64,16 @@ fn run<'a, T>(
     mut range: Range<usize>,
     dialect: Dialect,
     rule: impl FnOnce(&mut Parser<'a>) -> T,
-) -> Parsed<T> {
+) -> (Parsed<T>, Option<Size>) {
     let mut report = Report::default();
     let start = Span::new(file, range.start..range.start);
-    if range.len() > limits::FILE_BYTES {
+    let too_large = range.len() > limits::FILE_BYTES;
+    if too_large {
         report.error(start, files::too_large());
         range.end = range.start;
     }
     let mut parser = Parser::new(text, Lexer::new(file, text, range, dialect), start, report);
     let syntax = rule(&mut parser);
-    Parsed { syntax, diagnostics: parser.report.finish() }
+    let size = (!too_large && !parser.over_limit).then_some(parser.size);
+    (Parsed { syntax, diagnostics: parser.report.finish() }, size)
 }

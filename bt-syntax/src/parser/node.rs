@@ -12,22 +12,26 @@ use crate::source::Span;
 /// The words that cannot name a node, a tree or a variable unless written raw, as `r#match`.
 pub const KEYWORDS: [&str; 9] = ["if", "else", "while", "for", "match", "var", "do", "true", "false"];
 
-/// Whether a `{` after a name opens that name's children.
+/// Where a node stands, which decides what `(` and `{` mean after a name.
 #[derive(Clone, Copy, PartialEq)]
-enum Braces {
-    Children,
-    EndTheCondition,
+pub(super) enum Place {
+    /// In a block: a `(` may start the next child.
+    Child,
+    /// Where no other node can follow.
+    Alone,
+    /// Before a block, so a `{` ends it.
+    Condition,
 }
 
 impl Parser<'_> {
     pub fn node(&mut self) -> Parse<Node> {
-        self.attributed(Braces::Children)
+        self.attributed(Place::Alone)
     }
 
-    fn attributed(&mut self, braces: Braces) -> Parse<Node> {
+    fn attributed(&mut self, place: Place) -> Parse<Node> {
         let start = self.span();
         let (_, attributes) = self.documented_attributes()?;
-        let mut node = self.chain(Operator::Or, braces)?;
+        let mut node = self.chain(Operator::Or, place)?;
         node.attributes.extend(attributes);
         node.span = self.since(start);
         Ok(node)
@@ -37,13 +41,13 @@ impl Parser<'_> {
         Node { attributes: Vec::new(), kind, span: self.since(start) }
     }
 
-    fn chain(&mut self, operator: Operator, braces: Braces) -> Parse<Node> {
+    fn chain(&mut self, operator: Operator, place: Place) -> Parse<Node> {
         let start = self.span();
         let mut nodes = Vec::new();
         loop {
             let node = match operator {
-                Operator::Or => self.chain(Operator::And, braces),
-                _ => self.comparison(braces),
+                Operator::Or => self.chain(Operator::And, place),
+                _ => self.comparison(place),
             }?;
             let more = self.eat(operator.symbol()).is_some();
             if nodes.is_empty() && !more {
@@ -51,15 +55,16 @@ impl Parser<'_> {
             }
             nodes.push(node);
             if !more {
+                self.count_node()?;
                 let kind = if operator == Operator::Or { NodeKind::Or(nodes) } else { NodeKind::And(nodes) };
                 return Ok(self.finish(start, kind));
             }
         }
     }
 
-    fn comparison(&mut self, braces: Braces) -> Parse<Node> {
+    fn comparison(&mut self, place: Place) -> Parse<Node> {
         let start = self.span();
-        let kind = self.unary(braces)?;
+        let kind = self.unary(place)?;
         let node = self.finish(start, kind);
         let ends_in_brace = self.text(self.previous) == "}";
         if ends_in_brace
@@ -80,13 +85,17 @@ impl Parser<'_> {
         let kind = match node.kind {
             NodeKind::Use(used) if used.parens.is_none() && used.block.is_none() => ExprKind::Path(used.path),
             NodeKind::Condition(expression) => return Ok(*expression),
-            NodeKind::Not(inner) => ExprKind::Not(Box::new(self.as_expression(*inner)?)),
-            NodeKind::Group(inner) => ExprKind::Group(Box::new(self.as_expression(*inner)?)),
+            NodeKind::Not(inner) => {
+                ExprKind::Not(Box::new(self.nested(|parser| parser.as_expression(*inner))?))
+            }
+            NodeKind::Group(inner) => {
+                ExprKind::Group(Box::new(self.nested(|parser| parser.as_expression(*inner))?))
+            }
             NodeKind::And(nodes) => return self.joined(Operator::And, nodes),
             NodeKind::Or(nodes) => return self.joined(Operator::Or, nodes),
             _ => {
                 let error = Diagnostic::error(node.span, "a node cannot be part of an expression");
-                return Err(self.error(error.help("have the node write a variable, and use that")));
+                return Err(self.error(error.help(super::NO_CALLS)));
             }
         };
         Ok(Expr { kind, span: node.span })
@@ -98,16 +107,20 @@ impl Parser<'_> {
             return self.as_expression(nodes.remove(0));
         }
         let rest = nodes.split_off(nodes.len().div_ceil(2));
-        let (left, right) = (self.joined(operator, nodes)?, self.joined(operator, rest)?);
+        let (left, right) =
+            self.nested(|parser| Ok((parser.joined(operator, nodes)?, parser.joined(operator, rest)?)))?;
         let span = left.span.to(right.span);
         Ok(Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), span })
     }
 
-    fn unary(&mut self, braces: Braces) -> Parse<NodeKind> {
+    fn unary(&mut self, place: Place) -> Parse<NodeKind> {
+        if self.at("(") {
+            return self.group();
+        }
         self.count_node()?;
         match (self.peek(0).kind, self.word_at(0)) {
-            (TokenKind::Punct('!'), _) => self.not(braces),
-            (TokenKind::Punct('('), _) => self.group(),
+            (TokenKind::Punct('!'), _) => self.not(place),
+            (TokenKind::Punct('{'), _) => Err(self.bare_braces()),
             (_, "if") => self.branch(),
             (_, "while") => self.while_loop(),
             (_, "for") => self.for_loop(),
@@ -118,28 +131,39 @@ impl Parser<'_> {
                 self.operand().map(|operand| NodeKind::Condition(Box::new(operand)))
             }
             (_, "else") => Err(self.stray_else()),
-            _ => self.named(braces),
+            _ => self.named(place),
         }
     }
 
-    fn stray_else(&mut self) -> Failed {
-        self.error(Diagnostic::error(self.span(), "this `else` follows no `if`"))
+    fn bare_braces(&mut self) -> Failed {
+        self.expected_with("a node", "name what runs these children, as in `Sequence { ... }`")
     }
 
-    fn not(&mut self, braces: Braces) -> Parse<NodeKind> {
+    fn stray_else(&mut self) -> Failed {
+        let mut error = Diagnostic::error(self.span(), "this `else` follows no `if`");
+        if matches!(self.text(self.previous), ";" | ",") {
+            error = error.help(format!("remove the `{}` before it", self.text(self.previous)));
+        }
+        self.error(error)
+    }
+
+    fn not(&mut self, place: Place) -> Parse<NodeKind> {
         self.bump();
         let start = self.span();
-        let kind = self.nested(|parser| parser.unary(braces))?;
+        let kind = self.nested(|parser| parser.unary(place))?;
         Ok(NodeKind::Not(Box::new(self.finish(start, kind))))
     }
 
     fn group(&mut self) -> Parse<NodeKind> {
+        self.count_value()?;
         let open = self.bump();
         let inner = self.nested(Self::node).inspect_err(|Failed| self.skip_to_parenthesis());
         let inner = inner.unwrap_or_else(|Failed| self.finish(open, NodeKind::Error));
         if !self.at(")") && !self.at("{") && !self.at("}") {
             self.expected("`)`");
             self.skip_to_parenthesis();
+            self.eat(")");
+            return Ok(NodeKind::Error);
         }
         self.close(open, ")");
         Ok(NodeKind::Group(Box::new(inner)))
@@ -151,16 +175,28 @@ impl Parser<'_> {
         }
     }
 
-    fn named(&mut self, braces: Braces) -> Parse<NodeKind> {
+    fn named(&mut self, place: Place) -> Parse<NodeKind> {
         let path = self.path("a node")?;
         if let Some(assignment) = self.assignment(&path)? {
             return Ok(NodeKind::Assign(assignment));
         }
-        let mut used = self.ports(path);
-        if braces == Braces::Children && self.at("{") {
+        self.refuse_postfix()?;
+        if self.at(":") {
+            return Err(self.named_argument());
+        }
+        let mut used = self.ports(path, place);
+        if place != Place::Condition && self.at("{") {
             used.block = Some(self.block()?);
         }
         Ok(NodeKind::Use(used))
+    }
+
+    /// `Walk { to: HOME }`, as a struct would be written.
+    fn named_argument(&mut self) -> Failed {
+        let help = "ports go in parentheses after the node's name, as `(port <- value)`";
+        let failed = self.expected_with("a node", help);
+        self.bump();
+        self.operand().err().unwrap_or(failed)
     }
 
     fn assignment(&mut self, path: &Path) -> Parse<Option<Box<Assign>>> {
@@ -177,56 +213,32 @@ impl Parser<'_> {
         Ok(Some(Box::new(Assign { name: name.clone(), operator, value: self.expression()? })))
     }
 
-    fn ports(&mut self, path: Path) -> Box<Use> {
-        let mut used =
-            Box::new(Use { path, bindings: Vec::new(), parens: None, block: None, damaged: false });
-        if self.at("(") && self.ports_follow() {
-            let mistakes = self.mistakes;
-            let open = self.bump();
-            used.bindings = self.list(open, ")", Self::binding);
-            used.parens = Some(self.since(open));
-            used.damaged = self.mistakes > mistakes;
-        }
-        used
-    }
-
-    fn ports_follow(&self) -> bool {
-        let word = self.word_at(1);
-        let marks_port = ["<-", "->", ",", ")"].iter().any(|symbol| self.symbol_at(2, symbol));
-        let slip = self.symbol_at(2, ":") && !self.symbol_at(2, "::");
-        let two_names = !self.word_at(2).is_empty() && !KEYWORDS.contains(&word);
-        let is_bool = matches!(word, "true" | "false");
-        self.symbol_at(1, ")") || !word.is_empty() && !is_bool && (marks_port || two_names || slip)
-    }
-
-    fn binding(&mut self) -> Parse<Binding> {
-        let port = self.name("a port's name")?;
-        let arrow = [Direction::InOut, Direction::In, Direction::Out]
-            .into_iter()
-            .find_map(|direction| Some((direction, self.eat(direction.arrow())?)));
-        if arrow.is_some() {
-            return Ok(Binding { port, arrow, value: self.expression()? });
-        }
-        if !(self.at(",") || self.at(")") || self.peek(0).kind == TokenKind::Word) {
-            let help = format!("write `{0} <- value`, `{0} -> variable` or `{0} <-> variable`", port.text);
-            return Err(self.error(self.expectation("an arrow").help(help)));
-        }
-        Ok(Binding { value: (&port).into(), port, arrow })
-    }
-
     fn block(&mut self) -> Parse<Block> {
         let open = self.expect("{")?;
         let mut nodes = Vec::new();
+        self.brackets += 1;
         while !self.at_block_end() {
             if self.eat(",").or_else(|| self.eat(";")).is_some() {
                 continue;
             }
             let start = self.span();
-            let node = self.nested(Self::node);
+            let node = self.nested(|parser| parser.attributed(Place::Child));
             nodes.push(node.unwrap_or_else(|Failed| self.skip_child(start)));
         }
+        self.brackets -= 1;
         self.close(open, "}");
         Ok(Block { nodes, span: self.since(open) })
+    }
+
+    /// The block of an `if`, an `else` or a loop.
+    fn body(&mut self) -> Parse<Block> {
+        let after_head = matches!(self.text(self.previous), ")" | "else");
+        if !after_head || !self.word_at(0).starts_with(char::is_uppercase) {
+            return self.block();
+        }
+        self.expected_with("`{`", "a branch or a loop's body needs braces, even around one node");
+        let node = self.nested(|parser| parser.attributed(Place::Child))?;
+        Ok(Block { span: node.span, nodes: vec![node] })
     }
 
     fn at_block_end(&self) -> bool {
@@ -250,9 +262,9 @@ impl Parser<'_> {
     fn condition(&mut self) -> Parse<Node> {
         // The customary parentheses are not a level of their own.
         if self.at("(") {
-            self.attributed(Braces::EndTheCondition)
+            self.attributed(Place::Condition)
         } else {
-            self.nested(|parser| parser.attributed(Braces::EndTheCondition))
+            self.nested(|parser| parser.attributed(Place::Condition))
         }
     }
 
@@ -261,7 +273,7 @@ impl Parser<'_> {
         if self.at("{") {
             return self.block().map(NodeKind::BareIf);
         }
-        let mut branch = Box::new(If { condition: self.condition()?, then: self.block()?, otherwise: None });
+        let mut branch = Box::new(If { condition: self.condition()?, then: self.body()?, otherwise: None });
         if self.eat_word("else").is_some() {
             branch.otherwise = Some(self.otherwise()?);
         }
@@ -270,16 +282,17 @@ impl Parser<'_> {
 
     fn otherwise(&mut self) -> Parse<Else> {
         if self.word_at(0) != "if" {
-            return self.block().map(Else::Block);
+            return self.body().map(Else::Block);
         }
         let start = self.span();
+        self.count_node()?;
         let kind = self.nested(Self::branch)?;
         Ok(Else::If(self.finish(start, kind)))
     }
 
     fn while_loop(&mut self) -> Parse<NodeKind> {
         self.bump();
-        Ok(NodeKind::While(Box::new(self.condition()?), self.block()?))
+        Ok(NodeKind::While(Box::new(self.condition()?), self.body()?))
     }
 
     fn for_loop(&mut self) -> Parse<NodeKind> {
@@ -320,7 +333,6 @@ impl Parser<'_> {
         if self.eat_word("_").is_none() {
             patterns.push(self.operand()?);
             while self.eat("|").is_some() {
-                self.count_node()?;
                 patterns.push(self.operand()?);
             }
         }
@@ -329,6 +341,10 @@ impl Parser<'_> {
 
     fn variable(&mut self) -> Parse<NodeKind> {
         self.bump();
+        if self.word_at(0) == "mut" && !self.word_at(1).is_empty() {
+            self.error(Diagnostic::error(self.span(), "every variable is mutable").help("remove `mut`"));
+            self.bump();
+        }
         let name = self.name("the variable's name")?;
         let ty = self.eat(":").map(|_| self.ty()).transpose()?;
         let value = self.eat("=").map(|_| self.expression()).transpose()?;

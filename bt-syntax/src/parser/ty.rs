@@ -7,6 +7,7 @@ use crate::lexer::TokenKind;
 
 impl Parser<'_> {
     pub fn ty(&mut self) -> Parse<Type> {
+        self.count_value()?;
         let start = self.span();
         let (kind, text) = self.nested(|parser| {
             if parser.eat("[").is_some() {
@@ -23,6 +24,7 @@ impl Parser<'_> {
                 parser.path_type()
             }
         })?;
+        self.check_length(start, text.len())?;
         Ok(Type { kind, text, span: self.since(start) })
     }
 
@@ -46,6 +48,7 @@ impl Parser<'_> {
         let mut comma = false;
         while self.eat(")").is_none() {
             texts.push(self.ty()?.text);
+            self.check_length(self.previous, texts.len())?;
             comma = !self.at(")") && self.expect(",").map(|_| true)?;
         }
         let lone_comma = if comma && texts.len() == 1 { "," } else { "" };
@@ -69,6 +72,7 @@ impl Parser<'_> {
         if self.eat("<").is_some() {
             while self.eat(">").is_none() {
                 arguments.push(self.type_argument()?);
+                self.check_length(path.span, arguments.len())?;
                 if !self.at(">") {
                     self.eat(",").ok_or_else(|| self.expected("`,` or `>`"))?;
                 }
@@ -107,6 +111,7 @@ impl Parser<'_> {
             }
             let token = self.bump();
             text.push_str(self.text(token));
+            self.check_length(start, text.len())?;
         }
         if text.is_empty() {
             return Err(self.expected("a type"));

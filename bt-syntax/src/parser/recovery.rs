@@ -1,0 +1,152 @@
+//! Going on after a mistake: skipping what cannot be read, and finding the bracket at fault.
+
+use super::cursor::{Failed, Parse, Parser};
+use crate::diagnostic::Diagnostic;
+use crate::lexer::TokenKind;
+use crate::limits;
+use crate::source::Span;
+
+impl Parser<'_> {
+    /// Skips one token, or a whole bracketed group. Returns whether the group was closed.
+    pub fn skip_group(&mut self) -> bool {
+        let mut depth = 0usize;
+        while !self.at_end() {
+            match self.peek(0).kind {
+                TokenKind::Punct('(' | '[' | '{') => depth += 1,
+                TokenKind::Punct(')' | ']' | '}') => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            self.bump();
+            if depth == 0 {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Parses entries up to `close`, with optional commas, skipping those that fail.
+    pub fn list<T>(
+        &mut self,
+        open: Span,
+        close: &str,
+        mut entry: impl FnMut(&mut Self) -> Parse<T>,
+    ) -> Vec<T> {
+        let reported = self.report.len();
+        let mut entries = Vec::new();
+        self.brackets += 1;
+        while !self.at_list_end(close) {
+            match entry(self) {
+                Ok(entry) => entries.push(entry),
+                Err(Failed) => self.skip_entry(close),
+            }
+            self.separator();
+        }
+        self.brackets -= 1;
+        if close == ")" && !self.at(close) {
+            // What seemed to be faulty entries was the text after the list.
+            self.retract(reported);
+        }
+        self.close(open, close);
+        entries
+    }
+
+    fn at_list_end(&self, close: &str) -> bool {
+        self.at_end() || self.at("{") || self.at("}") || self.at(close) || self.at_item()
+    }
+
+    fn skip_entry(&mut self, close: &str) {
+        while !self.at_list_end(close) && !self.at(",") && !self.at(";") {
+            self.skip_group();
+        }
+    }
+
+    fn separator(&mut self) {
+        if self.at(";") {
+            let mut error = Diagnostic::error(self.span(), "expected `,`, found `;`");
+            error.replacement = Some(",".to_owned());
+            self.error(error);
+            self.bump();
+        } else {
+            self.eat(",");
+        }
+    }
+
+    pub fn close(&mut self, open: Span, close: &str) {
+        if self.eat(close).is_some() {
+            return;
+        }
+        let suspect = (close == "}" && self.would_report()).then(|| self.misaligned_brace(open)).flatten();
+        let (open, before) = match suspect {
+            Some((open, closer)) => (open, Some(closer)),
+            None => (open, (!self.at_end()).then(|| self.span())),
+        };
+        let mut error = Diagnostic::error(open, format!("this `{}` is never closed", self.text(open)));
+        if let Some(before) = before {
+            error = error.related(before, format!("expected `{close}` before this"));
+        }
+        self.error(error.help(format!("add the missing `{close}`")));
+    }
+
+    /// The first `{` from `open` on whose `}` is indented less than its own line, with that `}`.
+    /// By count the outermost brace is the unclosed one, but this is the one that the writer forgot.
+    fn misaligned_brace(&self, open: Span) -> Option<(Span, Span)> {
+        let indent_after_break = |text: &str| {
+            let line = &text[text.rfind('\n')? + 1..];
+            Some(line.len() - line.trim_start().len())
+        };
+        let mut indent = indent_after_break(self.text(Span { start: 0, ..open })).unwrap_or(0);
+        let (mut unclosed, mut end) = (Vec::new(), open.start);
+        for token in self.tokens_from(open).take_while(|token| token.span.start < self.span().start) {
+            let gap = Span { start: end, end: token.span.start, ..open };
+            indent = indent_after_break(self.text(gap)).unwrap_or(indent);
+            end = token.span.end;
+            match token.kind {
+                TokenKind::Punct('{') if unclosed.len() > limits::NESTING => break,
+                TokenKind::Punct('{') => unclosed.push((token.span, indent)),
+                TokenKind::Punct('}') => match unclosed.pop() {
+                    Some((opener, opener_indent)) if indent < opener_indent => {
+                        return Some((opener, token.span));
+                    }
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// The error for a string or a comment that the text ends inside.
+    pub fn unclosed_token(&self) -> Diagnostic {
+        let first_character = |span: Span| Span { end: span.start + 1, ..span };
+        if self.text(self.span()).starts_with('/') {
+            return Diagnostic::error(first_character(self.span()), "this comment is never closed");
+        }
+        // A missing quote turns every later string inside out.
+        let first_long = self
+            .all_tokens()
+            .find(|token| token.kind == TokenKind::String && self.text(token.span).contains('\n'));
+        let error = Diagnostic::error(first_character(self.span()), "this string is never closed");
+        match first_long {
+            Some(token) => error.related(
+                first_character(token.span),
+                "this string goes on past its line, so it may be the one that lacks a `\"`",
+            ),
+            None => error,
+        }
+    }
+
+    /// Whether the text lacks a `}` or a `)`. If not, no item starts inside brackets.
+    pub fn lacks_closer(&self) -> bool {
+        *self.lacks_closer.get_or_init(|| {
+            let balance = |(braces, parens): (i32, i32), kind| match kind {
+                TokenKind::Punct('{') => (braces + 1, parens),
+                TokenKind::Punct('}') => (braces - 1, parens),
+                TokenKind::Punct('(') => (braces, parens + 1),
+                TokenKind::Punct(')') => (braces, parens - 1),
+                _ => (braces, parens),
+            };
+            let (braces, parens) = self.all_tokens().map(|token| token.kind).fold((0, 0), balance);
+            braces > 0 || parens > 0
+        })
+    }
+}

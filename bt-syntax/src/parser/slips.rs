@@ -1,0 +1,86 @@
+//! What to say about an unexpected token, with advice for the habits of other languages.
+
+use super::cursor::{Failed, Parse, Parser};
+use crate::diagnostic::{Diagnostic, brief};
+use crate::lexer::{TokenKind, continues_word};
+use crate::types::Type;
+
+const SYMBOLS: [&str; 13] = ["<->", "<-", "->", "=>", "..", "::", "&&", "||", "==", "!=", "<=", ">=", "+="];
+
+pub(crate) const NO_CALLS: &str = "expressions have no calls; have a node compute the value into a variable";
+
+impl Parser<'_> {
+    /// The error that says `what` should have come next.
+    pub fn expectation(&self, what: &str) -> Diagnostic {
+        if self.at_end() {
+            return Diagnostic::error(
+                self.previous,
+                format!("expected {what} after this, but the text ends"),
+            );
+        }
+        let mut span = self.span();
+        if let Some(symbol) = SYMBOLS.into_iter().find(|symbol| self.at(symbol)) {
+            span.end = span.start + symbol.len() as u32;
+        }
+        let found = match self.peek(0).kind {
+            TokenKind::Punct(c) if !c.is_ascii_graphic() => {
+                format!("`{}` (U+{:04X})", c.escape_debug(), c as u32)
+            }
+            _ => format!("`{}`", brief(self.text(span))),
+        };
+        Diagnostic::error(span, format!("expected {what}, found {found}"))
+    }
+
+    pub fn expected(&mut self, what: &str) -> Failed {
+        let mut error = self.expectation(what);
+        error.help = self.advice(self.text(error.span)).filter(|_| !self.at_end());
+        self.error(error)
+    }
+
+    /// Reports that `what` should have come next, with advice that the rule knows best.
+    pub fn expected_with(&mut self, what: &str, help: impl Into<String>) -> Failed {
+        self.error(self.expectation(what).help(help))
+    }
+
+    fn advice(&self, found: &str) -> Option<String> {
+        let previous = self.text(self.previous);
+        let touches_name = self.previous.end == self.span().start && previous.ends_with(continues_word);
+        let advice = match (previous, found) {
+            (_, "and" | "&") => "write `&&`",
+            (_, "or" | "|") => "write `||`",
+            ("not", _) => "write `!` for `not`",
+            ("+", "+") => "write `+= 1`",
+            (_, "(") if touches_name => NO_CALLS,
+            (_, ".") if self.peek(1).kind == TokenKind::Number => "a number starts with a digit, as in `0.5`",
+            (_, "'" | "“" | "”" | "‘" | "’") => "a string goes in plain double quotes: `\"text\"`",
+            _ if self.peek(0).kind == TokenKind::Char => "a string goes in double quotes",
+            ("&" | "|" | "!", "#") => "put the attribute and its node in parentheses",
+            _ => {
+                // The full-width forms, which an input method for Japanese or Chinese types.
+                let wide = found.chars().next().filter(|c| ('！'..='～').contains(c))?;
+                return Some(format!("write the ASCII `{}`", char::from_u32(wide as u32 - 0xFEE0)?));
+            }
+        };
+        Some(advice.to_owned())
+    }
+
+    /// Refuses the Rust that may follow a value there and not here, so that the value is not misread.
+    pub fn refuse_postfix(&mut self) -> Parse<()> {
+        let (message, help) = if self.at("..") {
+            (
+                "there are no ranges",
+                "count with `Repeat (n <- 3)`, list values as `[0, 1, 2]`, or match `0 | 1 | 2`",
+            )
+        } else if self.at(".") {
+            (
+                "expressions have no fields or methods",
+                "have a node read the value into a variable; a variant is written `Enum::Variant`",
+            )
+        } else if self.word_at(0) == "as" && Type::primitive(self.word_at(1)).is_some() {
+            ("expressions have no casts", "give both sides one type, or have a node convert the value")
+        } else {
+            return Ok(());
+        };
+        Err(self.error(Diagnostic::error(self.span(), message).help(help)))
+    }
+}
