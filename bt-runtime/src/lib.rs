@@ -1,1 +1,22 @@
-//! Behavior trees that compile to state machines.
+//! The traits and node rules that compiled and interpreted trees share. It needs neither `std` nor `alloc`.
+//!
+//! Programs depend on the `bracetree` crate, which re-exports what is public here.
+#![no_std]
+
+mod children;
+mod description;
+#[doc(hidden)]
+pub mod engine;
+mod environment;
+mod observer;
+mod output;
+mod status;
+mod tree;
+
+pub use children::Children;
+pub use description::{Description, Node, NodeId, NodeKind, Position};
+pub use environment::{Clock, Random};
+pub use observer::{Cause, Event, Observer, Value};
+pub use output::Output;
+pub use status::Status;
+pub use tree::{Inspect, Running, Tree, Variable};

@@ -1,0 +1,231 @@
+//! The built-in nodes that run their children through [`Children`], as users' control nodes do.
+//!
+//! Each keeps its progress in words that are zero when it starts. When one ends or is halted, the
+//! engine halts the children that still run. No words can make a function here panic.
+
+use crate::{Children, Random, Status};
+
+/// The words of a `Parallel` or a `ParallelAll`: successes, failures, and a bit for each finished child.
+pub const fn parallel_words(children: usize) -> usize {
+    2 + children.div_ceil(32)
+}
+
+/// The words of a `Race`.
+pub const fn race_words(_children: usize) -> usize {
+    0
+}
+
+/// The words of a `TryCatch`: the index of the current child, and 1 if a halt is caught.
+pub const fn try_catch_words(_children: usize) -> usize {
+    2
+}
+
+/// The words of a `RandomSequence` or a `RandomFallback`: the place in the order, and then the order.
+pub const fn random_words(children: usize) -> usize {
+    1 + children
+}
+
+/// The words of a `Utility`: one more than the index of the running child.
+pub const fn utility_words(_children: usize) -> usize {
+    1
+}
+
+/// Ticks a child unless it has finished. Gives the successes and failures so far.
+#[inline(always)]
+fn tally<E: ?Sized>(
+    words: &mut [u32],
+    index: usize,
+    children: &mut impl Children<E>,
+    env: &mut E,
+) -> [u32; 2] {
+    let [successes, failures, finished @ ..] = words else { return [0; 2] };
+    let bit = 1 << (index % 32);
+    if let Some(word) = finished.get_mut(index / 32).filter(|word| **word & bit == 0) {
+        match children.tick(index, env) {
+            Status::Success => (*successes, *word) = (successes.wrapping_add(1), *word | bit),
+            Status::Failure => (*failures, *word) = (failures.wrapping_add(1), *word | bit),
+            Status::Running => {}
+        }
+    }
+    [*successes, *failures]
+}
+
+/// A tick of a `Parallel`, whose thresholds are in range.
+#[inline(always)]
+pub fn parallel<E: ?Sized>(
+    words: &mut [u32],
+    success_count: u32,
+    failure_count: u32,
+    children: &mut impl Children<E>,
+    env: &mut E,
+) -> Status {
+    let out_of_reach = (children.len() as u32 + 1).saturating_sub(success_count);
+    for index in 0..children.len() {
+        let [successes, failures] = tally(words, index, children, env);
+        if successes >= success_count {
+            return Status::Success;
+        }
+        if failures >= failure_count.min(out_of_reach) {
+            return Status::Failure;
+        }
+    }
+    Status::Running
+}
+
+/// A tick of a `ParallelAll`.
+#[inline(always)]
+pub fn parallel_all<E: ?Sized>(
+    words: &mut [u32],
+    max_failures: u32,
+    children: &mut impl Children<E>,
+    env: &mut E,
+) -> Status {
+    let [mut successes, mut failures] = [0; 2];
+    for index in 0..children.len() {
+        [successes, failures] = tally(words, index, children, env);
+    }
+    if (successes.saturating_add(failures) as usize) < children.len() {
+        return Status::Running;
+    }
+    Status::from(failures < max_failures)
+}
+
+/// A tick of a `Race`.
+#[inline(always)]
+pub fn race<E: ?Sized>(_words: &mut [u32], children: &mut impl Children<E>, env: &mut E) -> Status {
+    for index in 0..children.len() {
+        let status = children.tick(index, env);
+        if !status.is_running() {
+            return status;
+        }
+    }
+    Status::Running
+}
+
+/// A tick of a `TryCatch`.
+#[inline]
+pub fn try_catch<E: ?Sized>(
+    words: &mut [u32],
+    catch_on_halt: bool,
+    children: &mut impl Children<E>,
+    env: &mut E,
+) -> Status {
+    let [current, catches] = words else { return Status::Failure };
+    let catch = children.len().saturating_sub(1) as u32;
+    loop {
+        let is_catch = *current >= catch;
+        *catches = u32::from(catch_on_halt && !is_catch);
+        match children.tick(*current as usize, env) {
+            Status::Running => return Status::Running,
+            _ if is_catch => return Status::Failure,
+            Status::Failure => *current = catch,
+            Status::Success if *current + 1 == catch => return Status::Success,
+            Status::Success => *current += 1,
+        }
+    }
+}
+
+/// Ends the halt of a `TryCatch`, once its running child has been halted.
+#[inline]
+pub fn try_catch_halted<E: ?Sized>(words: &[u32], children: &mut impl Children<E>, env: &mut E) {
+    if let [_, 1] = words {
+        let catch = children.len().saturating_sub(1);
+        children.tick(catch, env);
+        children.halt(catch, env);
+    }
+}
+
+/// Starts a random node whose children have no weights.
+pub fn shuffle<E: Random + ?Sized>(words: &mut [u32], env: &mut E) {
+    draw_by(words, |rest| ((u64::from(env.next_u32()) * rest.len() as u64) >> 32) as usize);
+}
+
+/// Starts a random node. Children whose weight is not above zero come last, in the order written.
+pub fn draw<E: Random + ?Sized>(words: &mut [u32], mut weight: impl FnMut(usize) -> f64, env: &mut E) {
+    // Keeps the total finite for any number of children.
+    const HEAVIEST: f64 = 1e300;
+    let mut weight = |&child: &u32| {
+        Some(weight(child as usize)).filter(|weight| *weight > 0.0).unwrap_or(0.0).min(HEAVIEST)
+    };
+    draw_by(words, |rest| {
+        let total: f64 = rest.iter().map(&mut weight).sum();
+        if total <= 0.0 {
+            return (0..rest.len()).min_by_key(|&place| rest[place]).unwrap_or(0);
+        }
+        let mut left = total * (f64::from(env.next_u32()) / 4_294_967_296.0);
+        let mut picked = 0;
+        for (place, weight) in rest.iter().map(&mut weight).enumerate() {
+            if weight > 0.0 && left >= 0.0 {
+                (picked, left) = (place, left - weight);
+            }
+        }
+        picked
+    });
+}
+
+/// Fills the order, by asking which of the children not yet placed comes next.
+fn draw_by(words: &mut [u32], mut pick: impl FnMut(&[u32]) -> usize) {
+    let [_, order @ ..] = words else { return };
+    for (child, place) in (0..).zip(order.iter_mut()) {
+        *place = child;
+    }
+    for placed in 0..order.len().saturating_sub(1) {
+        order.swap(placed, placed + pick(&order[placed..]));
+    }
+}
+
+/// A tick of a random node: a Sequence if `goes_on` is success, and a Fallback if it is failure.
+#[inline]
+pub fn in_drawn_order<E: ?Sized>(
+    words: &mut [u32],
+    goes_on: Status,
+    children: &mut impl Children<E>,
+    env: &mut E,
+) -> Status {
+    let [place, order @ ..] = words else { return goes_on };
+    while let Some(&child) = order.get(*place as usize) {
+        let status = children.tick(child as usize, env);
+        if status != goes_on {
+            return status;
+        }
+        *place += 1;
+    }
+    goes_on
+}
+
+/// The child that a `Utility` runs on this tick. A score that is not a number is the lowest.
+#[inline]
+pub fn choose(words: &[u32], children: usize, margin: f64, mut score: impl FnMut(usize) -> f64) -> usize {
+    let running = words.first().and_then(|word| word.checked_sub(1)).map(|child| child as usize);
+    let (mut best, mut highest, mut to_beat) = (0, f64::NEG_INFINITY, None);
+    for child in 0..children {
+        let score = score(child).max(f64::NEG_INFINITY);
+        if score > highest {
+            (best, highest) = (child, score);
+        }
+        if running == Some(child) {
+            to_beat = Some((child, score));
+        }
+    }
+    match to_beat {
+        Some((_, score)) if highest > score && highest - score > margin => best,
+        Some((child, _)) => child,
+        None => best,
+    }
+}
+
+/// A tick of a `Utility`, once its child is chosen.
+#[inline]
+pub fn utility<E: ?Sized>(
+    words: &mut [u32],
+    chosen: usize,
+    children: &mut impl Children<E>,
+    env: &mut E,
+) -> Status {
+    let [running] = words else { return Status::Failure };
+    if let Some(displaced) = (*running as usize).checked_sub(1).filter(|&child| child != chosen) {
+        children.halt(displaced, env);
+    }
+    *running = chosen as u32 + 1;
+    children.tick(chosen, env)
+}

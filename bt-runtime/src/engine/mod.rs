@@ -1,0 +1,36 @@
+//! The rules that generated code and the interpreter both call. It may change in any release.
+
+pub mod arithmetic;
+pub mod controls;
+mod probe;
+pub mod rules;
+mod show;
+
+use crate::{NodeId, Status, Value, Variable};
+
+pub use crate::children::{Request, children};
+pub use probe::{Probe, Watcher};
+pub use show::{Show, ShowDebug, ShowOpaque};
+
+/// What the body of a `do` leaf may give.
+#[diagnostic::on_unimplemented(
+    message = "a `do` leaf gives `bool`, `Status` or `()`, but this one gives `{Self}`",
+    label = "end it with `;` to succeed"
+)]
+pub trait LeafResult: Into<Status> {}
+
+impl LeafResult for Status {}
+impl LeafResult for bool {}
+impl LeafResult for () {}
+
+/// A variable of the subtree that is called at node `call`, or else of the root.
+#[inline]
+pub fn variable<'a>(call: Option<u32>, name: &'a str, value: Value<'a>) -> Variable<'a> {
+    Variable { call: call.map(NodeId::new), name, value }
+}
+
+/// Tables are little-endian bytes because rustc compiles one byte string far faster than many numbers.
+#[inline]
+pub(crate) fn word(table: &[u8], index: usize) -> u32 {
+    table.as_chunks().0.get(index).map_or(0, |&bytes| u32::from_le_bytes(bytes))
+}

@@ -1,0 +1,128 @@
+//! From an engine's few calls to an observer's events.
+//!
+//! Most nodes leave no trace in the lowered program, so each jump names a list of notes that says which
+//! nodes start and end on the way. `bracetree_syntax::ir::Notes` describes the table.
+
+use super::word;
+use crate::{Cause, Description, Event, NodeId, Observer, Status, Value};
+
+/// Is told what an engine does. Every method of `()` is empty, so an unobserved tick pays nothing.
+///
+/// Node ids count from the root of the shared subtree that was last entered.
+pub trait Probe {
+    /// Whether anyone listens.
+    const LISTENS: bool;
+
+    /// The engine takes a jump with these notes.
+    #[inline(always)]
+    fn note(&mut self, _notes: u32) {}
+
+    /// A resume point with this path has been halted, and its ancestors with it as far up as id `from`.
+    #[inline(always)]
+    fn halted(&mut self, _path: u32, _from: u32) {}
+
+    /// A node wrote a variable.
+    #[inline(always)]
+    fn wrote(&mut self, _node: u32, _variable: &str, _value: Value<'_>) {}
+
+    /// A node is about to fail.
+    #[inline(always)]
+    fn fault(&mut self, _node: u32, _cause: Cause<'_>) {}
+
+    /// The engine enters the shared subtree that is called at this node.
+    #[inline(always)]
+    fn enter(&mut self, _call: u32) {}
+
+    /// The engine leaves the shared subtree that is called at this node.
+    #[inline(always)]
+    fn leave(&mut self, _call: u32) {}
+}
+
+impl Probe for () {
+    const LISTENS: bool = false;
+}
+
+/// The probe that tells an observer.
+pub struct Watcher<'a> {
+    observer: &'a mut dyn Observer,
+    tree: Description<'a>,
+    notes: &'a [u8],
+    base: u32,
+}
+
+impl<'a> Watcher<'a> {
+    /// A probe for the tree with this description and table of notes.
+    #[inline]
+    pub fn new(observer: &'a mut dyn Observer, tree: Description<'a>, notes: &'a [u8]) -> Self {
+        Watcher { observer, tree, notes, base: 0 }
+    }
+
+    /// A note's kind, its subject and the note after it.
+    fn read(&self, note: u32) -> [u32; 3] {
+        [0, 1, 2].map(|column| word(self.notes, note as usize * 3 + column))
+    }
+
+    fn id(&self, node: u32) -> NodeId {
+        NodeId::new(self.base + node)
+    }
+
+    fn tell(&mut self, event: Event<'_>) {
+        self.observer.event(&self.tree, event);
+    }
+
+    /// A path lists a node before its ancestors, which resume before it.
+    fn resume(&mut self, path: u32, levels: u32) {
+        let [_, node, parent] = self.read(path);
+        if levels > 1 {
+            self.resume(parent, levels - 1);
+        }
+        self.tell(Event::Resume(self.id(node)));
+    }
+}
+
+impl Probe for Watcher<'_> {
+    const LISTENS: bool = true;
+
+    fn note(&mut self, mut notes: u32) {
+        while notes != 0 {
+            let [kind, subject, next] = self.read(notes);
+            match kind {
+                0 => self.tell(Event::Start(self.id(subject))),
+                1 => self.tell(Event::Result(self.id(subject), Status::Success)),
+                2 => self.tell(Event::Result(self.id(subject), Status::Failure)),
+                3 => self.tell(Event::Result(self.id(subject), Status::Running)),
+                4 => self.fault(subject, Cause::Timeout),
+                5 => self.fault(subject, Cause::Cooldown),
+                _ => self.resume(subject, kind - 5),
+            }
+            notes = next;
+        }
+    }
+
+    fn halted(&mut self, mut path: u32, from: u32) {
+        while path != 0 {
+            let [_, node, parent] = self.read(path);
+            if node < from {
+                break;
+            }
+            self.tell(Event::Halt(self.id(node)));
+            path = parent;
+        }
+    }
+
+    fn wrote(&mut self, node: u32, variable: &str, value: Value<'_>) {
+        self.tell(Event::Write(self.id(node), variable, value));
+    }
+
+    fn fault(&mut self, node: u32, cause: Cause<'_>) {
+        self.tell(Event::Fault(self.id(node), cause));
+    }
+
+    fn enter(&mut self, call: u32) {
+        self.base += call + 1;
+    }
+
+    fn leave(&mut self, call: u32) {
+        self.base -= call + 1;
+    }
+}

@@ -1,0 +1,48 @@
+//! Counters, thresholds and timers.
+
+use super::arithmetic::Checked;
+use crate::Cause;
+use core::time::Duration;
+
+/// Counts one more round. A loop that runs for ever may outlast its counter.
+#[inline]
+pub fn next_round(done: u32) -> u32 {
+    done.saturating_add(1)
+}
+
+/// Whether a `Repeat` or a `Retry` of `limit` rounds has more to run. -1 is for ever.
+#[inline]
+pub fn has_rounds(done: u32, limit: i64) -> Checked<bool> {
+    if limit == -1 { Ok(true) } else { has_ticks(done, limit) }
+}
+
+/// Whether a `WaitTicks` of `limit` ticks has more to wait.
+#[inline]
+pub fn has_ticks(done: u32, limit: i64) -> Checked<bool> {
+    if limit < 0 { Err(Cause::OutOfRange) } else { Ok(i64::from(done) < limit) }
+}
+
+/// The element for a round of `for`, unless the list has ended.
+#[inline]
+pub fn element<T>(list: &[T], round: u32) -> Option<&T> {
+    list.get(usize::try_from(round).ok()?)
+}
+
+/// A number of children. A negative one counts back from all of them.
+#[inline]
+pub fn threshold(written: i64, children: u32) -> Checked<u32> {
+    let count = if written < 0 { i64::from(children) + written + 1 } else { written };
+    u32::try_from(count).ok().filter(|count| (1..=children).contains(count)).ok_or(Cause::OutOfRange)
+}
+
+/// Whether `time` has passed since a moment. None has while the clock reads less than that moment.
+#[inline]
+pub fn has_passed(since: Duration, now: Duration, time: Duration) -> bool {
+    time.is_zero() || since.checked_add(time).is_some_and(|deadline| now >= deadline)
+}
+
+/// Whether a `Cooldown`, whose child last succeeded at `last`, lets the child start.
+#[inline]
+pub fn has_cooled(last: Option<Duration>, now: Duration, time: Duration) -> bool {
+    last.is_none_or(|since| has_passed(since, now, time))
+}

@@ -1,0 +1,127 @@
+//! What a tree tells an observer.
+
+use crate::{Description, NodeId, Status};
+use core::fmt;
+
+/// Is told what a tree does during `tick_with` and `halt_with`.
+///
+/// A pair of observers is an observer, and so is an `Option` of one.
+pub trait Observer {
+    /// Takes one event. `tree` says what each node id stands for.
+    fn event(&mut self, tree: &Description<'_>, event: Event<'_>);
+}
+
+/// One thing that happened in a tree.
+///
+/// A node's tick opens with `Start` or `Resume` and closes with `Result`, and the ticks of its children
+/// lie between. So a tree's tick opens and closes with the events of [`NodeId::ROOT`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A node that was not running is ticked.
+    Start(NodeId),
+    /// A running node is ticked again.
+    Resume(NodeId),
+    /// A node's tick ends.
+    Result(NodeId, Status),
+    /// A running node is halted, after the nodes beneath it.
+    Halt(NodeId),
+    /// A node wrote a variable, named as that node names it. An `inout` port counts as written by every call.
+    Write(NodeId, &'a str, Value<'a>),
+    /// A node is about to fail for a reason other than its own answer or a child's.
+    Fault(NodeId, Cause<'a>),
+}
+
+impl Event<'_> {
+    /// The node that the event is about.
+    #[must_use]
+    pub fn node(&self) -> NodeId {
+        let (Event::Start(node)
+        | Event::Resume(node)
+        | Event::Result(node, _)
+        | Event::Halt(node)
+        | Event::Write(node, ..)
+        | Event::Fault(node, _)) = *self;
+        node
+    }
+}
+
+/// Why the engine failed a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause<'a> {
+    /// It needs the variable of this name, which has no value.
+    Unset(&'a str),
+    /// It is a `Timeout` whose time has passed.
+    Timeout,
+    /// It is a `Cooldown` whose time has not passed.
+    Cooldown,
+    /// The result of its arithmetic does not fit its type.
+    Overflow,
+    /// It divided a whole number or a `Duration` by zero.
+    DivisionByZero,
+    /// It was given a count, a threshold or a time that it does not take.
+    OutOfRange,
+}
+
+impl fmt::Display for Cause<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Cause::Unset(variable) => return write!(f, "`{variable}` is unset"),
+            Cause::Timeout => "its time ran out",
+            Cause::Cooldown => "it is cooling down",
+            Cause::Overflow => "arithmetic overflowed",
+            Cause::DivisionByZero => "it divided by zero",
+            Cause::OutOfRange => "a count, threshold or time is out of range",
+        })
+    }
+}
+
+/// A variable's value, as far as it can be shown.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Value<'a> {
+    /// It has no value.
+    Unset,
+    /// It has a value whose type is not `Debug`.
+    Opaque,
+    /// It has this value.
+    Shown(&'a dyn fmt::Debug),
+}
+
+impl fmt::Debug for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Unset => f.write_str("(unset)"),
+            Value::Opaque => f.write_str("(no Debug)"),
+            Value::Shown(value) => value.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+impl<O: Observer + ?Sized> Observer for &mut O {
+    fn event(&mut self, tree: &Description<'_>, event: Event<'_>) {
+        O::event(self, tree, event);
+    }
+}
+
+impl<O: Observer> Observer for Option<O> {
+    fn event(&mut self, tree: &Description<'_>, event: Event<'_>) {
+        if let Some(observer) = self {
+            observer.event(tree, event);
+        }
+    }
+}
+
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    fn event(&mut self, tree: &Description<'_>, event: Event<'_>) {
+        self.0.event(tree, event);
+        self.1.event(tree, event);
+    }
+}

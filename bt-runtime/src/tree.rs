@@ -1,0 +1,119 @@
+//! What every tree offers, compiled or interpreted.
+
+use crate::{Description, Node, NodeId, Observer, Status, Value};
+use core::fmt;
+
+/// A tree that runs in an environment of type `E`. Both engines implement it, so a host can be generic.
+pub trait Tree<E: ?Sized>: Inspect {
+    /// Runs the tree until it ends or a node is left running.
+    fn tick(&mut self, env: &mut E) -> Status;
+
+    /// Like `tick`, and tells `observer` what happens.
+    fn tick_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status;
+
+    /// Halts every running node. The variables, and what nodes remember, are kept.
+    fn halt(&mut self, env: &mut E);
+
+    /// Like `halt`, and tells `observer` what happens.
+    fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer);
+
+    /// Halts the tree, then makes it as new.
+    fn reset(&mut self, env: &mut E);
+}
+
+/// Looks inside a tree between ticks.
+pub trait Inspect {
+    /// The tree's nodes.
+    fn description(&self) -> Description<'_>;
+
+    /// Calls `visit` with each variable: the tree's own, and those of each call of a subtree.
+    fn variables(&self, visit: &mut dyn FnMut(Variable<'_>));
+
+    /// Calls `visit`, in rising order, with running nodes: all that have no running child, and perhaps others.
+    #[doc(hidden)]
+    fn resume_points(&self, visit: &mut dyn FnMut(u32));
+
+    /// The running nodes that have no running child. [`Node::path`] leads from the root to each.
+    fn running(&self) -> Running<'_, Self>
+    where
+        Self: Sized,
+    {
+        Running::of(self)
+    }
+}
+
+/// One variable of a tree.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable<'a> {
+    pub(crate) call: Option<NodeId>,
+    pub(crate) name: &'a str,
+    pub(crate) value: Value<'a>,
+}
+
+impl<'a> Variable<'a> {
+    /// The call of the subtree that it belongs to, or `None` if it is the tree's own.
+    #[must_use]
+    pub fn call(&self) -> Option<NodeId> {
+        self.call
+    }
+
+    /// Its name.
+    #[must_use]
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// Its value.
+    #[must_use]
+    pub fn value(&self) -> Value<'a> {
+        self.value
+    }
+}
+
+/// An iterator over a tree's innermost running nodes. It displays as one path a line.
+pub struct Running<'a, T: ?Sized> {
+    tree: &'a T,
+    next: u32,
+}
+
+impl<'a, T: Inspect + ?Sized> Running<'a, T> {
+    /// The same as [`Inspect::running`], for a tree behind `dyn`.
+    pub fn of(tree: &'a T) -> Self {
+        Running { tree, next: 0 }
+    }
+}
+
+impl<'a, T: Inspect + ?Sized> Iterator for Running<'a, T> {
+    type Item = Node<'a>;
+
+    fn next(&mut self) -> Option<Node<'a>> {
+        let description = self.tree.description();
+        let mut innermost: Option<Node<'a>> = None;
+        self.tree.resume_points(&mut |point| {
+            let id = NodeId::new(point);
+            if point >= self.next && innermost.is_none_or(|outer| outer.contains(id)) {
+                innermost = description.node(id);
+            }
+        });
+        self.next = innermost?.id().get() + 1;
+        innermost
+    }
+}
+
+impl<T: Inspect + ?Sized> fmt::Display for Running<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (line, innermost) in (Running { ..*self }).enumerate() {
+            f.write_str(if line == 0 { "" } else { "\n" })?;
+            for (depth, node) in innermost.path().enumerate() {
+                write!(f, "{}{node}", if depth == 0 { "" } else { " > " })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<T: Inspect + ?Sized> fmt::Debug for Running<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(Running { ..*self }).finish()
+    }
+}
