@@ -1,0 +1,185 @@
+//! Adding ops, points and arms to the region being built.
+
+use super::{Exits, Lowerer, Site};
+use crate::ir::{
+    ActivityId, Edge, Life, Note, Notes, Op, OpId, Point, PointId, Region, RegionId, Register, RegisterId,
+    RegisterKind, Step, Suspend, Target, Test,
+};
+use crate::model::NodeKind;
+use std::ops::Range;
+
+/// A region under construction.
+#[derive(Default)]
+pub(super) struct Open<'m> {
+    region: Region<'m>,
+    /// The ways to resume that no `Dispatch` has taken yet, last node first.
+    pub arms: Vec<Arm>,
+    /// The registers that a point made now must keep.
+    pub live: Vec<RegisterId>,
+}
+
+/// A way to resume.
+pub(super) struct Arm {
+    ids: Range<u32>,
+    to: Edge,
+    /// The path of the node that it resumes, and that path's length.
+    path: Notes,
+    depth: u32,
+}
+
+/// The exits of a whole region.
+pub(super) const OUT: Exits = Exits {
+    success: Edge { to: Target::Success, notes: Notes::NONE },
+    failure: Edge { to: Target::Failure, notes: Notes::NONE },
+    path: Notes::NONE,
+    depth: 0,
+    preempts: false,
+};
+
+impl<'m> Lowerer<'m> {
+    /// Makes a region of what `build` lowers, which it does towards [`OUT`].
+    pub(super) fn region(&mut self, build: impl FnOnce(&mut Self) -> Edge) -> RegionId {
+        let outer = Box::new(std::mem::take(&mut self.open));
+        let start = build(self);
+        self.close_region(*outer, start)
+    }
+
+    fn close_region(&mut self, outer: Open<'m>, start: Edge) -> RegionId {
+        self.open.region.entry = self.dispatch(0, 0, start);
+        self.unit.regions.push(std::mem::replace(&mut self.open, outer).region);
+        self.unit.regions.len() - 1
+    }
+
+    pub(super) fn op(&mut self, op: Op<'m>) -> Edge {
+        self.open.region.ops.push(op);
+        Edge { to: Target::Op(self.open.region.ops.len() - 1), notes: Notes::NONE }
+    }
+
+    pub(super) fn step(&mut self, step: Step, next: Edge) -> Edge {
+        self.op(Op::Step(step, next))
+    }
+
+    /// A test whose fault fails the node, beneath which nothing runs.
+    pub(super) fn test(&mut self, site: &Site<'_, 'm>, test: Test<'m>, yes: Edge, no: Edge) -> Edge {
+        self.op(Op::Test { node: site.id, test, yes, no, fault: site.exits.failure })
+    }
+
+    pub(super) fn noted(&mut self, note: Note, edge: Edge) -> Edge {
+        Edge { notes: self.notes.prepend(note, edge.notes), ..edge }
+    }
+
+    pub(super) fn register(
+        &mut self,
+        site: &Site<'_, 'm>,
+        name: &'static str,
+        kind: RegisterKind,
+        life: Life,
+    ) -> RegisterId {
+        self.unit.registers.push(Register { node: site.id, name, kind, life });
+        self.unit.registers.len() - 1
+    }
+
+    /// How many points the region has so far. A node that adds none cannot run.
+    pub(super) fn points(&self) -> usize {
+        self.open.region.points.len()
+    }
+
+    pub(super) fn point(
+        &mut self,
+        node: u32,
+        name: &'m str,
+        activity: Option<ActivityId>,
+        path: Notes,
+    ) -> PointId {
+        let registers = self.open.live.clone();
+        self.open.region.points.push(Point { node, name, activity, registers, path });
+        self.points() - 1
+    }
+
+    /// Gives the node a point, and says how to be left running there.
+    pub(super) fn suspension(&mut self, site: &Site<'_, 'm>, activity: Option<ActivityId>) -> Suspend {
+        let name = match &site.node.kind {
+            NodeKind::Declared(id) => &self.model.declarations[*id].name.text,
+            NodeKind::Call(id) => &self.model.trees[*id].name.text,
+            NodeKind::Builtin(builtin) => builtin.name(),
+            NodeKind::While => "While",
+            NodeKind::For(..) => "For",
+            _ => "Do",
+        };
+        let point = self.point(site.id, name, activity, site.exits.path);
+        if !site.exits.preempts {
+            return Suspend { point, notes: site.exits.path, preempts: None };
+        }
+        Suspend {
+            point,
+            notes: self.notes.prepend(Note::Running(site.id), Notes::NONE),
+            preempts: Some(site.above),
+        }
+    }
+
+    /// A point where a built-in node waits for the next tick, and the edge that leaves it running there.
+    pub(super) fn pause(&mut self, site: &Site<'_, 'm>) -> (PointId, Edge) {
+        let suspend = self.suspension(site, None);
+        (suspend.point, self.op(Op::Suspend(suspend)))
+    }
+
+    /// Leaves a way to resume the node whose own exits these are.
+    pub(super) fn arm(&mut self, exits: &Exits, ids: Range<u32>, to: Edge) {
+        self.open.arms.push(Arm { ids, to, path: exits.path, depth: exits.depth });
+    }
+
+    /// Resumes a node at its own point, which is left on the way to `next`.
+    pub(super) fn arm_at_pause(
+        &mut self,
+        site: &Site<'_, 'm>,
+        point: PointId,
+        recall: Option<RegisterId>,
+        next: Edge,
+    ) {
+        let left = self.step(Step::Leave(point), next);
+        let to = recall.map_or(left, |register| self.step(Step::Recall(register), left));
+        self.arm(&site.exits, site.id..site.id + 1, to);
+    }
+
+    /// Takes the arms above `height`, for a barrier at `depth`.
+    pub(super) fn dispatch(&mut self, height: usize, depth: u32, otherwise: Edge) -> Edge {
+        if self.open.arms.len() == height {
+            return otherwise;
+        }
+        let taken = self.open.arms.split_off(height).into_iter().rev();
+        let arms = taken
+            .map(|arm| (arm.ids, self.noted(Note::Resume(arm.path, arm.depth - depth), arm.to)))
+            .collect();
+        self.op(Op::Dispatch { arms, otherwise })
+    }
+
+    /// Lowers a child of a barrier. The edge resumes it if it is running, and otherwise starts it.
+    pub(super) fn ticked_child(&mut self, site: &Site<'_, 'm>, position: usize, exits: &Exits) -> Edge {
+        let height = self.open.arms.len();
+        let start = self.child(site, position, exits);
+        self.dispatch(height, site.exits.depth, start)
+    }
+
+    /// Halts whatever runs beneath a node, on the way to `next`.
+    pub(super) fn halt_beneath(&mut self, site: &Site<'_, 'm>, next: Edge) -> Edge {
+        let within = site.exits.preempts.then(|| site.ids());
+        self.step(Step::Halt { from: site.id + 1, within }, next)
+    }
+
+    /// An edge back to a loop's head, which is not lowered yet.
+    pub(super) fn again(&mut self) -> (OpId, Edge) {
+        (self.open.region.ops.len(), self.op(Op::Again(0)))
+    }
+
+    /// Makes the head of a loop, which sets `resumed` to whether a node beneath the loop is running.
+    pub(super) fn loop_head(
+        &mut self,
+        site: &Site<'_, 'm>,
+        again: OpId,
+        resumed: RegisterId,
+        next: Edge,
+    ) -> Edge {
+        self.open.region.ops[again] = Op::Again(self.open.region.ops.len());
+        self.step(Step::Mark(resumed, site.id + 1..site.ids().end), next)
+    }
+}

@@ -1,0 +1,71 @@
+//! Nodes that wait, or that limit a child by time.
+
+use super::{Lowerer, Site};
+use crate::ir::{Edge, Life, Note, Op, PointId, RegisterId, RegisterKind, Step, Test};
+
+impl<'m> Lowerer<'m> {
+    pub(super) fn timeout(&mut self, site: &Site<'_, 'm>) -> Edge {
+        let since = self.register(site, "since", RegisterKind::Moment, Life::Run);
+        let points = self.points();
+        self.open.live.push(since);
+        let mut start = self.child(site, 0, &site.exits);
+        self.open.live.pop();
+        if self.points() > points {
+            self.resume_timeout(site, since);
+            start = self.step(Step::Stamp(since), start);
+        }
+        self.test(site, Test::Evaluate(site.input(0)), start, start)
+    }
+
+    fn resume_timeout(&mut self, site: &Site<'_, 'm>, since: RegisterId) {
+        // The child is always running here, so the dispatch always finds an arm.
+        let tick = self.dispatch(site.arms, site.exits.depth, site.exits.failure);
+        let fault = self.halt_beneath(site, site.exits.failure);
+        let yes = self.noted(Note::TimedOut(site.id), fault);
+        let test = Test::HasPassed(since, site.input(0));
+        let check = self.op(Op::Test { node: site.id, test, yes, no: tick, fault });
+        let resume = self.step(Step::Recall(since), check);
+        self.arm(&site.exits, site.ids(), resume);
+    }
+
+    /// `Wait`, and `Delay`, which goes on to its child.
+    pub(super) fn wait(&mut self, site: &Site<'_, 'm>) -> Edge {
+        let then =
+            if site.node.children.is_empty() { site.exits.success } else { self.child(site, 0, &site.exits) };
+        let since = self.register(site, "since", RegisterKind::Moment, Life::Run);
+        let (point, pause) = self.pause_keeping(site, since);
+        let check = self.test(site, Test::HasPassed(since, site.input(0)), then, pause);
+        self.arm_at_pause(site, point, Some(since), check);
+        self.step(Step::Stamp(since), check)
+    }
+
+    pub(super) fn wait_ticks(&mut self, site: &Site<'_, 'm>) -> Edge {
+        let count = self.register(site, "count", RegisterKind::Count, Life::Run);
+        let (point, pause) = self.pause_keeping(site, count);
+        let counted = self.step(Step::Count(count), pause);
+        let check = self.test(site, Test::HasTicks(count, site.input(0)), counted, site.exits.success);
+        self.arm_at_pause(site, point, Some(count), check);
+        self.step(Step::Set(count, 0), check)
+    }
+
+    pub(super) fn always_running(&mut self, site: &Site<'_, 'm>) -> Edge {
+        let (point, pause) = self.pause(site);
+        self.arm_at_pause(site, point, None, pause);
+        pause
+    }
+
+    pub(super) fn cooldown(&mut self, site: &Site<'_, 'm>) -> Edge {
+        let succeeded = self.register(site, "succeeded", RegisterKind::Moment, Life::Tree);
+        let stamp = self.step(Step::Stamp(succeeded), site.exits.success);
+        let start = self.child(site, 0, &site.exits.to(stamp, site.exits.failure));
+        let cooling = self.noted(Note::Cooling(site.id), site.exits.failure);
+        self.test(site, Test::HasCooled(succeeded, site.input(0)), start, cooling)
+    }
+
+    fn pause_keeping(&mut self, site: &Site<'_, 'm>, register: RegisterId) -> (PointId, Edge) {
+        self.open.live.push(register);
+        let pause = self.pause(site);
+        self.open.live.pop();
+        pause
+    }
+}
