@@ -1,0 +1,100 @@
+//! Times the real `bt lsp` process from a keystroke to its diagnostics, and to a list of completions.
+
+#[path = "../tests/lsp/client.rs"]
+mod client;
+
+use client::Client;
+use lsp_server::Message;
+use serde_json::{Value, json};
+use std::time::Instant;
+
+const KEYSTROKES: usize = 200;
+const LINES_PER_BLOCK: usize = 20;
+const URI: &str = "untitled:bench.btc";
+
+/// A program without mistakes in which every block has its own nodes and tree.
+fn program(lines: usize) -> String {
+    let block = |n| {
+        format!(
+            "/// Looks for target {n}.
+node See{n} {{ in range: f32 = 8.0, out at: Spot }} -> bool
+node Walk{n} {{ in to: Spot, in speed: i32 = 1, state: u32 }}
+node Shoot{n} {{ in at: Spot, inout ammo: u32 }} -> bool
+tree Fight{n}(in at: Spot, inout ammo: u32) = Retry (n <- 3) {{ Shoot{n} (at, ammo) }}
+pub tree agent{n}(in hp: i32 = 100, in home: Spot) = Sequence {{
+    var ammo = 6
+    ReactiveFallback {{
+        if (hp < 20 && ammo == 0) {{
+            Walk{n} (to <- home, speed <- hp / 10 + 1)
+            ammo += 6
+        }} else {{
+            See{n} (range <- 12.5, at -> enemy)
+            Timeout (time <- 2s) {{ Walk{n} (to <- enemy) }}
+            Fight{n} (at <- enemy, ammo <-> ammo)
+        }}
+        Sequence {{ !See{n} (at -> enemy)  Wait (time <- 500ms) }}
+        Walk{n} (to <- home) // 帰る
+    }}
+}}
+"
+        )
+    };
+    (0..lines / LINES_PER_BLOCK).map(block).collect()
+}
+
+fn diagnostics(client: &mut Client) -> usize {
+    let Message::Notification(published) = client.receive() else { panic!("expected diagnostics") };
+    published.params["diagnostics"].as_array().map_or(0, Vec::len)
+}
+
+/// Prints one row, and gives its median.
+fn report(what: &str, lines: usize, mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    let [least, median, high] = [0, 50, 95].map(|percent| times[times.len() * percent / 100] * 1e3);
+    println!("{what:<12}{lines:>7}{least:>10.1}{median:>10.1}{high:>10.1}");
+    median
+}
+
+/// Types a letter into a node's name in the middle of the file and deletes it again, over and over.
+fn measure(lines: usize) -> f64 {
+    let text = program(lines);
+    assert_eq!(text.lines().count(), lines);
+    let mut client = Client::start();
+    client.request("initialize", json!({ "capabilities": {} })).unwrap();
+    let document = json!({ "uri": URI, "languageId": "btc", "version": 0, "text": text });
+    client.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    assert_eq!(diagnostics(&mut client), 0);
+
+    let line = lines / LINES_PER_BLOCK / 2 * LINES_PER_BLOCK + 17;
+    let at = |character: usize| json!({ "line": line, "character": character });
+    let (mut checks, mut completions) = (Vec::new(), Vec::new());
+    for version in 1..=KEYSTROKES {
+        let (typed, end, errors) = if version % 2 == 1 { ("x", 9, 1) } else { ("", 10, 0) };
+        let change = json!({ "range": { "start": at(9), "end": at(end) }, "text": typed });
+        let params =
+            json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": [change] });
+        let start = Instant::now();
+        client.notify("textDocument/didChange", params);
+        assert_eq!(diagnostics(&mut client), errors);
+        checks.push(start.elapsed().as_secs_f64());
+
+        let start = Instant::now();
+        let items = client
+            .request("textDocument/completion", json!({ "textDocument": { "uri": URI }, "position": at(9) }));
+        completions.push(start.elapsed().as_secs_f64());
+        assert!(matches!(items, Ok(Value::Array(items)) if items.len() > lines / LINES_PER_BLOCK));
+    }
+    let median = report("diagnostics", lines, checks);
+    report("completion", lines, completions);
+    median
+}
+
+fn main() {
+    // `cargo test --benches` runs this too, without the flag, and in a slow build.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return;
+    }
+    println!("{:<12}{:>7}{:>10}{:>10}{:>10}", "ms until", "lines", "least", "median", "95th");
+    let [small, large] = [500, 5000].map(measure);
+    println!("ten times the lines take {:.1} times as long to check", large / small);
+}

@@ -1,0 +1,108 @@
+//! The signature and the docs of a symbol.
+
+use super::analysis::Analysis;
+use super::workspace::Workspace;
+use bracetree_syntax::builtin::{BuiltinInfo, BuiltinPort, PortKind};
+use bracetree_syntax::model::{Model, Symbol, Tree};
+use bracetree_syntax::types::Type;
+use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
+
+/// A symbol as it is or would be declared, and its docs in Markdown.
+pub struct Description {
+    pub signature: String,
+    pub docs: String,
+}
+
+pub fn hover(workspace: &mut Workspace, at: &TextDocumentPositionParams) -> Option<Hover> {
+    let cursor = workspace.cursor(at)?;
+    let analysis = workspace.analysis_of(&cursor.unit);
+    let (span, symbol) = analysis.symbol_at(&cursor)?;
+    let Description { signature, docs } = describe(&analysis, symbol);
+    let text = format!("```btc\n{signature}\n```\n\n{docs}");
+    Some(Hover {
+        contents: HoverContents::Markup(markdown(text.trim_end())),
+        range: Some(analysis.range(span)),
+    })
+}
+
+pub fn markdown(text: &str) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value: text.to_owned() }
+}
+
+pub fn describe(analysis: &Analysis, symbol: Symbol) -> Description {
+    let model = analysis.model();
+    let (signature, docs) = match symbol {
+        Symbol::Declaration(id) => {
+            (model.declaration_text(&model.declarations[id]), joined(&model.declarations[id].docs))
+        }
+        Symbol::Port(id, port) => {
+            let port = &model.declarations[id].ports[port];
+            (model.port_text(port), joined(&port.docs))
+        }
+        Symbol::Builtin(builtin) => {
+            (builtin_text(builtin.info()), format!("Built in. {}", builtin.info().doc))
+        }
+        Symbol::BuiltinPort(builtin, port) => {
+            let port = &builtin.info().ports[port];
+            let unit = if port.kind == PortKind::Time { ", in whole milliseconds" } else { "" };
+            let alias = port.alias.map(|alias| format!("\n\nAlso spelled `{alias}`{unit}."));
+            (builtin_port_text(port), format!("{}{}", builtin.info().doc, alias.unwrap_or_default()))
+        }
+        Symbol::Tree(id) => (tree_text(model, &model.trees[id]), joined(&model.trees[id].docs)),
+        Symbol::Variable(tree, id) => {
+            match (model.trees[tree].parameters.get(id), &model.trees[tree].variables[id]) {
+                (Some(parameter), _) => (model.port_text(parameter), joined(&parameter.docs)),
+                (None, variable) if variable.ty == Type::Unknown => {
+                    (format!("var {}", variable.name.text), String::new())
+                }
+                (None, variable) => (format!("var {}: {}", variable.name.text, variable.ty), String::new()),
+            }
+        }
+        Symbol::Enum(id) => {
+            let known = &model.enums[id];
+            let variants: Vec<_> = known.variants.iter().map(|variant| variant.name.text.as_str()).collect();
+            (format!("enum {} {{ {} }}", known.name.text, variants.join(", ")), joined(&known.docs))
+        }
+        Symbol::Variant(id, variant) => {
+            let variant = &model.enums[id].variants[variant];
+            (format!("{}::{}", model.enums[id].name.text, variant.name.text), joined(&variant.docs))
+        }
+        Symbol::Constant(id) => {
+            (format!("const {}: {}", model.constants[id].name.text, model.constants[id].ty), String::new())
+        }
+        Symbol::File(file) => (format!("include {:?}", analysis.path(file)), String::new()),
+    };
+    Description { signature, docs }
+}
+
+fn joined(docs: &[String]) -> String {
+    docs.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
+fn tree_text(model: &Model, tree: &Tree) -> String {
+    let parameters: Vec<_> = tree.parameters.iter().map(|parameter| model.port_text(parameter)).collect();
+    let parameters =
+        if parameters.is_empty() { String::new() } else { format!("({})", parameters.join(", ")) };
+    format!("tree {}{parameters}", tree.path)
+}
+
+fn builtin_text(info: &BuiltinInfo) -> String {
+    let mut members: Vec<_> = info.ports.iter().map(builtin_port_text).collect();
+    let children = Some(info.children).filter(|arity| arity.max != Some(0));
+    members
+        .extend(bracetree_syntax::model::Declaration { children, ..Default::default() }.other_members_text());
+    let members = if members.is_empty() { String::new() } else { format!(" {{ {} }}", members.join(", ")) };
+    format!("node {}{members}", info.names[0])
+}
+
+fn builtin_port_text(port: &BuiltinPort) -> String {
+    let ty = match port.kind {
+        PortKind::Rounds | PortKind::Ticks | PortKind::Threshold => ": integer",
+        PortKind::Number => ": number",
+        PortKind::Time => ": Duration",
+        PortKind::Flag | PortKind::FlagOutput => ": bool",
+        PortKind::Comparable => "",
+    };
+    let default = port.default.map(|default| format!(" = {default}")).unwrap_or_default();
+    format!("{} {}{ty}{default}", port.direction().keyword(), port.name)
+}

@@ -1,0 +1,44 @@
+//! Go to definition, find references, and highlight.
+
+use super::occurrences::{self, Occurrence};
+use super::workspace::Workspace;
+use bracetree_syntax::model::Symbol;
+use bracetree_syntax::source::Span;
+use lsp_types::{DocumentHighlight, Location, ReferenceParams, TextDocumentPositionParams};
+use std::collections::BTreeSet;
+
+pub fn definition(workspace: &mut Workspace, at: &TextDocumentPositionParams) -> Option<Location> {
+    let cursor = workspace.cursor(at)?;
+    let analysis = workspace.analysis_of(&cursor.unit);
+    let span = match analysis.symbol_at(&cursor)? {
+        (_, Symbol::File(file)) => Span::new(file, 0..0),
+        (_, symbol) => analysis.definition(symbol)?.span,
+    };
+    workspace.location(&analysis, span)
+}
+
+pub fn references(workspace: &mut Workspace, params: &ReferenceParams) -> Option<Vec<Location>> {
+    let cursor = workspace.cursor(&params.text_document_position)?;
+    let found = occurrences::find(workspace, &cursor)?;
+    let is_wanted = |Occurrence { analysis, span, symbol }: &&Occurrence| {
+        params.context.include_declaration
+            || analysis.definition(*symbol).is_none_or(|name| name.span != *span)
+    };
+    let wanted = found.sites.values().filter(is_wanted);
+    Some(wanted.filter_map(|found| workspace.location(&found.analysis, found.span)).collect())
+}
+
+pub fn highlights(
+    workspace: &mut Workspace,
+    at: &TextDocumentPositionParams,
+) -> Option<Vec<DocumentHighlight>> {
+    let cursor = workspace.cursor(at)?;
+    let analysis = workspace.analysis_of(&cursor.unit);
+    let (here, symbol) = analysis.symbol_at(&cursor)?;
+    let same =
+        analysis.model().references.iter().filter(|(span, other)| *other == symbol && span.file == here.file);
+    let spans: BTreeSet<_> = same.map(|&(span, _)| span).collect();
+    Some(
+        spans.into_iter().map(|span| DocumentHighlight { range: analysis.range(span), kind: None }).collect(),
+    )
+}

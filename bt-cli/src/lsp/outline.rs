@@ -1,0 +1,81 @@
+//! Document symbols.
+
+use super::analysis::Analysis;
+use super::hover::describe;
+use super::workspace::Workspace;
+use bracetree_syntax::ast::{Item, ItemKind, MemberKind, Name};
+use bracetree_syntax::model::Symbol;
+use bracetree_syntax::source::Span;
+use lsp_types::{DocumentSymbol, DocumentSymbolParams, SymbolKind};
+use std::collections::HashMap;
+
+struct Outliner<'a> {
+    analysis: &'a Analysis,
+    symbols: HashMap<Span, Symbol>,
+}
+
+pub fn symbols(workspace: &mut Workspace, params: &DocumentSymbolParams) -> Option<Vec<DocumentSymbol>> {
+    let path = workspace.path_of(&params.text_document.uri);
+    let mut entries = Vec::new();
+    for analysis in workspace.analyses_of(&path) {
+        // In reverse, so that a file included in several namespaces is shown in the first.
+        let symbols = analysis.model().references.iter().rev().copied().collect();
+        let outliner = Outliner { analysis: &analysis, symbols };
+        let items = &analysis.checked.syntax[analysis.file(&path)?.0 as usize].items;
+        entries.extend(items.iter().filter_map(|item| outliner.item(item)));
+    }
+    Some(entries)
+}
+
+impl Outliner<'_> {
+    fn item(&self, item: &Item) -> Option<DocumentSymbol> {
+        let (name, kind, children) = match &item.kind {
+            ItemKind::Trait { name, .. } => (name, SymbolKind::INTERFACE, Vec::new()),
+            ItemKind::Const { name, .. } => (name, SymbolKind::CONSTANT, Vec::new()),
+            ItemKind::Enum { name, variants } => {
+                let variants =
+                    variants.iter().map(|variant| self.leaf(&variant.name, SymbolKind::ENUM_MEMBER));
+                (name, SymbolKind::ENUM, variants.collect())
+            }
+            ItemKind::Node(node) => {
+                let ports = node.members.iter().filter_map(|member| match &member.kind {
+                    MemberKind::Port(port) => Some(self.leaf(&port.name, SymbolKind::FIELD)),
+                    _ => None,
+                });
+                (&node.name, SymbolKind::FUNCTION, ports.collect())
+            }
+            ItemKind::Tree(tree) => (&tree.name, SymbolKind::CLASS, self.variables(&tree.name)),
+            ItemKind::Include(_) | ItemKind::UseTrait(_) => return None,
+        };
+        let children = Some(children).filter(|children| !children.is_empty());
+        Some(DocumentSymbol { range: self.analysis.range(item.span), children, ..self.leaf(name, kind) })
+    }
+
+    fn variables(&self, tree: &Name) -> Vec<DocumentSymbol> {
+        let Some(&Symbol::Tree(id)) = self.symbols.get(&tree.span) else { return Vec::new() };
+        let variables = self.analysis.model().trees[id].variables.iter().enumerate();
+        let entry = |(index, variable): (usize, &bracetree_syntax::model::Variable)| {
+            self.entry(&variable.name, SymbolKind::VARIABLE, Some(Symbol::Variable(id, index)))
+        };
+        variables.map(entry).collect()
+    }
+
+    fn leaf(&self, name: &Name, kind: SymbolKind) -> DocumentSymbol {
+        self.entry(name, kind, self.symbols.get(&name.span).copied())
+    }
+
+    #[expect(deprecated, reason = "the struct cannot be made without its deprecated field")]
+    fn entry(&self, name: &Name, kind: SymbolKind, symbol: Option<Symbol>) -> DocumentSymbol {
+        let range = self.analysis.range(name.span);
+        DocumentSymbol {
+            name: name.text.clone(),
+            detail: symbol.map(|symbol| describe(self.analysis, symbol).signature),
+            kind,
+            tags: None,
+            deprecated: None,
+            range,
+            selection_range: range,
+            children: None,
+        }
+    }
+}

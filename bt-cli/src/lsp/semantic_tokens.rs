@@ -1,0 +1,89 @@
+//! Colours for editors that have no grammar for the language.
+
+use super::position;
+use super::summary::is_rust;
+use super::workspace::Workspace;
+use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind};
+use bracetree_syntax::model::Symbol;
+use bracetree_syntax::parser::KEYWORDS;
+use lsp_types::{
+    SemanticToken, SemanticTokenType as Class, SemanticTokens, SemanticTokensLegend, SemanticTokensParams,
+};
+use std::collections::HashMap;
+
+static CLASSES: [Class; 10] = [
+    Class::COMMENT,
+    Class::STRING,
+    Class::NUMBER,
+    Class::KEYWORD,
+    Class::FUNCTION,
+    Class::MACRO,
+    Class::PROPERTY,
+    Class::VARIABLE,
+    Class::TYPE,
+    Class::ENUM_MEMBER,
+];
+
+/// Keywords wherever they do not name something.
+const SOFT_KEYWORDS: [&str; 16] = [
+    "tree", "node", "include", "enum", "const", "trait", "use", "pub", "as", "in", "out", "inout", "state",
+    "memory", "children", "dyn",
+];
+
+pub fn legend() -> SemanticTokensLegend {
+    SemanticTokensLegend { token_types: CLASSES.to_vec(), token_modifiers: Vec::new() }
+}
+
+fn class_of(symbol: Symbol) -> Class {
+    match symbol {
+        Symbol::Declaration(_) | Symbol::Tree(_) => Class::FUNCTION,
+        Symbol::Builtin(_) => Class::MACRO,
+        Symbol::Port(..) | Symbol::BuiltinPort(..) => Class::PROPERTY,
+        Symbol::Variable(..) | Symbol::Constant(_) => Class::VARIABLE,
+        Symbol::Enum(_) => Class::TYPE,
+        Symbol::Variant(..) => Class::ENUM_MEMBER,
+        Symbol::File(_) => Class::STRING,
+    }
+}
+
+pub fn full(workspace: &mut Workspace, params: &SemanticTokensParams) -> Option<SemanticTokens> {
+    let path = Some(workspace.path_of(&params.text_document.uri)).filter(|path| !is_rust(path))?;
+    let analysis = workspace.analyses_of(&path).pop()?;
+    let file = analysis.file(&path)?;
+    let source = &analysis.checked.sources[file];
+    let symbols: HashMap<_, _> = analysis.model().references.iter().copied().collect();
+    let types: Vec<_> = analysis.model().written_types.keys().map(ToString::to_string).collect();
+    let types: std::collections::HashSet<_> =
+        types.iter().flat_map(|text| text.split(|c| !bracetree_syntax::lexer::continues_word(c))).collect();
+    let (mut data, mut last) = (Vec::new(), lsp_types::Position::default());
+    for token in Lexer::new(file, source.text(), 0..source.text().len(), Dialect::File) {
+        let text = &source.text()[token.span.range()];
+        let class = match (token.kind, symbols.get(&token.span)) {
+            (_, Some(&symbol)) => class_of(symbol),
+            (TokenKind::Comment, _) => Class::COMMENT,
+            (TokenKind::String | TokenKind::Char, _) => Class::STRING,
+            (TokenKind::Number, _) => Class::NUMBER,
+            _ if KEYWORDS.contains(&text) || SOFT_KEYWORDS.contains(&text) => Class::KEYWORD,
+            _ if types.contains(text) => Class::TYPE,
+            _ => continue,
+        };
+        let token_type = CLASSES.iter().position(|known| *known == class)? as u32;
+        let mut offset = token.span.start as usize;
+        // A token may not cross a line break.
+        for line in text.split(['\n', '\r']) {
+            if !line.is_empty() {
+                let start = position::position(source, offset);
+                data.push(SemanticToken {
+                    delta_line: start.line - last.line,
+                    delta_start: start.character - if start.line == last.line { last.character } else { 0 },
+                    length: line.encode_utf16().count() as u32,
+                    token_type,
+                    token_modifiers_bitset: 0,
+                });
+                last = start;
+            }
+            offset += line.len() + 1;
+        }
+    }
+    Some(SemanticTokens { result_id: None, data })
+}
