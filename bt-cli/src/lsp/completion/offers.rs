@@ -50,7 +50,7 @@ impl<'a> Offers<'a> {
             Place::Port(used) => self.unbound_ports(used),
             Place::Argument(used, binding) => self.arguments(used, binding),
             Place::Value => self.values(&|ty| ty.agrees_with(self.marker_type())),
-            Place::List => self.values(&|ty| ty.element().is_some() || *ty == Type::Unknown),
+            Place::List => self.values(&|ty| ty.element().is_some()),
             Place::Pattern(scrutinee) => self.patterns(scrutinee),
             Place::Default(port) => {
                 self.fixed_values(&|ty| port.ty.as_ref().is_none_or(|written| written.text == ty.to_string()))
