@@ -1,0 +1,67 @@
+import { extensions, window } from "vscode";
+import { DocumentFormattingRequest, LanguageClient, State } from "vscode-languageclient/node";
+import { complain, messageOf, program } from "./program";
+
+const TREES = [
+  { language: "btc", scheme: "file" },
+  { language: "btc", scheme: "untitled" },
+];
+
+/** The connection to `bt lsp`. */
+export class LanguageServer {
+  private readonly log = window.createOutputChannel("Bracetree", { log: true });
+  private client: LanguageClient | undefined;
+  /** Starts and stops run one after another. */
+  private busy: Promise<void> | undefined;
+
+  startOnce(): void {
+    this.busy ??= this.start();
+  }
+
+  restart(): Promise<void> {
+    return (this.busy = this.stop().then(() => this.start()));
+  }
+
+  async stop(): Promise<void> {
+    await this.busy;
+    if (this.client?.isRunning())
+      await this.client.dispose().catch((error: unknown) => this.log.error(messageOf(error)));
+    this.client = undefined;
+  }
+
+  private async start(): Promise<void> {
+    const command = program();
+    if (!command) return;
+    const client = new LanguageClient(
+      "bracetree",
+      "Bracetree",
+      { command, args: ["lsp"] },
+      {
+        documentSelector: [...TREES, { language: "rust", scheme: "file" }],
+        outputChannel: this.log,
+        middleware: {
+          handleDiagnostics(uri, diagnostics, next) {
+            // rust-analyzer expands the macro, and so shows these same messages.
+            const repeated = uri.path.endsWith(".rs") && extensions.getExtension("rust-lang.rust-analyzer");
+            next(uri, repeated ? [] : diagnostics);
+          },
+        },
+      },
+    );
+    client.onDidChangeState(({ newState }) => {
+      // The client registers its features just after it reports that it runs.
+      if (newState === State.Running) setImmediate(() => formatTreesOnly(client));
+    });
+    this.client = client;
+    await client
+      .start()
+      .catch((error: unknown) => void complain(`Cannot start ${command} lsp: ${messageOf(error)}`));
+  }
+}
+
+/** With a second formatter for Rust, VS Code would stop formatting on save until the user picks one. */
+function formatTreesOnly(client: LanguageClient): void {
+  const feature = client.getFeature(DocumentFormattingRequest.method);
+  feature.clear();
+  feature.register({ id: "trees", registerOptions: { documentSelector: TREES } });
+}

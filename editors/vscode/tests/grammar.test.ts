@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { read, tokenize } from "./tokenize";
+
+/** The scopes of the first token with each text must be as given. */
+async function assertScopes(language: string, text: string, expected: Record<string, string>) {
+  const { tokens, closed } = await tokenize(`source.${language}`, text);
+  const scopeOf = (word: string) => tokens.find((token) => token.text === word)?.scope.replace(/\.btc$/, "");
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((word) => [word, scopeOf(word)])), expected);
+  assert.ok(closed, `a rule is still open after: ${text}`);
+}
+
+test("declarations", async () => {
+  await assertScopes("btc", 'include "a.btc" as red; pub trait Guard; const HOME: Spot; enum Gear { Low }', {
+    include: "keyword.control.import",
+    "a.btc": "string.quoted.double",
+    red: "entity.name.namespace",
+    pub: "storage.modifier",
+    Guard: "entity.name.type",
+    HOME: "variable.other.constant",
+    Spot: "entity.name.type",
+    Low: "variable.other.enummember",
+  });
+  await assertScopes(
+    "btc",
+    "node 歩く { in to?: Vec<a::Spot> out n: [u8; 2] in d: dyn Debug state: (A, B), children: 1.. } -> bool",
+    {
+      node: "storage.type",
+      歩く: "entity.name.function",
+      in: "storage.modifier",
+      to: "variable.parameter",
+      Vec: "entity.name.type",
+      Spot: "entity.name.type",
+      out: "storage.modifier",
+      u8: "entity.name.type",
+      Debug: "entity.name.type",
+      state: "storage.modifier",
+      B: "entity.name.type",
+      1: "constant.numeric",
+      bool: "entity.name.type",
+    },
+  );
+});
+
+test("trees", async () => {
+  const text = `tree main(in hp: i32 = 100) = Sequence {
+    var gear: Gear = Gear::Low  Rest
+    if (hp <= 2e-3 && true) { Walk (to <- HOME, fuel <-> tank, done -> r#if) } else { red::flee }
+    #[name = "a\\n"] Wait (time <- 1.5s)
+  }`;
+  await assertScopes("btc", text, {
+    main: "entity.name.function",
+    i32: "entity.name.type",
+    100: "constant.numeric",
+    Sequence: "support.class",
+    var: "storage.type",
+    Low: "variable.other.enummember",
+    Rest: "entity.name.function",
+    if: "keyword.control",
+    "<=": "keyword.operator",
+    "2e-3": "constant.numeric",
+    true: "constant.language",
+    fuel: "variable.parameter",
+    "<-": "keyword.operator.arrow",
+    "<->": "keyword.operator.arrow",
+    "->": "keyword.operator.arrow",
+    tank: "variable.other",
+    "r#if": "variable.other",
+    flee: "entity.name.function",
+    name: "entity.other.attribute-name",
+    "\\n": "constant.character.escape",
+    "1.5s": "constant.numeric",
+  });
+});
+
+test("comments and strings hide what is in them", async () => {
+  await assertScopes("btc", '# if {\n/// docs\n/* a /* b */ while */ "# for" r#"x"y"# After // "', {
+    "# if {": "comment.line.number-sign",
+    "/// docs": "comment.line.documentation",
+    while: "comment.block",
+    "# for": "string.quoted.double",
+    'x"y': "string.quoted.raw",
+    After: "entity.name.function",
+    '// "': "comment.line.double-slash",
+  });
+});
+
+test("a half-typed declaration does not spoil the next item", async () => {
+  await assertScopes("btc", "node A { in x: \ntree main = Repeat { B }", {
+    tree: "storage.type",
+    Repeat: "support.class",
+  });
+});
+
+test("every built-in node of the checker is known", async () => {
+  const table = read("../../bt-syntax/src/builtin.rs").split("\nbuiltins! {")[1]?.split("\n}")[0] ?? "";
+  const names = [...table.matchAll(/^ {4}([A-Z][\w |]*),/gm)].flatMap((row) => row[1]?.split(" | ") ?? []);
+  assert.ok(names.includes("Sequence") && names.includes("Sleep"));
+  await assertScopes(
+    "btc",
+    names.join("\n"),
+    Object.fromEntries(names.map((name) => [name, "support.class"])),
+  );
+});
+
+test("the language server's example ends with every rule closed", async () => {
+  await assertScopes("btc", read("../../bt-cli/tests/lsp/example.btc"), { Utility: "support.class" });
+});
+
+for (const [open, close] of ["{}", "()", "[]"].map((pair) => [pair.charAt(0), pair.charAt(1)] as const)) {
+  test(`the language is injected into behavior_tree!${open}${close}, and Rust goes on after it`, async () => {
+    const text = `fn main() {
+      bracetree::behavior_tree! ${open}
+        node Walk { in to: [u8; 2] } -> () // }
+        tree main = Sequence { Walk (to <- [1, 2]) do |env| { let c = '}'; if env.ok() { 1 } else { 2 }; true } Retry }
+      ${close};
+      struct After;
+    }`;
+    await assertScopes("rust", text, {
+      "behavior_tree!": "entity.name.function.macro.rust",
+      node: "storage.type",
+      "<-": "keyword.operator.arrow",
+      do: "keyword.control",
+      let: "storage.type.rust",
+      Retry: "support.class",
+      After: "entity.name.type.struct.rust",
+    });
+  });
+}
+
+test("nothing is injected into Rust's comments, strings or other macros", async () => {
+  const text = '// behavior_tree! { node A\nlet s = "behavior_tree! { node B"; my_behavior_tree! { node C }';
+  const { tokens } = await tokenize("source.rust", text);
+  assert.deepEqual(
+    tokens.filter((token) => token.scope.endsWith(".btc")),
+    [],
+  );
+});
