@@ -102,7 +102,10 @@ impl Diagnostic {
             group = group.element(snippet);
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(help));
+            // The renderer makes the other texts safe for a terminal, but not this one.
+            group = group.element(
+                Level::HELP.message(help.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}")),
+            );
         }
         if let Some(note) = self.lint_note() {
             group = group.element(Level::NOTE.message(note));
@@ -247,7 +250,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     if length > LONGEST_NAME {
         return None;
     }
-    let allowed = length.div_ceil(3);
+    let allowed = (length / 3).max(1);
     let lower = name.to_lowercase();
     candidates
         .into_iter()

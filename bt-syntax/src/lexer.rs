@@ -80,7 +80,18 @@ impl<'a> Lexer<'a> {
     }
 
     fn skip_while(&mut self, keep: impl Fn(char) -> bool) {
-        self.at = self.text.len() - self.rest().trim_start_matches(keep).len();
+        // Nearly all text is ASCII, which needs no decoding.
+        let bytes = self.text.as_bytes();
+        while let Some(&byte) = bytes.get(self.at) {
+            if !byte.is_ascii() {
+                self.at = self.text.len() - self.rest().trim_start_matches(keep).len();
+                return;
+            }
+            if !keep(byte.into()) {
+                return;
+            }
+            self.at += 1;
+        }
     }
 
     fn unclosed(&mut self) -> TokenKind {

@@ -10,6 +10,11 @@ const UNITS: [(&str, u128); 4] = [("s", NANOS_PER_SECOND), ("ms", 1_000_000), ("
 
 /// Reads a number token, such as `20`, `0xff`, `1.5f32` or `500ms`.
 pub fn number(token: &str) -> Result<Literal, String> {
+    if token.starts_with(|c: char| c.is_ascii_digit())
+        && let Ok(value) = token.parse::<u64>()
+    {
+        return Ok(Literal::Integer(value.into(), None));
+    }
     let text = token.replace('_', "");
     let token = brief(token);
     let (radix, text) = match text.get(..2) {

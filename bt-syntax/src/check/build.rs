@@ -276,6 +276,13 @@ impl<'a> Checker<'a> {
         let mut error = Diagnostic::error(span, format!("`{name}` takes {takes}, but has {count}"));
         if arity.max == Some(1) && count > 1 {
             error = error.help("put them in a `Sequence { ... }`");
+        } else if count == 0
+            && Builtin::named(name).is_some_and(Builtin::needs_clock)
+            && self.user_node(tree, name).is_none()
+        {
+            error = error.help(format!(
+                "give the built-in its child in braces, or hide it by declaring your own `node {name}`"
+            ));
         } else if count == 0 {
             error = error.help(format!("children follow in braces: `{name} {{ ... }}`"));
         } else if arity.max == Some(0) && self.names.declarations.contains_key(name) {

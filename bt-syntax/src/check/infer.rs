@@ -174,7 +174,10 @@ impl Checker<'_> {
             return self.prefer(tree, &name.into(), Type::Bool, inference);
         }
         let mut compared = None;
-        for ast::Binding { port: name, value, arrow } in &used.bindings {
+        for ast::Binding { port: name, value, .. } in &used.bindings {
+            if matches!((symbol, &value.kind), (Some(Symbol::Declaration(_)), ExprKind::Literal(_))) {
+                continue;
+            }
             let term = self.term(tree, value, inference);
             let Some((symbol, port)) =
                 symbol.and_then(|symbol| Some((symbol, self.port_index(symbol, &name.text)?)))
@@ -183,6 +186,8 @@ impl Checker<'_> {
             };
             let unifier = &mut inference.unifier;
             let wanted = match symbol {
+                // A type that is firm stays as it is.
+                Symbol::Declaration(_) if unifier.is_firm(term) => continue,
                 Symbol::Declaration(id) => {
                     unifier.firm(&self.model.declarations[id].ports[port].ty, value.span)
                 }
@@ -202,8 +207,8 @@ impl Checker<'_> {
                 },
                 _ => continue,
             };
-            match arrow {
-                Some((Direction::Out, _)) => unifier.unify(term, wanted),
+            match self.signatures(symbol).nth(port).map(|port| port.direction) {
+                Some(Direction::Out) => unifier.unify(term, wanted),
                 _ => inference.inputs.push((term, wanted)),
             }
         }

@@ -24,7 +24,7 @@ pub(super) struct Names {
 
 /// A namespace and those around it, innermost first.
 fn enclosing(namespace: &str) -> impl Iterator<Item = &str> {
-    let ends = namespace.rmatch_indices("::").map(|(at, _)| at + 2);
+    let ends = (2..=namespace.len()).rev().filter(|&end| namespace.as_bytes()[..end].ends_with(b"::"));
     ends.chain([0]).map(|end| &namespace[..end])
 }
 

@@ -62,6 +62,11 @@ impl Unifier {
         term
     }
 
+    pub fn is_firm(&mut self, term: Term) -> bool {
+        let root = self.root(term);
+        self.classes[root].firm.is_some()
+    }
+
     pub fn unify(&mut self, first: Term, second: Term) {
         let mut pending = Some((first, second));
         while let Some((first, second)) = pending.take() {

@@ -32,7 +32,8 @@ impl Parser<'_> {
         mut entry: impl FnMut(&mut Self) -> Parse<T>,
     ) -> Vec<T> {
         let reported = self.report.len();
-        let mut entries = Vec::new();
+        // Most lists are short, and a large tree has many.
+        let mut entries = Vec::with_capacity(2);
         self.brackets += 1;
         while !self.at_list_end(close) {
             match entry(self) {

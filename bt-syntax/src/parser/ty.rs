@@ -104,8 +104,9 @@ impl Parser<'_> {
             }
             match self.peek(0).kind {
                 TokenKind::End | TokenKind::Punct('}') => return Err(self.expected("`>`")),
+                TokenKind::Punct(')' | ']') if depth == 0 => return Err(self.expected("`>`")),
                 TokenKind::Punct('<' | '(' | '[') => depth += 1,
-                TokenKind::Punct('>' | ')' | ']') => depth = depth.saturating_sub(1),
+                TokenKind::Punct('>' | ')' | ']') => depth -= 1,
                 TokenKind::Word if text.ends_with(crate::lexer::continues_word) => text.push(' '),
                 _ => {}
             }

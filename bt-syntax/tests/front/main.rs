@@ -1,0 +1,16 @@
+//! The front end, from text to model and diagnostics.
+
+mod grammar;
+mod includes;
+mod language;
+mod limits;
+mod lints;
+mod manual;
+mod mistakes;
+mod rendering;
+mod robustness;
+mod shared;
+mod slips;
+mod support;
+mod text;
+mod types;
