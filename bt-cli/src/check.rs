@@ -112,25 +112,25 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let paths = input::expand_folders(&args.files)?;
     // A mistake in a file that several others include is one mistake.
     let mut seen = HashSet::new();
-    let mut records = Vec::new();
+    let mut printed = Ok(());
     for path in &paths {
-        let found = match check_file(path, &reader, &args) {
+        let records = match check_file(path, &reader, &args) {
             Err(Failure::Fault(message)) => vec![Record::unreadable(path, message)],
             other => other?,
         };
-        records.extend(found.into_iter().filter(|record| seen.insert(record.clone())));
-    }
-    let errors = records.iter().filter(|record| record.severity == "error").count();
-    let warnings = records.len() - errors;
-    let printed = if args.json {
-        output::print(&records.iter().map(output::json_line).collect::<String>())
-    } else {
-        records.iter().for_each(|record| output::message(&format!("{}\n", record.rendered)));
-        if !records.is_empty() {
-            output::message(&format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
+        for record in records.iter().filter(|&record| seen.insert(record.clone())) {
+            if args.json {
+                printed = printed.and_then(|()| output::print(&output::json_line(record)));
+            } else {
+                output::message(&format!("{}\n", record.rendered));
+            }
         }
-        Ok(())
-    };
+    }
+    let errors = seen.iter().filter(|record| record.severity == "error").count();
+    let warnings = seen.len() - errors;
+    if !args.json && !seen.is_empty() {
+        output::message(&format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
+    }
     if errors > 0 || warnings > 0 && args.deny_warnings { Err(Failure::Reported) } else { printed }
 }
 
