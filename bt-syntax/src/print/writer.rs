@@ -131,15 +131,16 @@ impl<'a> Writer<'a> {
 
     /// Drops the separators that come next, and tells whether there were any.
     pub fn skip_separators(&mut self) -> bool {
-        let count = self.tokens.len();
-        while matches!(self.next(), "," | ";") {
-            // A comment such as the one in `1 /* ms */,` stays on its side of the separator.
-            if self.has_comment() && !self.breaks_before(self.start(0)) {
-                self.copy_comments();
-            }
+        let at_separator = |writer: &Self| matches!(writer.next(), "," | ";");
+        let found = at_separator(self);
+        // A comment such as the one in `1 /* ms */,` stays on its side of the separator.
+        if found && self.has_comment() && !self.breaks_before(self.start(0)) {
+            self.copy_comments();
+        }
+        while at_separator(self) {
             self.tokens.pop_front();
         }
-        self.tokens.len() < count
+        found
     }
 
     /// Adds a piece that is not in the source.
