@@ -3,7 +3,7 @@
 use super::project::Program;
 use super::workspace::Cursor;
 use super::{position, uri};
-use bracetree_syntax::ast::Name;
+use bracetree_syntax::ast::{File, Name};
 use bracetree_syntax::check::Checked;
 use bracetree_syntax::model::{Model, Symbol, Tree};
 use bracetree_syntax::source::{FileId, Span};
@@ -32,6 +32,10 @@ impl Analysis {
 
     pub fn file(&self, path: &Path) -> Option<FileId> {
         self.paths.iter().position(|known| known == path).map(|index| FileId(index as u32))
+    }
+
+    pub fn syntax(&self, file: FileId) -> &File {
+        &self.checked.syntax[file.0 as usize]
     }
 
     pub fn range(&self, span: Span) -> lsp_types::Range {

@@ -1,6 +1,7 @@
 //! Errors and warnings, and their quick fixes.
 
 use super::analysis::Analysis;
+use super::summary::is_rust;
 use super::workspace::Workspace;
 use bracetree_syntax::diagnostic::Diagnostic;
 use lsp_types::{
@@ -11,14 +12,20 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// Remembers what the editor shows, so as to send only what differs.
-#[derive(Default)]
 pub struct Publisher {
     shown: BTreeMap<PathBuf, PublishDiagnosticsParams>,
+    /// Off where rust-analyzer expands the macro, and so shows the same messages.
+    in_rust: bool,
 }
 
 impl Publisher {
+    pub fn new(in_rust: bool) -> Self {
+        Publisher { shown: BTreeMap::new(), in_rust }
+    }
+
     pub fn changes(&mut self, workspace: &mut Workspace) -> Vec<PublishDiagnosticsParams> {
         let current: BTreeMap<_, _> = (gather(workspace).into_iter())
+            .filter(|(path, _)| self.in_rust || !is_rust(path))
             .filter_map(|(path, diagnostics)| {
                 let version = workspace.buffers.get(&path).map(|buffer| buffer.version);
                 let params = PublishDiagnosticsParams::new(workspace.uri_of(&path)?, diagnostics, version);

@@ -4,7 +4,7 @@ use super::analysis::Analysis;
 use super::hover::describe;
 use super::workspace::Workspace;
 use bracetree_syntax::ast::{Item, ItemKind, MemberKind, Name};
-use bracetree_syntax::model::Symbol;
+use bracetree_syntax::model::{Symbol, Variable};
 use bracetree_syntax::source::Span;
 use lsp_types::{DocumentSymbol, DocumentSymbolParams, SymbolKind};
 use std::collections::HashMap;
@@ -21,7 +21,7 @@ pub fn symbols(workspace: &mut Workspace, params: &DocumentSymbolParams) -> Opti
         // In reverse, so that a file included in several namespaces is shown in the first.
         let symbols = analysis.model().references.iter().rev().copied().collect();
         let outliner = Outliner { analysis: &analysis, symbols };
-        let items = &analysis.checked.syntax[analysis.file(&path)?.0 as usize].items;
+        let items = &analysis.syntax(analysis.file(&path)?).items;
         entries.extend(items.iter().filter_map(|item| outliner.item(item)));
     }
     Some(entries)
@@ -54,7 +54,7 @@ impl Outliner<'_> {
     fn variables(&self, tree: &Name) -> Vec<DocumentSymbol> {
         let Some(&Symbol::Tree(id)) = self.symbols.get(&tree.span) else { return Vec::new() };
         let variables = self.analysis.model().trees[id].variables.iter().enumerate();
-        let entry = |(index, variable): (usize, &bracetree_syntax::model::Variable)| {
+        let entry = |(index, variable): (usize, &Variable)| {
             self.entry(&variable.name, SymbolKind::VARIABLE, Some(Symbol::Variable(id, index)))
         };
         variables.map(entry).collect()

@@ -48,9 +48,9 @@ pub struct Project {
 }
 
 impl Project {
-    /// Takes a file's text from the editor, until [`Project::release`].
-    pub fn set_buffer(&mut self, path: &Path, text: &str) {
-        self.files.insert(path.to_owned(), Entry { origin: Origin::Buffer, parts: summarise(path, text) });
+    /// Takes a file from the editor, until [`Project::release`].
+    pub fn set_buffer(&mut self, path: &Path, parts: Vec<Summary>) {
+        self.files.insert(path.to_owned(), Entry { origin: Origin::Buffer, parts });
         self.follow_includes(vec![path.to_owned()]);
     }
 

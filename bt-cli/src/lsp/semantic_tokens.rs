@@ -3,13 +3,13 @@
 use super::position;
 use super::summary::is_rust;
 use super::workspace::Workspace;
-use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind};
+use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind, continues_word};
 use bracetree_syntax::model::Symbol;
 use bracetree_syntax::parser::KEYWORDS;
 use lsp_types::{
     SemanticToken, SemanticTokenType as Class, SemanticTokens, SemanticTokensLegend, SemanticTokensParams,
 };
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 static CLASSES: [Class; 10] = [
     Class::COMMENT,
@@ -53,8 +53,7 @@ pub fn full(workspace: &mut Workspace, params: &SemanticTokensParams) -> Option<
     let source = &analysis.checked.sources[file];
     let symbols: HashMap<_, _> = analysis.model().references.iter().copied().collect();
     let types: Vec<_> = analysis.model().written_types.keys().map(ToString::to_string).collect();
-    let types: std::collections::HashSet<_> =
-        types.iter().flat_map(|text| text.split(|c| !bracetree_syntax::lexer::continues_word(c))).collect();
+    let types: HashSet<_> = types.iter().flat_map(|text| text.split(|c| !continues_word(c))).collect();
     let (mut data, mut last) = (Vec::new(), lsp_types::Position::default());
     for token in Lexer::new(file, source.text(), 0..source.text().len(), Dialect::File) {
         let text = &source.text()[token.span.range()];

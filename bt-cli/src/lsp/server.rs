@@ -50,7 +50,7 @@ pub fn serve(connection: Connection) -> Result<(), String> {
     let mut server = Server {
         connection,
         workspace: Workspace::new(folders),
-        publisher: Publisher::default(),
+        publisher: Publisher::new(params["initializationOptions"]["rustDiagnostics"] != false),
         client: params.get_mut("capabilities").map(Value::take).unwrap_or_default(),
         stale: false,
         shut_down: false,

@@ -57,7 +57,7 @@ pub fn summarise(path: &Path, text: &str) -> Vec<Summary> {
 }
 
 impl Summary {
-    fn of(path: &Path, syntax: &ast::File) -> Summary {
+    pub fn of(path: &Path, syntax: &ast::File) -> Summary {
         let mut summary = Summary::default();
         for item in &syntax.items {
             summary.dynamic |= item.attributes.iter().any(|attribute| attribute.name.text == "dynamic");

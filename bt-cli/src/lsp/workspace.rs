@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::project::{Program, Project, Unit};
-use super::summary::{crate_dir, is_rust, parts};
+use super::summary::{Summary, crate_dir, is_rust, parts, summarise};
 use super::{position, uri};
 use bracetree_syntax::check::{self, Input, Options, Purpose};
 use bracetree_syntax::files::{Disk, Files};
@@ -11,7 +11,7 @@ use lsp_types::{
     Location, TextDocumentContentChangeEvent, TextDocumentItem, TextDocumentPositionParams, Uri,
     VersionedTextDocumentIdentifier,
 };
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -41,6 +41,8 @@ pub struct Workspace {
     folders: Vec<(PathBuf, PathBuf)>,
     project: Project,
     disk_changed: bool,
+    /// The buffers that have changed since the project last heard of them.
+    edited: BTreeSet<PathBuf>,
     analyses: HashMap<Program, Rc<Analysis>>,
 }
 
@@ -51,13 +53,15 @@ impl Workspace {
             folders: folders.into_iter().map(|folder| (uri::identity(&folder), folder)).collect(),
             project: Project::default(),
             disk_changed: true,
+            edited: BTreeSet::new(),
             analyses: HashMap::new(),
         }
     }
 
     pub fn open(&mut self, document: TextDocumentItem) {
         let (path, source) = (self.path_of(&document.uri), Source::new("", document.text));
-        self.set(path, Buffer { uri: document.uri, version: document.version, source });
+        self.project.set_buffer(&path, summarise(&path, source.text()));
+        self.buffers.insert(path, Buffer { uri: document.uri, version: document.version, source });
         self.reread_disk();
     }
 
@@ -79,19 +83,16 @@ impl Workspace {
             };
             source = Source::new("", text);
         }
-        self.set(path, Buffer { uri, version: id.version, source });
-    }
-
-    fn set(&mut self, path: PathBuf, buffer: Buffer) {
-        self.project.set_buffer(&path, buffer.source.text());
         self.analyses
             .retain(|_, analysis| analysis.file(&path).is_none() && analysis.checked.unread.is_empty());
-        self.buffers.insert(path, buffer);
+        self.edited.insert(path.clone());
+        self.buffers.insert(path, Buffer { uri, version: id.version, source });
     }
 
     pub fn close(&mut self, uri: &Uri) {
         let path = self.path_of(uri);
         self.buffers.remove(&path);
+        self.edited.remove(&path);
         self.project.release(&path);
         self.reread_disk();
     }
@@ -106,7 +107,23 @@ impl Workspace {
             let roots = self.buffers.keys().filter_map(|path| self.search_root(path)).collect();
             self.project.scan(&roots);
         }
+        for path in std::mem::take(&mut self.edited) {
+            if let Some(parts) = self.summarise_edited(&path) {
+                self.project.set_buffer(&path, parts);
+            }
+        }
         &self.project
+    }
+
+    /// An edit seldom moves a file to another program, so the old program's check also serves as the parse.
+    fn summarise_edited(&mut self, path: &Path) -> Option<Vec<Summary>> {
+        if !is_rust(path) {
+            let analysis = self.analysis(&self.project.program_of(&Unit { path: path.to_owned(), part: 0 }));
+            if let Some(file) = analysis.file(path) {
+                return Some(vec![Summary::of(path, analysis.syntax(file))]);
+            }
+        }
+        Some(summarise(path, self.buffers.get(path)?.source.text()))
     }
 
     /// Where the files that include this one may be, and how many levels down.

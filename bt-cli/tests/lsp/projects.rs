@@ -115,3 +115,26 @@ fn a_folder_opened_through_a_link_keeps_that_spelling() {
     editor.set("link/main.btc", "include \"nodes.btc\"; tree main = §A");
     assert_eq!(editor.definition(), "link/nodes.btc:1 A");
 }
+
+#[test]
+fn mistakes_in_a_macro_call_can_be_left_to_rust_analyzer() {
+    for (options, expected) in [(json!({}), &["Missing"][..]), (json!({ "rustDiagnostics": false }), &[])] {
+        let mut editor = Editor::on(&[]);
+        editor.client = crate::client::Client::start();
+        editor.client.request("initialize", json!({ "initializationOptions": options })).unwrap();
+        editor.set("lib.rs", "behavior_tree! { tree main = Missing }");
+        assert_eq!(editor.underlined("lib.rs"), expected);
+    }
+}
+
+#[test]
+fn a_file_joins_a_program_as_soon_as_its_include_is_typed() {
+    let mut editor = Editor::on(&[]);
+    editor.set("top.btc", "node A");
+    editor.set("leaf.btc", "tree leaf = A");
+    assert_eq!(editor.underlined("leaf.btc"), ["A"]);
+    editor.set("top.btc", "node A include \"leaf.btc\";");
+    assert_eq!(editor.underlined("leaf.btc"), NONE);
+    editor.set("top.btc", "node A");
+    assert_eq!(editor.underlined("leaf.btc"), ["A"]);
+}

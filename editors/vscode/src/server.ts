@@ -39,13 +39,8 @@ export class LanguageServer {
       {
         documentSelector: [...TREES, { language: "rust", scheme: "file" }],
         outputChannel: this.log,
-        middleware: {
-          handleDiagnostics(uri, diagnostics, next) {
-            // rust-analyzer expands the macro, and so shows these same messages.
-            const repeated = uri.path.endsWith(".rs") && extensions.getExtension("rust-lang.rust-analyzer");
-            next(uri, repeated ? [] : diagnostics);
-          },
-        },
+        // rust-analyzer expands the macro, and so shows the same messages.
+        initializationOptions: { rustDiagnostics: !extensions.getExtension("rust-lang.rust-analyzer") },
       },
     );
     client.onDidChangeState(({ newState }) => {

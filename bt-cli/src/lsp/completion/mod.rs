@@ -123,7 +123,7 @@ fn offers(
         after: text[word.end..].trim_start_matches([' ', '\t']),
         in_rust: is_rust(path),
     };
-    Some(offers.at(&place::find(&analysis.checked.syntax[file.0 as usize], marker)))
+    Some(offers.at(&place::find(analysis.syntax(file), marker)))
 }
 
 /// The tree files and folders that `include "folder` in the file `from` could go on with.
