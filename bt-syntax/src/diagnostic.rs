@@ -201,12 +201,14 @@ impl Report {
         self.diagnostics.len()
     }
 
-    /// Takes back all but the first `kept` diagnostics.
-    pub fn truncate(&mut self, kept: usize) {
-        for diagnostic in self.diagnostics.drain(kept..) {
+    /// Takes back the echoes among the diagnostics after the first `known`. Returns whether there were any.
+    pub fn retract(&mut self, known: usize, is_echo: impl Fn(Span) -> bool) -> bool {
+        let before = self.len();
+        for diagnostic in self.diagnostics.extract_if(known.., |diagnostic| is_echo(diagnostic.span)) {
             *if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings } -= 1;
             self.seen.remove(&(diagnostic.span, diagnostic.message));
         }
+        self.len() < before
     }
 
     /// Points at `place` from the diagnostics after the first `known` that are about `fault`.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Names one text in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -50,15 +51,15 @@ pub struct Position {
     pub column: u32,
 }
 
-/// One text, with the name that messages give it.
+/// One text, with the name that messages give it. Clones share the text.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
     path: Option<PathBuf>,
-    text: String,
-    line_starts: Vec<u32>,
+    text: Arc<String>,
+    line_starts: Arc<[u32]>,
     /// The number of characters before each block of bytes, so long lines cost no more to locate in.
-    chars_before_block: Vec<u32>,
+    chars_before_block: Arc<[u32]>,
 }
 
 const BLOCK: usize = 256;
@@ -82,7 +83,13 @@ impl Source {
             total += count_chars(block);
             chars_before_block.push(total);
         }
-        Source { name: name.into(), path: None, text, line_starts, chars_before_block }
+        Source {
+            name: name.into(),
+            path: None,
+            text: Arc::new(text),
+            line_starts,
+            chars_before_block: chars_before_block.into(),
+        }
     }
 
     /// The text of the file at `path`, beside which its includes are found.

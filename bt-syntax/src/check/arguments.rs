@@ -83,7 +83,8 @@ impl Checker<'_> {
         let mut bound = vec![None; self.declared_ports(owner).len() + builtin_ports(owner).len()];
         let mut unknown = Vec::new();
         let mut arguments = Vec::with_capacity(used.bindings.len());
-        for binding in &used.bindings {
+        let mut bindings = used.bindings.iter().peekable();
+        while let Some(binding) = bindings.next() {
             let Some(port) = self.port_index(owner, &binding.port.text) else {
                 self.lose_binding(tree, binding);
                 // As in `time <- 5 s`, a bare name after a faulty value is part of that value.
@@ -98,6 +99,12 @@ impl Checker<'_> {
                 let error =
                     Diagnostic::error(binding.port.span, format!("`{}` is bound twice", binding.port.text));
                 self.report.push(error.related(first, "the first is here"));
+                continue;
+            }
+            if bindings
+                .next_if(|next| !damaged && self.refuse_missing_arrow(tree, owner, binding, next))
+                .is_some()
+            {
                 continue;
             }
             arguments.push(Argument { port, value: self.argument(tree, owner, port, binding) });

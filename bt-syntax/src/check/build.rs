@@ -8,7 +8,7 @@ use crate::model::{Node, NodeIndex, NodeKind, Symbol, TreeId, VariableId};
 use crate::source::Span;
 use crate::types::Type;
 
-/// The attribute by which a parent rates its children, if it does.
+/// The attribute by which a parent rates its children, if it does; empty if the parent is unknown.
 type Rating = Option<&'static str>;
 
 /// What stands beneath a node.
@@ -57,6 +57,8 @@ impl<'a> Checker<'a> {
                     }
                 };
                 let rating = match node.kind {
+                    // A missing brace moves children from one node to another.
+                    _ if self.trees[tree].syntax.damaged => Some(""),
                     NodeKind::Builtin(Builtin::Utility) => Some("score"),
                     NodeKind::Builtin(builtin) if builtin.needs_random() => Some("weight"),
                     NodeKind::Error => Some(""),

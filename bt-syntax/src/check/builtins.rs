@@ -1,7 +1,7 @@
 //! The rules for the ports of built-in nodes.
 
 use super::Checker;
-use super::expr::{self, is_comparable};
+use super::expr;
 use super::literals::signed;
 use crate::ast::{self, Arity, Literal};
 use crate::builtin::{Builtin, BuiltinPort, PortKind};
@@ -132,7 +132,7 @@ impl Checker<'_> {
         node.kind = NodeKind::Error;
         let Some(variable) = bound(&ports[0]) else { return };
         let scrutinee = self.typed(Some(tree), &variable.value, &Type::Unknown);
-        if !is_comparable(&scrutinee.ty) {
+        if !self.is_comparable(&scrutinee.ty) {
             return self.report.push(expr::inapplicable(&name, &scrutinee.ty, scrutinee.span));
         }
         let mut arms = Vec::new();
@@ -144,10 +144,10 @@ impl Checker<'_> {
                 (Some(case), false) => {
                     self.report.error(case.port.span, format!("`{name}` has no port `{}`", port.name))
                 }
-                (None, true) => {
+                (None, true) if !used.damaged => {
                     self.report.error(node.head, format!("`{name}` is missing its input `{}`", port.name))
                 }
-                (None, false) => {}
+                (None, _) => {}
             }
         }
         arms.push(Vec::new());

@@ -70,6 +70,7 @@ impl Checker<'_> {
                 let value = literals::convert(text, wanted, self.enum_of(wanted), expr.span);
                 self.value(value, wanted, expr.span)
             }
+            ast::ExprKind::Literal(Literal::String(_)) if self.may_be_lost_enum(wanted) => error(expr.span),
             _ => self.typed_for(scope, expr, wanted, Some(port)),
         }
     }
@@ -244,7 +245,7 @@ impl Checker<'_> {
             Type::Unknown => true,
             Type::Duration => operator != Operator::Remainder,
             _ if operator.is_arithmetic() => ty.is_number(),
-            _ => is_comparable(&ty),
+            _ => self.is_comparable(&ty),
         };
         if !applies {
             return self.refuse(inapplicable(operator.symbol(), &ty, span));
@@ -254,10 +255,6 @@ impl Checker<'_> {
         let ty = if operator.is_arithmetic() { ty } else { Type::Bool };
         Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), ty, span }
     }
-}
-
-pub(super) fn is_comparable(ty: &Type) -> bool {
-    ty.is_scalar() || matches!(ty, Type::String | Type::Unknown)
 }
 
 pub(super) fn inapplicable(symbol: &str, ty: &Type, span: Span) -> Diagnostic {

@@ -112,13 +112,17 @@ impl Checker<'_> {
                 self.trees[id].levels.raise(Lint::NeverWritten, error.help(help), &mut self.report);
                 continue;
             }
+            let is_constant = name.chars().any(char::is_uppercase) && !name.chars().any(char::is_lowercase);
+            if is_constant && self.incomplete {
+                continue;
+            }
             let set_it = format!(
                 "set it with `var {name} = ...` or an output (`port -> {name}`), or make it a parameter of `{}`",
                 tree.name.text
             );
             let help = if self.sources[span.file].text()[span.end as usize..].starts_with('(') {
                 crate::parser::NO_CALLS.to_owned()
-            } else if name.chars().any(char::is_uppercase) && !name.chars().any(char::is_lowercase) {
+            } else if is_constant {
                 format!("if it is a Rust constant, declare it with `const {name}: {};`", variable.ty)
             } else if variable.ty == Type::String {
                 format!("if it is text, write `\"{name}\"`; otherwise {set_it}")

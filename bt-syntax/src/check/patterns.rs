@@ -1,7 +1,7 @@
 //! Checking the arms of a `match`.
 
 use super::attributes::Lint;
-use super::expr::{self, is_comparable};
+use super::expr;
 use super::{Checker, literals};
 use crate::ast;
 use crate::diagnostic::{Diagnostic, listed};
@@ -12,13 +12,15 @@ use std::collections::HashSet;
 impl Checker<'_> {
     pub(super) fn choice(&mut self, tree: TreeId, choice: &ast::Match) -> NodeKind {
         let mut scrutinee = self.typed(Some(tree), &choice.scrutinee, &Type::Unknown);
-        if !is_comparable(&scrutinee.ty) {
+        if !self.is_comparable(&scrutinee.ty) {
             self.report.push(expr::inapplicable("match", &scrutinee.ty, scrutinee.span));
             scrutinee = expr::error(scrutinee.span);
         }
         let mut covered = HashSet::new();
         let mut has_wildcard = false;
-        let mut has_error = !scrutinee.ty.is_known() || self.trees[tree].syntax.damaged;
+        let mut has_error = !scrutinee.ty.is_known()
+            || self.may_be_lost_enum(&scrutinee.ty)
+            || self.trees[tree].syntax.damaged;
         let mut arms = Vec::new();
         for arm in &choice.arms {
             let patterns: Vec<_> =

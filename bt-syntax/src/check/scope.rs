@@ -155,6 +155,15 @@ impl Checker<'_> {
         self.names.enums.get(name).map(|&id| &self.model.enums[id])
     }
 
+    /// Whether this may be an enum whose declaration was lost to an error.
+    pub(super) fn may_be_lost_enum(&self, ty: &Type) -> bool {
+        self.incomplete && matches!(ty, Type::Opaque { element: None, .. })
+    }
+
+    pub(super) fn is_comparable(&self, ty: &Type) -> bool {
+        ty.is_scalar() || matches!(ty, Type::String | Type::Unknown) || self.may_be_lost_enum(ty)
+    }
+
     /// The type of a variable, a constant, a state or an output.
     pub(super) fn stored_type(&mut self, written: &ast::Type) -> Type {
         match self.written_type(written) {

@@ -71,8 +71,10 @@ impl Checker<'_> {
     /// Reports `Walk (to = HOME)` and `Walk to <- HOME`. Returns whether the two nodes are refused.
     pub(super) fn refuse_loose_ports(&mut self, tree: TreeId, node: &ast::Node, next: &ast::Node) -> bool {
         let NodeKind::Use(used) = &node.kind else { return false };
-        let between = || self.sources.text(Span { start: node.span.end, end: next.span.start, ..node.span });
-        if !scope::is_bare(used) || leading_name(next).is_none() || !between().trim().is_empty() {
+        if !scope::is_bare(used)
+            || leading_name(next).is_none()
+            || !self.is_blank_between(node.span, next.span)
+        {
             return false;
         }
         let Some((error, is_required)) = self.misplaced_port(tree, used, next) else { return false };
@@ -94,6 +96,33 @@ impl Checker<'_> {
         self.report.push(error);
         block.nodes.iter().for_each(|node| self.lose_node(tree, node));
         true
+    }
+
+    /// Reports `Walk (to HOME)`. Returns whether the two bindings are refused.
+    pub(super) fn refuse_missing_arrow(
+        &mut self,
+        tree: TreeId,
+        owner: Symbol,
+        port: &ast::Binding,
+        value: &ast::Binding,
+    ) -> bool {
+        let (name, next) = (&port.port, &value.port);
+        if port.arrow.or(value.arrow).is_some()
+            || !self.is_blank_between(name.span, next.span)
+            || self.port_index(owner, &next.text).is_some()
+        {
+            return false;
+        }
+        let signature = self.signatures(owner).find(|port| port.name == name.text);
+        let arrow = signature.map_or(Direction::In, |port| port.direction).arrow();
+        let error = Diagnostic::error(next.span, format!("expected an arrow before `{}`", next.text));
+        self.report.push(error.help(format!("write `{} {arrow} {}`", name.text, next.text)));
+        self.lose_binding(tree, value);
+        true
+    }
+
+    fn is_blank_between(&self, first: Span, second: Span) -> bool {
+        self.sources.text(Span { start: first.end, end: second.start, ..first }).trim().is_empty()
     }
 
     /// Keeps a node that is not checked from causing messages about the variables that it may write.

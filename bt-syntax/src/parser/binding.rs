@@ -32,8 +32,12 @@ impl Parser<'_> {
     fn cannot_start_child(&self) -> bool {
         const FARTHEST: usize = 64;
         let is_literal = matches!(self.peek(1).kind, TokenKind::Number | TokenKind::String);
+        let is_name = self.peek(1).kind == TokenKind::Word && !KEYWORDS.contains(&self.word_at(1));
         if is_literal && self.symbol_at(2, ")") && self.operator_at(3).is_none()
+            || self.symbol_at(1, "<-")
+            || self.symbol_at(1, "->")
             || self.symbol_at(2, "=>")
+            || is_name && matches!(self.peek(2).kind, TokenKind::Number | TokenKind::String)
             || self.symbol_at(2, ":") && !self.symbol_at(2, "::")
         {
             return true;

@@ -25,6 +25,8 @@ pub(super) struct Parser<'a> {
     pub report: Report,
     /// Counts the mistakes met, reported or not.
     pub mistakes: usize,
+    /// The count of mistakes when the current item started.
+    pub earlier_mistakes: usize,
     pub depth: usize,
     /// How many lists and blocks are open.
     pub brackets: usize,
@@ -48,6 +50,7 @@ impl<'a> Parser<'a> {
             comments: Vec::new(),
             report,
             mistakes: 0,
+            earlier_mistakes: 0,
             depth: 0,
             brackets: 0,
             lacks_closer: OnceCell::new(),
@@ -187,10 +190,9 @@ impl<'a> Parser<'a> {
         !self.stopped && self.blamed != Some(self.span().start)
     }
 
-    /// Takes back the errors after the first `kept`, which have turned out to be echoes.
-    pub fn retract(&mut self, kept: usize) {
-        if !self.stopped && self.report.len() > kept {
-            self.report.truncate(kept);
+    /// Takes back those errors after the first `known` whose text shows that they are echoes.
+    pub fn retract(&mut self, known: usize, is_echo: fn(&str) -> bool) {
+        if !self.stopped && self.report.retract(known, |span| is_echo(&self.text[span.range()])) {
             self.blamed = None;
         }
     }

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::lexer::TokenKind;
 use crate::literal;
 
-const ITEM_WORDS: [&str; 7] = ["tree", "node", "include", "enum", "const", "trait", "use"];
+pub(super) const ITEM_WORDS: [&str; 7] = ["tree", "node", "include", "enum", "const", "trait", "use"];
 
 impl Parser<'_> {
     pub fn file(&mut self) -> File {
@@ -16,7 +16,8 @@ impl Parser<'_> {
                 continue;
             }
             let start = self.span();
-            match self.item(items.last()) {
+            self.earlier_mistakes = self.mistakes;
+            match self.item(items.last_mut()) {
                 Ok(item) => items.push(item),
                 Err(Failed) => {
                     damaged = true;
@@ -62,7 +63,10 @@ impl Parser<'_> {
             }
             "node" => {
                 let member = direction(self.word_at(at + 3)).is_some() || self.symbol_at(at + 4, ":");
-                named && (self.symbol_at(at + 2, "->") || self.symbol_at(at + 2, "{") && member)
+                named
+                    && (self.brackets > 0
+                        || self.symbol_at(at + 2, "->")
+                        || self.symbol_at(at + 2, "{") && member)
             }
             "include" => self.peek(at + 1).kind == TokenKind::String,
             "enum" => named && self.symbol_at(at + 2, "{"),
@@ -73,35 +77,7 @@ impl Parser<'_> {
         }
     }
 
-    fn not_an_item(&mut self, last: Option<&Item>) -> Failed {
-        let error = self.expectation("`tree`, `node`, `include`, `enum`, `const` or `trait`");
-        let mut error = error.suggest(self.report.nearest(self.word_at(0), ITEM_WORDS));
-        let unended =
-            last.filter(|item| item.span.end == self.previous.end && self.text(self.previous) != ";");
-        let help = match unended.map(|item| &item.kind) {
-            _ if matches!(self.word_at(0), "fn" | "impl" | "struct") => {
-                "Rust items go outside the macro call"
-            }
-            _ if self.at("}") => "this `}` closes nothing",
-            Some(ItemKind::Tree(tree)) if self.text(self.previous) == "}" => {
-                error = error.related(self.previous, format!("the tree `{}` ends here", tree.name.text));
-                "a tree has one root; remove a `}` that ends it early, or put its nodes in a `Sequence { ... }`"
-            }
-            Some(ItemKind::Tree(_)) => "a tree has one root; put several nodes in a `Sequence { ... }`",
-            Some(ItemKind::Node(_)) if self.at(",") => "write `node` before each name, with no comma",
-            Some(ItemKind::Node(_)) if self.at(":") => "a node's result follows an arrow, as in `-> bool`",
-            Some(ItemKind::Trait { .. }) if self.at("{") => {
-                "end the trait line with `;`: its methods come from the nodes"
-            }
-            _ if self.word_at(0).starts_with(char::is_uppercase) => {
-                "nodes run inside a tree, as in `tree main = Sequence { ... }`"
-            }
-            _ => return self.error(error),
-        };
-        self.error(error.help(help))
-    }
-
-    fn item(&mut self, last: Option<&Item>) -> Parse<Item> {
+    fn item(&mut self, last: Option<&mut Item>) -> Parse<Item> {
         self.count_definition()?;
         let start = self.span();
         let (docs, attributes) = self.documented_attributes()?;
@@ -328,22 +304,14 @@ impl Parser<'_> {
     fn port(&mut self, docs: Vec<String>) -> Parse<Port> {
         self.count_definition()?;
         let start = self.span();
-        let direction = match direction(self.word_at(0)) {
-            Some(direction) => {
-                self.bump();
-                direction
-            }
-            None => {
-                let nearest = self.report.nearest(self.word_at(0), ["state", "memory", "children"]);
-                let error = self.expectation("`in`, `out` or `inout` before the port's name");
-                let is_name = self.symbol_at(1, ":") && nearest.is_none();
-                let failed = self.error(error.suggest(nearest));
-                if !is_name {
-                    return Err(failed);
-                }
-                Direction::In
-            }
+        let Some(direction) = direction(self.word_at(0)) else {
+            let nearest =
+                self.report.nearest(self.word_at(0), ["in", "out", "inout", "state", "memory", "children"]);
+            let error = self.expectation("`in`, `out` or `inout` before the port's name");
+            let is_name = |word: &String| self.symbol_at(1, ":") && direction(word).is_some();
+            return Err(self.error(error.suggest(nearest.filter(|word| !is_name(word)))));
         };
+        self.bump();
         let name = self.name("the port's name")?;
         let optional = self.eat("?").is_some();
         let is_type = crate::types::Type::primitive(self.word_at(0)).is_some()

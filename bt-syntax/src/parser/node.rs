@@ -140,6 +140,10 @@ impl Parser<'_> {
     }
 
     fn stray_else(&mut self) -> Failed {
+        // Its `if` was probably lost to that mistake.
+        if self.mistakes > self.earlier_mistakes {
+            return Failed;
+        }
         let mut error = Diagnostic::error(self.span(), "this `else` follows no `if`");
         if matches!(self.text(self.previous), ";" | ",") {
             error = error.help(format!("remove the `{}` before it", self.text(self.previous)));
@@ -215,7 +219,7 @@ impl Parser<'_> {
 
     fn block(&mut self) -> Parse<Block> {
         let open = self.expect("{")?;
-        let mut nodes = Vec::new();
+        let (mut nodes, reported) = (Vec::new(), self.report.len());
         self.brackets += 1;
         while !self.at_block_end() {
             if self.eat(",").or_else(|| self.eat(";")).is_some() {
@@ -226,6 +230,9 @@ impl Parser<'_> {
             nodes.push(node.unwrap_or_else(|Failed| self.skip_child(start)));
         }
         self.brackets -= 1;
+        if !self.at("}") {
+            self.retract(reported, |fault| fault == "else");
+        }
         self.close(open, "}");
         Ok(Block { nodes, span: self.since(open) })
     }
@@ -323,7 +330,11 @@ impl Parser<'_> {
         self.expect("=>")?;
         let body = if self.at("{") { ArmBody::Block(self.block()?) } else { ArmBody::Node(self.node()?) };
         if self.text(self.previous) != "}" && !self.at(",") && !self.at_block_end() {
-            self.expected("`,` after the arm");
+            let failed = self.expected("`,` after the arm");
+            let arm_follows = self.symbol_at(1, "::") || self.symbol_at(1, "=>");
+            if !arm_follows {
+                return Err(failed);
+            }
         }
         Ok(Arm { patterns, pattern_span, body })
     }

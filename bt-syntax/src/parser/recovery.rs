@@ -35,40 +35,56 @@ impl Parser<'_> {
         // Most lists are short, and a large tree has many.
         let mut entries = Vec::with_capacity(2);
         self.brackets += 1;
+        let mut lost = false;
         while !self.at_list_end(close) {
+            let before = self.report.len();
             match entry(self) {
-                Ok(entry) => entries.push(entry),
-                Err(Failed) => self.skip_entry(close),
+                Ok(entry) => {
+                    entries.push(entry);
+                    lost = false;
+                }
+                Err(Failed) => {
+                    // A comma inside a faulty type or arm does not start an entry.
+                    if lost && close == "}" {
+                        self.retract(before, |_| true);
+                    }
+                    lost = true;
+                    self.skip_entry(close);
+                }
             }
-            self.separator();
+            self.separator(lost);
         }
         self.brackets -= 1;
-        if close == ")" && !self.at(close) {
+        if !self.at(close) {
             // What seemed to be faulty entries was the text after the list.
-            self.retract(reported);
+            self.retract(reported, |_| true);
         }
         self.close(open, close);
         entries
     }
 
     fn at_list_end(&self, close: &str) -> bool {
-        self.at_end() || self.at("{") || self.at("}") || self.at(close) || self.at_item()
+        self.at_end() || close == ")" && self.at("{") || self.at("}") || self.at(close) || self.at_item()
     }
 
     fn skip_entry(&mut self, close: &str) {
         while !self.at_list_end(close) && !self.at(",") && !self.at(";") {
+            let is_block = self.at("{");
             self.skip_group();
+            if is_block {
+                break;
+            }
         }
     }
 
-    fn separator(&mut self) {
-        if self.at(";") {
+    fn separator(&mut self, after_mistake: bool) {
+        if self.at(";") && !after_mistake {
             let mut error = Diagnostic::error(self.span(), "expected `,`, found `;`");
             error.replacement = Some(",".to_owned());
             self.error(error);
             self.bump();
-        } else {
-            self.eat(",");
+        } else if self.eat(",").is_none() {
+            self.eat(";");
         }
     }
 

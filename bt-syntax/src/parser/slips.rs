@@ -1,6 +1,8 @@
 //! What to say about an unexpected token, with advice for the habits of other languages.
 
 use super::cursor::{Failed, Parse, Parser};
+use super::item::ITEM_WORDS;
+use crate::ast::{Item, ItemKind, NodeDecl, TreeDef};
 use crate::diagnostic::{Diagnostic, brief};
 use crate::lexer::{TokenKind, continues_word};
 use crate::types::Type;
@@ -40,6 +42,44 @@ impl Parser<'_> {
     /// Reports that `what` should have come next, with advice that the rule knows best.
     pub fn expected_with(&mut self, what: &str, help: impl Into<String>) -> Failed {
         self.error(self.expectation(what).help(help))
+    }
+
+    /// Reports text at the top level that starts no item.
+    pub fn not_an_item(&mut self, last: Option<&mut Item>) -> Failed {
+        let error = self.expectation("`tree`, `node`, `include`, `enum`, `const` or `trait`");
+        let mut error = error.suggest(self.report.nearest(self.word_at(0), ITEM_WORDS));
+        let unended =
+            last.filter(|item| item.span.end == self.previous.end && self.text(self.previous) != ";");
+        let mut unended = unended.map(|item| &mut item.kind);
+        // Unless this is a misspelt keyword, it is probably the rest of the item before.
+        if error.replacement.is_none()
+            && let Some(ItemKind::Tree(TreeDef { damaged, .. }) | ItemKind::Node(NodeDecl { damaged, .. })) =
+                &mut unended
+            && std::mem::replace(damaged, true)
+        {
+            return Failed;
+        }
+        let help = match unended {
+            _ if matches!(self.word_at(0), "fn" | "impl" | "struct") => {
+                "Rust items go outside the macro call"
+            }
+            _ if self.at("}") => "this `}` closes nothing",
+            Some(ItemKind::Tree(tree)) if self.text(self.previous) == "}" => {
+                error = error.related(self.previous, format!("the tree `{}` ends here", tree.name.text));
+                "a tree has one root; remove a `}` that ends it early, or put its nodes in a `Sequence { ... }`"
+            }
+            Some(ItemKind::Tree(_)) => "a tree has one root; put several nodes in a `Sequence { ... }`",
+            Some(ItemKind::Node(_)) if self.at(",") => "write `node` before each name, with no comma",
+            Some(ItemKind::Node(_)) if self.at(":") => "a node's result follows an arrow, as in `-> bool`",
+            Some(ItemKind::Trait { .. }) if self.at("{") => {
+                "end the trait line with `;`: its methods come from the nodes"
+            }
+            _ if self.word_at(0).starts_with(char::is_uppercase) => {
+                "nodes run inside a tree, as in `tree main = Sequence { ... }`"
+            }
+            _ => return self.error(error),
+        };
+        self.error(error.help(help))
     }
 
     fn advice(&self, found: &str) -> Option<String> {

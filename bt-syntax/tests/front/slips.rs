@@ -11,6 +11,8 @@ fn ports_written_another_way_get_one_message() {
         ("Walk { to <- HOME }", "to <- HOME", "write `Walk (to <- value)`"),
         ("Walk { to: HOME }", ":", "ports go in parentheses"),
         ("Walk (to: HOME)", ":", "expected an arrow"),
+        ("Walk (to HOME)", "HOME", "write `to <- HOME`"),
+        ("Wait (time 1s)", "1s", "expected an arrow"),
         ("Walk (HOME)", "HOME", "write `to <- HOME`"),
         ("See (at => x)  Walk (to <- x)", "=>", "expected an arrow"),
         ("Repeat (n = 3) { A }", "=", "expected an arrow"),
@@ -76,6 +78,28 @@ fn a_faulty_item_does_not_hide_or_upset_the_next() {
     ] {
         reports(&checked(&format!("{item}\ntree main = Wlak")), &[(at, part), ("Wlak", "did you mean")]);
     }
+}
+
+#[test]
+fn a_syntax_error_has_no_echo() {
+    each_child_reports(&[
+        ("if (A) { Inverter { B } else { C }", "{", "never closed"),
+        ("if (A) B } else { C } A", "B", "expected `{`"),
+        ("Utility { #[score = ] A  #[score = 1] B }", "]", "expected a value"),
+        ("var n = 1  match n { 1 { A } _ => B }  C", "{", "expected `=>`"),
+        ("Switch2 (variable <- 1, case_1 <- , case_2 <- 2) { A B C }", ",", "expected a value"),
+    ]);
+    each_reports(&[
+        ("node N { at: Spot }  tree main = N (at -> x) && Walk (to <- x)", "at", "before the port's name"),
+        ("node N { in m: Map<, u8>, in n: u8 }", ",", "expected a type"),
+        ("node N in n: u8 }  tree main = N (n <- 1)", "in", "expected `tree`"),
+        ("node N { in n: u8  node M  tree main = M", "{", "never closed"),
+        (
+            "include \"lost.btc\";  node N { in m: Mode }  tree main(in m: Mode) = match m { Mode::On => N (m <- \"off\") && Walk (to <- BASE) }",
+            "\"lost.btc\"",
+            "no file",
+        ),
+    ]);
 }
 
 #[test]
