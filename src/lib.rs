@@ -5,3 +5,15 @@ pub use bracetree_runtime::{
     Cause, Children, Clock, Description, Event, Inspect, Node, NodeId, NodeKind, Observer, Output, Position,
     Random, Running, Status, Tree, Value, Variable,
 };
+
+pub use bracetree_macros::behavior_tree;
+
+/// What generated code uses. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use bracetree_runtime::engine::*;
+    pub use bracetree_runtime::{Cause, Clock, Description, Output, Status, Value, Variable};
+    pub use core::ops::FnMut;
+    pub use core::option::Option::{None, Some};
+    pub use core::result::Result::{Err, Ok};
+}

@@ -1,1 +1,34 @@
-//! Behavior trees that compile to state machines.
+//! The `behavior_tree!` macro. Programs depend on the `bracetree` crate, which re-exports and documents it.
+
+mod api;
+mod context;
+mod input;
+mod report;
+mod stub;
+mod tree;
+mod types;
+
+use bracetree_syntax::check::{Options, Purpose, check};
+use bracetree_syntax::files::Disk;
+use context::Context;
+use proc_macro2::TokenStream;
+
+/// Compiles behavior trees to state machines.
+#[proc_macro]
+pub fn behavior_tree(tokens: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand(tokens.into()).into()
+}
+
+fn expand(tokens: TokenStream) -> TokenStream {
+    let (input, text) = input::read(tokens);
+    let mut checked = check(vec![text], &mut Disk, Options { purpose: Purpose::Macro, infer: false });
+    if checked.has_errors() {
+        stub::repair(&mut checked.model);
+    }
+    let cx = Context::new(&checked, &input);
+    let mut items = report::expand(&cx);
+    items.extend(api::expand(&cx));
+    items.extend(cx.exported_trees().map(|id| tree::expand(&cx, id)));
+    items.extend(cx.dependencies());
+    items
+}

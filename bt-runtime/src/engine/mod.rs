@@ -7,6 +7,7 @@ pub mod rules;
 mod show;
 
 use crate::{NodeId, Status, Value, Variable};
+use core::fmt::Debug;
 
 pub use crate::children::{Request, children};
 pub use probe::{Probe, Watcher};
@@ -22,6 +23,18 @@ pub trait LeafResult: Into<Status> {}
 impl LeafResult for Status {}
 impl LeafResult for bool {}
 impl LeafResult for () {}
+
+/// The status for what a leaf gave.
+#[inline(always)]
+pub fn status(result: impl LeafResult) -> Status {
+    result.into()
+}
+
+/// The value of an optional `dyn Debug` input.
+#[inline(always)]
+pub fn debug_option<T: Debug>(value: &Option<T>) -> Option<&dyn Debug> {
+    value.as_ref().map(|value| value as &dyn Debug)
+}
 
 /// A variable of the subtree that is called at node `call`, or else of the root.
 #[inline]

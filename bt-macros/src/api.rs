@@ -1,0 +1,136 @@
+//! What the environment is written against: the trait, the `Ports` structs and the enums.
+
+use crate::context::{Context, docs};
+use bracetree_syntax::ast::{Direction, Returns};
+use bracetree_syntax::model::{Declaration, Enum, Port};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub fn expand(cx: &Context<'_>) -> TokenStream {
+    let mut items = cx.constants();
+    items.extend(cx.use_imports());
+    items.extend(cx.model.enums.iter().filter(|known| cx.defines(known)).map(|known| enumeration(cx, known)));
+    if cx.model.api.reused.is_none() {
+        items.extend(environment_trait(cx));
+        items.extend(
+            cx.model.declarations.iter().filter(|node| node.takes_ports()).map(|node| ports(cx, node)),
+        );
+    }
+    items
+}
+
+fn enumeration(cx: &Context<'_>, known: &Enum) -> TokenStream {
+    const BUILT_IN: [&str; 9] =
+        ["Clone", "Copy", "Debug", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
+    let (visibility, name) = (&cx.visibility, cx.name(&known.name.text, known.name.span));
+    let about = docs(&known.docs, "An enum that behavior trees use.");
+    let derives = known
+        .derives
+        .iter()
+        .filter(|path| !BUILT_IN.contains(&path.last().text.as_str()))
+        .map(|path| cx.path(path));
+    let variants = known.variants.iter().map(|variant| {
+        let (about, name) = (
+            docs(&variant.docs, &format!("`{}`", variant.name.text)),
+            cx.name(&variant.name.text, variant.name.span),
+        );
+        quote!(#about #name)
+    });
+    quote! {
+        #about
+        #[derive(
+            ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::default::Default, ::core::hash::Hash,
+            ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord, #(#derives),*
+        )]
+        #visibility enum #name { #[default] #(#variants),* }
+    }
+}
+
+fn environment_trait(cx: &Context<'_>) -> TokenStream {
+    let (api, visibility) = (&cx.model.api, &cx.visibility);
+    let name = cx.name(api.trait_name(), api.name.as_ref().map(|name| name.span).unwrap_or_default());
+    let about = docs(&api.docs, "The nodes of a behavior tree, which its environment implements.");
+    let supertraits = api.supertraits.map(|place| cx.written(place)).into_iter();
+    let methods = cx.model.declarations.iter().map(|node| methods(cx, node));
+    quote! {
+        #about
+        #visibility trait #name #(: #supertraits)* { #(#methods)* }
+    }
+}
+
+fn methods(cx: &Context<'_>, node: &Declaration) -> TokenStream {
+    let (written, place) = (&node.name.text, node.name.span);
+    let (about, name) =
+        (docs(&node.docs, &format!("Ticks the node `{written}`.")), cx.name(&node.method_name(), place));
+    let ports = node.takes_ports().then(|| cx.name(&node.ports_name(), place)).into_iter();
+    let children = node.children.map(|_| quote!(, children: &mut impl ::bracetree::Children<Self>));
+    let returns = match node.returns {
+        Returns::Status => quote!(-> ::bracetree::Status),
+        Returns::Bool => quote!(-> ::core::primitive::bool),
+        Returns::Unit => quote!(),
+    };
+    let halt = (node.returns == Returns::Status).then(|| {
+        let about = format!(
+            "Is told that a running `{written}` is halted{}.",
+            match (&node.state, &node.memory) {
+                (Some(_), Some(_)) => ", with its state and its memory",
+                (Some(_), None) => ", with its state",
+                (None, Some(_)) => ", with its memory",
+                (None, None) => "",
+            }
+        );
+        let (name, kept) = (
+            cx.name(&node.halt_method_name(), place),
+            node.state.iter().chain(&node.memory).map(|ty| cx.ty(ty)),
+        );
+        quote!(#[doc = #about] #[inline] fn #name(&mut self #(, _: &mut #kept)*) {})
+    });
+    quote! {
+        #about
+        fn #name(&mut self #(, p: #ports<'_>)* #children) #returns;
+        #halt
+    }
+}
+
+/// Whether a node's `Ports` has only values, and so a marker for its lifetime.
+pub fn has_marker(node: &Declaration) -> bool {
+    let is_value = |port: &Port| port.direction == Direction::In && port.ty.is_scalar();
+    node.state.is_none() && node.memory.is_none() && node.ports.iter().all(is_value)
+}
+
+fn ports(cx: &Context<'_>, node: &Declaration) -> TokenStream {
+    let (visibility, name) = (&cx.visibility, cx.name(&node.ports_name(), node.name.span));
+    let about = format!("The ports of the node `{}`, for one call.", node.name.text);
+    let fields = node.ports.iter().map(|port| {
+        let about = docs(&port.docs, &format!("`{}`", cx.model.port_text(port)));
+        let (name, ty) = (cx.name(&port.name.text, port.name.span), port_ty(cx, port));
+        quote!(#about pub #name: #ty)
+    });
+    let (state, memory) = (node.state.iter().map(|ty| cx.ty(ty)), node.memory.iter().map(|ty| cx.ty(ty)));
+    let marker =
+        has_marker(node).then(|| quote!(#[doc(hidden)] pub __lifetime: ::core::marker::PhantomData<&'a ()>));
+    quote! {
+        #[doc = #about]
+        #visibility struct #name<'a> {
+            #(#fields,)*
+            #(#[doc = "Made when the node starts, and dropped when it ends or is halted."] pub state: &'a mut #state,)*
+            #(#[doc = "Lasts as long as the tree."] pub memory: &'a mut #memory,)*
+            #marker
+        }
+    }
+}
+
+fn port_ty(cx: &Context<'_>, port: &Port) -> TokenStream {
+    let ty = match port.direction {
+        Direction::In => cx.view_ty(&port.ty, &quote!('a)),
+        Direction::InOut => {
+            let ty = cx.ty(&port.ty);
+            quote!(&'a mut #ty)
+        }
+        Direction::Out => {
+            let ty = cx.ty(&port.ty);
+            return quote!(&'a mut ::bracetree::Output<#ty>);
+        }
+    };
+    if port.optional { quote!(::core::option::Option<#ty>) } else { ty }
+}

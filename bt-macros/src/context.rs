@@ -1,0 +1,167 @@
+//! What every part of the expansion needs: the model, and Rust names and spans for things in it.
+
+use crate::input::Input;
+use bracetree_syntax::ast::Path;
+use bracetree_syntax::check::Checked;
+use bracetree_syntax::model::{Model, Symbol, TreeId};
+use bracetree_syntax::names::usable;
+use bracetree_syntax::source::{self, FileId, Position};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use std::cell::Cell;
+use std::collections::HashMap;
+
+/// The text of the macro call.
+pub const CALL: FileId = FileId(0);
+
+pub struct Context<'a> {
+    pub checked: &'a Checked,
+    pub model: &'a Model,
+    /// The visibility of every public item.
+    pub visibility: TokenStream,
+    input: &'a Input,
+    /// For each included file, the path in the macro call that leads to it.
+    includes: HashMap<FileId, source::Span>,
+    uses_alloc: Cell<bool>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(checked: &'a Checked, input: &'a Input) -> Self {
+        let model = &checked.model;
+        let mut includes = HashMap::new();
+        for &(span, symbol) in &model.references {
+            if let Symbol::File(file) = symbol {
+                let outermost = includes.get(&span.file).copied().unwrap_or(span);
+                includes.entry(file).or_insert(outermost);
+            }
+        }
+        let mut cx = Context {
+            checked,
+            model,
+            visibility: quote!(pub),
+            input,
+            includes,
+            uses_alloc: Cell::new(false),
+        };
+        if model.api.visibility.is_some() || model.api.name.is_some() && model.api.reused.is_none() {
+            cx.visibility = model.api.visibility.map(|span| cx.written(span)).unwrap_or_default();
+        }
+        cx
+    }
+
+    pub fn exported_trees(&self) -> impl Iterator<Item = TreeId> {
+        (0..self.model.trees.len()).filter(|&id| self.model.trees[id].exported)
+    }
+
+    /// The spans of the first and last token at a place. For a place in a file, those of its include.
+    pub fn ends(&self, place: source::Span) -> [Span; 2] {
+        let place = if place.file == CALL { Some(&place) } else { self.includes.get(&place.file) };
+        match place.filter(|place| place.end > 0) {
+            Some(place) => {
+                [place.start, place.start.max(place.end - 1)].map(|at| self.input.span_at(at as usize))
+            }
+            None => [Span::call_site(); 2],
+        }
+    }
+
+    /// A span that points at a place but counts as generated code, which lints leave alone.
+    pub fn span(&self, place: source::Span) -> Span {
+        Span::call_site().located_at(self.ends(place)[0])
+    }
+
+    pub fn locate(&self, place: source::Span) -> (String, Position) {
+        if place.file == CALL {
+            return self.input.locate(place.start as usize);
+        }
+        (self.checked.sources[place.file].name().to_owned(), self.checked.sources.position(place))
+    }
+
+    /// The Rust that is written at a place.
+    pub fn written(&self, place: source::Span) -> TokenStream {
+        self.rust(place, self.checked.sources.text(place))
+    }
+
+    /// The Rust at a place, whose text without comments is `text`.
+    pub fn rust(&self, place: source::Span, text: &str) -> TokenStream {
+        if place.file == CALL && place.end > 0 {
+            return self.input.tokens(place.range());
+        }
+        respan(text.parse().unwrap_or_default(), self.ends(place)[0])
+    }
+
+    pub fn path(&self, path: &Path) -> TokenStream {
+        self.rust(path.span, &path.text())
+    }
+
+    /// A generated name that stands for what is written at `place`.
+    pub fn name(&self, name: &str, place: source::Span) -> Ident {
+        ident(name, self.span(place))
+    }
+
+    /// The path of the environment's trait.
+    pub fn api(&self) -> TokenStream {
+        match &self.model.api.reused {
+            Some(path) => self.path(path),
+            None => ident(self.model.api.trait_name(), Span::call_site()).into_token_stream(),
+        }
+    }
+
+    /// The path of an item that is generated with the trait, perhaps by another macro call.
+    pub fn beside_api(&self, name: &str) -> TokenStream {
+        let mut path: Vec<_> = self.api().into_iter().collect();
+        path.pop();
+        path.push(ident(name, Span::call_site()).into());
+        path.into_iter().collect()
+    }
+
+    /// A name for a hidden item that no other macro call in the module makes.
+    pub fn hidden(&self, name: &str) -> Ident {
+        let tree = self.exported_trees().next().map(|id| self.model.trees[id].type_name());
+        format_ident!("__{}{}{name}", self.model.api.trait_name(), tree.unwrap_or_default())
+    }
+
+    /// The `alloc` crate, which a `no_std` user needs only if a tree stores a `String`.
+    pub fn alloc(&self) -> Ident {
+        self.uses_alloc.set(true);
+        self.hidden("Alloc")
+    }
+
+    /// The crates that the expansion has used, and the files whose change must rebuild it.
+    pub fn dependencies(&self) -> TokenStream {
+        let alloc = self.uses_alloc.get().then(|| self.alloc()).into_iter();
+        let included = self.checked.sources.iter().filter(|(file, _)| *file != CALL);
+        let paths = included.filter_map(|(_, source)| {
+            std::path::absolute(source.path()?).ok()?.into_os_string().into_string().ok()
+        });
+        quote! {
+            #(extern crate alloc as #alloc;)*
+            #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*
+        }
+    }
+}
+
+/// An identifier, raw if it is a keyword in any edition.
+pub fn ident(name: &str, span: Span) -> Ident {
+    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
+        final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct \
+        trait true try type typeof unsafe unsized use virtual where while yield";
+    let is_keyword =
+        name.starts_with(|c: char| c.is_ascii_lowercase()) && KEYWORDS.split(' ').any(|word| word == name);
+    if is_keyword { Ident::new_raw(name, span) } else { Ident::new(&usable(name), span) }
+}
+
+pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
+    let move_to_span = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), respan(group.stream(), span)).into();
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(move_to_span).collect()
+}
+
+/// Doc attributes: the user's, or else `fallback`.
+pub fn docs(written: &[String], fallback: &str) -> TokenStream {
+    if written.is_empty() { quote!(#[doc = #fallback]) } else { quote!(#(#[doc = #written])*) }
+}

@@ -1,0 +1,116 @@
+//! The implementation of `Inspect`.
+
+use super::layout::{Holds, UnitCode, function_name};
+use bracetree_syntax::ir::{ActivityKind, RegionId};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+impl UnitCode<'_> {
+    /// The methods of `Inspect`, for the root.
+    pub fn inspect_methods(&self) -> TokenStream {
+        let (variables, points) =
+            (function_name("variables", self.id, 0), function_name("points", self.id, self.unit.top()));
+        let stores = self.stores().into_iter().map(|store| store.field);
+        let points = self.can_run(self.unit.top()).then(|| quote!(#points(&self.state, 0, __visit);));
+        quote! {
+            fn description(&self) -> __bt::Description<'_> {
+                __DESCRIPTION
+            }
+            fn variables(&self, __visit: &mut dyn __bt::FnMut(__bt::Variable<'_>)) {
+                #variables(&self.blackboard, #(&self.#stores,)* 0, __visit);
+            }
+            fn resume_points(&self, __visit: &mut dyn __bt::FnMut(::core::primitive::u32)) {
+                #points
+            }
+        }
+    }
+
+    /// The functions behind those methods. `__base` is the id of the unit's root.
+    pub fn inspectors(&self) -> TokenStream {
+        let regions = (0..self.unit.regions.len()).filter(|&region| self.can_run(region));
+        regions.map(|region| self.points_function(region)).chain([self.variables_function()]).collect()
+    }
+
+    fn points_function(&self, region: RegionId) -> TokenStream {
+        let arms = self.unit.regions[region].points.iter().rev().map(|point| {
+            let (pattern, node) = (self.binding_pattern(region, point), point.node);
+            let children: Vec<_> = (self.held_at(point).into_iter())
+                .filter_map(|held| {
+                    let ((unit, region), local) = (held.region?, held.local);
+                    let (name, offset) =
+                        (function_name("points", unit, region), if unit == self.id { 0 } else { node + 1 });
+                    Some(quote!(#name(#local, __base + #offset, __visit);))
+                })
+                .collect();
+            // Groups and shared calls are left out, because the interpreter has no such points.
+            let kind = point.activity.map(|activity| &self.unit.activities[activity].kind);
+            let own = (!matches!(kind, Some(ActivityKind::Group | ActivityKind::Call(..))))
+                .then(|| quote!(__visit(__base + #node);));
+            if children.is_empty() {
+                quote!(#pattern => #node)
+            } else {
+                quote!(#pattern => { #own #(#children)* return; })
+            }
+        });
+        let (name, state) = (function_name("points", self.id, region), self.state_name(region));
+        quote! {
+            #[inline]
+            fn #name(__state: &#state, __base: ::core::primitive::u32, __visit: &mut dyn __bt::FnMut(::core::primitive::u32)) {
+                let __node: ::core::primitive::u32 = match __state { #state::Idle => return, #(#arms),* };
+                __visit(__base + __node);
+            }
+        }
+    }
+
+    fn variables_function(&self) -> TokenStream {
+        let own = self.owned_variables().map(|(id, variable)| {
+            let call = variable
+                .call
+                .map_or(quote!(__base.checked_sub(1)), |call| quote!(__bt::Some(__base + #call)));
+            let (name, reference) = (variable.name, self.reference(id, &quote!()));
+            quote! {
+                __visit(__bt::variable(#call, #name, match #reference {
+                    __bt::Some(__value) => (&__bt::Show(__value)).__show(),
+                    __bt::None => __bt::Value::Unset,
+                }));
+            }
+        });
+        let mut calls = TokenStream::new();
+        self.visit_calls(self.unit.top(), &quote!(__kept), &mut calls);
+        let blackboard = self.is_root().then(|| self.code.named("Blackboard")).into_iter();
+        let (stores, types): (Vec<_>, Vec<_>) =
+            self.stores().into_iter().map(|store| (format_ident!("__{}", store.field), store.ty)).unzip();
+        let name = function_name("variables", self.id, 0);
+        quote! {
+            #[inline]
+            fn #name(
+                #(__blackboard: &#blackboard,)* #(#stores: &#types,)*
+                __base: ::core::primitive::u32, __visit: &mut dyn __bt::FnMut(__bt::Variable<'_>)
+            ) {
+                #(#own)*
+                #calls
+            }
+        }
+    }
+
+    /// Visits the variables of the shared subtrees that a region, or one inside it, calls.
+    fn visit_calls(&self, region: RegionId, kept: &TokenStream, code: &mut TokenStream) {
+        for stored in &self.kept[region] {
+            let field = &stored.field;
+            match stored.holds {
+                Holds::Region(inner) => self.visit_calls(inner, &quote!(#kept.#field), code),
+                Holds::Call(activity) => {
+                    let call = &self.unit.activities[activity];
+                    let ActivityKind::Call(callee, _) = call.kind else { continue };
+                    let (name, stores, root) = (
+                        function_name("variables", callee, 0),
+                        self.stores_of_call(call, callee, kept),
+                        call.node + 1,
+                    );
+                    code.extend(quote!(#name(#(&#stores,)* __base + #root, __visit);));
+                }
+                Holds::Variables | Holds::Memory(_) | Holds::Register(_) => {}
+            }
+        }
+    }
+}

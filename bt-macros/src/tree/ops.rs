@@ -1,0 +1,282 @@
+//! The functions that tick and halt a region, and each op within them.
+
+use super::expr::Fault;
+use super::flow::{self, Block, Case, Shape, jump, note};
+use super::layout::UnitCode;
+use bracetree_syntax::ir::{
+    ActivityKind, Edge, Expr, Life, Op, OpId, Place, RegionId, RegisterId, Step, Suspend, Target, Test,
+};
+use bracetree_syntax::types::{Type, Value};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+use std::ops::Range;
+
+/// A shared subtree of more nodes is never inlined, which would undo the sharing.
+const INLINED_SUBTREE: u32 = 16;
+/// A test for more points than this compares ids, so that its size does not grow with the region's.
+const LISTED_POINTS: usize = 16;
+
+/// The generator of one region's functions.
+#[derive(Clone, Copy)]
+pub struct RegionCode<'a> {
+    pub unit: &'a UnitCode<'a>,
+    pub id: RegionId,
+}
+
+impl UnitCode<'_> {
+    pub fn functions(&self) -> TokenStream {
+        let mut stays_apart = vec![false; self.unit.regions.len()];
+        for group in
+            self.unit.activities.iter().filter(|activity| matches!(activity.kind, ActivityKind::Group))
+        {
+            stays_apart[group.children[0]] = true;
+        }
+        stays_apart[self.unit.top()] =
+            !self.is_root() && self.code.cx.model.trees[self.unit.tree].nodes[0].size > INLINED_SUBTREE;
+        let regions = stays_apart.into_iter().enumerate().map(|(id, stays_apart)| {
+            let inline = if stays_apart { quote!(#[inline(never)]) } else { quote!(#[inline]) };
+            RegionCode { unit: self, id }.functions(&inline)
+        });
+        regions.chain(self.inline_leaves()).collect()
+    }
+}
+
+impl RegionCode<'_> {
+    fn functions(self, inline: &TokenStream) -> TokenStream {
+        let (unit, region) = (self.unit, &self.unit.unit.regions[self.id]);
+        let locals = unit.registers[self.id]
+            .iter()
+            .filter(|&&id| unit.unit.registers[id].life != Life::Tree)
+            .map(|&id| {
+                let (local, (ty, new)) = (unit.register(id), unit.register_type(id));
+                quote!(let mut #local: #ty = #new;)
+            });
+        let body = flow::structure(region.entry, |op| self.op(op));
+        let (tick, signature) = (unit.tick_name(self.id), unit.signature(self.id, &quote!()));
+        let halt = unit.can_run(self.id).then(|| self.halt_function(inline));
+        quote! {
+            #inline
+            fn #tick #signature -> __bt::Status { #(#locals)* #body }
+            #halt
+        }
+    }
+
+    fn halt_function(self, inline: &TokenStream) -> TokenStream {
+        let (unit, points) = (self.unit, &self.unit.unit.regions[self.id].points);
+        let arms = points.iter().rev().map(|point| {
+            let (pattern, path) =
+                (unit.binding_pattern(self.id, point), Literal::u32_unsuffixed(point.path.0));
+            let halt = point.activity.map(|activity| self.halt_activity(&unit.unit.activities[activity]));
+            quote!(#pattern => { #halt #path })
+        });
+        let (name, state) = (unit.halt_name(self.id), unit.state_name(self.id));
+        let signature = unit.signature(self.id, &quote!(__from: ::core::primitive::u32));
+        let nodes = (points.len() > LISTED_POINTS).then(|| {
+            let (variants, nodes) = (points.iter().map(|point| unit.variant(self.id, point)), points.iter().map(|point| point.node));
+            quote! {
+                impl #state {
+                    #[inline]
+                    fn __node(&self) -> ::core::primitive::u32 {
+                        match self { #state::Idle => ::core::primitive::u32::MAX, #(#variants { .. } => #nodes),* }
+                    }
+                }
+            }
+        });
+        quote! {
+            #inline
+            fn #name #signature {
+                let __path = match __state { #state::Idle => return, #(#arms)* };
+                __probe.halted(__path, __from);
+                *__state = #state::Idle;
+            }
+            #nodes
+        }
+    }
+
+    /// A statement that halts this region from an id on.
+    pub fn halt(self, from: u32) -> TokenStream {
+        let (name, arguments) =
+            (self.unit.halt_name(self.id), self.unit.arguments(self.id, &quote!(__state), &quote!(__kept)));
+        quote!(#name(#arguments, #from);)
+    }
+
+    /// Whether the running point's node has one of these ids, unless no point's has.
+    fn runs_within(self, ids: &Range<u32>) -> Option<TokenStream> {
+        let points = self.unit.unit.regions[self.id].points.iter().filter(|point| ids.contains(&point.node));
+        if points.count() > LISTED_POINTS {
+            let (first, last) = (ids.start, ids.end - 1);
+            return Some(quote!(::core::matches!(__state.__node(), #first..=#last)));
+        }
+        self.unit.range_pattern(self.id, ids).map(|pattern| quote!(::core::matches!(__state, #pattern)))
+    }
+
+    fn op(self, op: OpId) -> Block {
+        let plain = |code, shape| Block { code, shape, escape: None };
+        match &self.unit.unit.regions[self.id].ops[op] {
+            Op::Dispatch { arms, otherwise } => plain(quote!(__state), self.dispatch(arms, *otherwise)),
+            Op::Start { activity, suspend, success, failure } => {
+                self.start(*activity, *suspend, *success, *failure)
+            }
+            Op::Resume { point, success, failure } => self.resume(*point, *success, *failure),
+            Op::Suspend(suspend) => plain(self.suspend(*suspend), Shape::Leaves),
+            Op::Step(step, next) => plain(self.step(step).unwrap_or_default(), Shape::Then(*next)),
+            Op::Test { node, test, yes, no, fault } => self.test(*node, test, [*yes, *no, *fault]),
+            Op::Select(register, edges) => {
+                let case = |(position, &edge): (usize, &Edge)| {
+                    let index = Literal::usize_unsuffixed(position);
+                    Case {
+                        pattern: if position + 1 < edges.len() { quote!(#index) } else { quote!(_) },
+                        edge,
+                        binds: false,
+                    }
+                };
+                plain(
+                    self.unit.register(*register),
+                    Shape::Match(edges.iter().enumerate().map(case).collect()),
+                )
+            }
+            Op::Again(head) => plain(TokenStream::new(), Shape::Again(*head)),
+        }
+    }
+
+    fn dispatch(self, arms: &[(Range<u32>, Edge)], otherwise: Edge) -> Shape {
+        let region = &self.unit.unit.regions[self.id];
+        let cases = arms.iter().filter_map(|(ids, edge)| {
+            if let Target::Op(op) = edge.to
+                && let Op::Resume { point, .. } = region.ops[op]
+            {
+                return Some(Case {
+                    pattern: self.unit.binding_pattern(self.id, &region.points[point]),
+                    edge: *edge,
+                    binds: true,
+                });
+            }
+            Some(Case { pattern: self.unit.range_pattern(self.id, ids)?, edge: *edge, binds: false })
+        });
+        Shape::Match(cases.chain([Case { pattern: quote!(_), edge: otherwise, binds: false }]).collect())
+    }
+
+    /// Statements that leave the region running. What an activity holds is in locals named as its fields are.
+    pub fn suspend(self, suspend: Suspend) -> TokenStream {
+        let (unit, point) = (self.unit, &self.unit.unit.regions[self.id].points[suspend.point]);
+        let registers = point.registers.iter().map(|&id| (unit.register_field(id), unit.register(id)));
+        let registers = registers.map(|(field, local)| quote!(#field: #local));
+        let held =
+            unit.held_at(point).into_iter().map(|held| (format_ident!("__new_{}", held.field), held.field));
+        let held = held.map(|(local, field)| quote!(#field: #local));
+        let preempt = suspend
+            .preempts
+            .map(|notes| [Some(self.halt(point.node + 1)), note(notes)])
+            .into_iter()
+            .flatten();
+        let (notes, variant) = (note(suspend.notes), unit.variant(self.id, point));
+        quote! {
+            #notes
+            #(#preempt)*
+            *__state = #variant { #(#registers,)* #(#held),* };
+            return __bt::Status::Running;
+        }
+    }
+
+    fn step(self, step: &Step) -> Option<TokenStream> {
+        let (unit, points) = (self.unit, &self.unit.unit.regions[self.id].points);
+        let assign = |register: &RegisterId, value: TokenStream| {
+            let register = unit.register(*register);
+            quote!(#register = #value;)
+        };
+        Some(match step {
+            Step::Set(register, value) => assign(register, quote!(#value)),
+            Step::Count(register) => {
+                let count = unit.register(*register);
+                assign(register, quote!(__bt::rules::next_round(#count)))
+            }
+            Step::Stamp(register) if unit.unit.registers[*register].life == Life::Tree => {
+                assign(register, quote!(__bt::Some(__bt::Clock::now(__env))))
+            }
+            Step::Stamp(register) => assign(register, quote!(__bt::Clock::now(__env))),
+            Step::Recall(register) => {
+                let keepers = points.iter().filter(|point| point.registers.contains(register));
+                let (variants, field) =
+                    (keepers.map(|point| unit.variant(self.id, point)), unit.register_field(*register));
+                let assign = assign(register, quote!(__value));
+                quote!(if let #(#variants { #field: __value, .. })|* = *__state { #assign })
+            }
+            Step::Mark(register, ids) => assign(register, self.runs_within(ids)?),
+            Step::Leave(point) => {
+                let (variant, state) = (unit.variant(self.id, &points[*point]), unit.state_name(self.id));
+                quote!(if let #variant { .. } = __state { *__state = #state::Idle; })
+            }
+            Step::Halt { from, within: Some(ids) } => {
+                let (condition, halt) = (self.runs_within(ids)?, self.halt(*from));
+                quote!(if #condition { #halt })
+            }
+            Step::Halt { from, within: None } => unit.can_run(self.id).then(|| self.halt(*from))?,
+        })
+    }
+
+    fn test(self, node: u32, test: &Test<'_>, [yes, no, on_fault]: [Edge; 3]) -> Block {
+        let unit = self.unit;
+        let mut fault = Fault::new(node, jump(on_fault));
+        let rule = |name: TokenStream, register: &RegisterId, operands: TokenStream| {
+            let register = unit.register(*register);
+            quote!(__bt::rules::#name(#register, #operands))
+        };
+        let timer = |time: &Expr<'_>, fault: &Fault| {
+            let time = unit.view(time, fault);
+            quote!(__bt::Clock::now(__env), #time)
+        };
+        let code = match test {
+            Test::Holds(condition) => unit.view(condition, &fault),
+            Test::Flag(register) => unit.register(*register),
+            Test::HasRounds(count, limit) => {
+                fault.checked(&rule(quote!(has_rounds), count, unit.count(limit, &fault)))
+            }
+            Test::HasTicks(count, limit) => {
+                fault.checked(&rule(quote!(has_ticks), count, unit.count(limit, &fault)))
+            }
+            Test::HasPassed(since, time) => rule(quote!(has_passed), since, timer(time, &fault)),
+            Test::HasCooled(last, time) => rule(quote!(has_cooled), last, timer(time, &fault)),
+            Test::HasElement(count, list, place) => self.element(node, *count, list, *place, &fault),
+            Test::Evaluate(value) if value.is_fixed() => TokenStream::new(),
+            Test::Evaluate(value) => {
+                let value = unit.view(value, &fault);
+                quote!(let _ = #value;)
+            }
+            Test::Assign(place, value) => unit.write(node, *place, &unit.owned(value, &fault)),
+            Test::Bind(variable, value) => {
+                let unset = unit.unset(*variable);
+                fault = fault.unless_unset(quote!({ #unset break 'bind }));
+                let store = unit.store(*variable, &unit.owned(value, &fault));
+                quote!('bind: { #store })
+            }
+        };
+        let is_statement = matches!(test, Test::Evaluate(_) | Test::Assign(..) | Test::Bind(..));
+        let shape = if is_statement { Shape::Then(yes) } else { Shape::If(yes, no) };
+        Block { code, shape, escape: fault.is_used().then_some(on_fault) }
+    }
+
+    fn element(
+        self,
+        node: u32,
+        count: RegisterId,
+        list: &Expr<'_>,
+        place: Option<Place<'_>>,
+        fault: &Fault,
+    ) -> TokenStream {
+        let (unit, ty) = (self.unit, list.ty.element().unwrap_or(&Type::Unknown));
+        let list = match list.value() {
+            // As `&str`s, so that only the element that is stored allocates.
+            Some(Value::Array(texts)) if *ty == Type::String => {
+                let texts = texts.iter().map(|text| unit.code.cx.literal(text, ty));
+                quote!(&[#(#texts),*] as &[&::core::primitive::str])
+            }
+            _ => unit.view(list, fault),
+        };
+        let count = unit.register(count);
+        let element = quote!(__bt::rules::element(#list, #count));
+        let Some(place) = place else { return quote!(#element.is_some()) };
+        let view = if ty.is_scalar() { quote!(*__element) } else { quote!(__element) };
+        let write = unit.write(node, place, &unit.code.cx.owned(ty, &view));
+        quote!((match #element { __bt::Some(__element) => { #write true } __bt::None => false }))
+    }
+}

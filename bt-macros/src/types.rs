@@ -1,0 +1,159 @@
+//! Types, literals and constants as Rust.
+//!
+//! A value has three forms. It is *owned* where it is stored. Its *view* is what an input gets: a scalar
+//! itself, a `&str` for a `String`, and otherwise a reference.
+
+use crate::context::{Context, ident};
+use bracetree_syntax::model::Enum;
+use bracetree_syntax::types::{Type, Value};
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{ToTokens, quote};
+
+impl Context<'_> {
+    pub fn ty(&self, ty: &Type) -> TokenStream {
+        match ty {
+            Type::Bool | Type::Int(_) | Type::F32 | Type::F64 | Type::Char => {
+                let name = ident(&ty.to_string(), Span::call_site());
+                quote!(::core::primitive::#name)
+            }
+            Type::Duration => quote!(::core::time::Duration),
+            Type::String => {
+                let alloc = self.alloc();
+                quote!(#alloc::string::String)
+            }
+            Type::Array(element, length) => {
+                let (element, length) = (self.ty(element), Literal::usize_unsuffixed(*length));
+                quote!([#element; #length])
+            }
+            Type::Opaque { text, .. } => {
+                self.rust(self.model.written_types.get(ty).copied().unwrap_or_default(), text)
+            }
+            Type::DynDebug => quote!(dyn ::core::fmt::Debug),
+            Type::Enum(name) => match self.model.enums.iter().find(|known| known.name.text == *name) {
+                Some(known) if self.defines(known) => ident(name, Span::call_site()).into_token_stream(),
+                Some(_) => self.beside_api(name),
+                None => self.ty(&Type::Unknown),
+            },
+            Type::Unknown => self.hidden("Unknown").into_token_stream(),
+        }
+    }
+
+    /// The type of a view, whose reference has `lifetime` if that is not empty.
+    pub fn view_ty(&self, ty: &Type, lifetime: &TokenStream) -> TokenStream {
+        let owned = if *ty == Type::String { quote!(::core::primitive::str) } else { self.ty(ty) };
+        if ty.is_scalar() { owned } else { quote!(&#lifetime #owned) }
+    }
+
+    /// Whether this call generates an enum. Under `use trait`, one that belongs with the nodes already exists.
+    pub fn defines(&self, known: &Enum) -> bool {
+        let names_it = |ty: &Type| {
+            ty.to_string()
+                .split(|c| !bracetree_syntax::lexer::continues_word(c))
+                .any(|word| word == known.name.text)
+        };
+        self.model.api.reused.is_none()
+            || !self.model.declarations.iter().any(|node| {
+                let mut types = node.ports.iter().map(|port| &port.ty).chain(&node.state).chain(&node.memory);
+                node.name.span.file == known.name.span.file || types.any(names_it)
+            })
+    }
+
+    pub fn owned_literal(&self, value: &Value, ty: &Type) -> TokenStream {
+        match (value, ty.element()) {
+            (Value::Array(values), Some(element)) => {
+                let values = values.iter().map(|value| self.owned_literal(value, element));
+                quote!([#(#values),*])
+            }
+            _ => self.owned(ty, &self.literal(value, ty)),
+        }
+    }
+
+    /// The view of a literal.
+    pub fn literal(&self, value: &Value, ty: &Type) -> TokenStream {
+        let number = |text: String| text.parse().unwrap_or_default();
+        match value {
+            Value::Bool(value) => quote!(#value),
+            Value::Signed(value) if *value < 0 => number(format!("({value}{ty})")),
+            Value::Float(value) if value.is_sign_negative() => number(format!("({value:?}{ty})")),
+            Value::Signed(_) | Value::Unsigned(_) | Value::Float(_) => number(format!("{value}{ty}")),
+            Value::Duration(time) => {
+                let (seconds, nanoseconds) = (time.as_secs(), time.subsec_nanos());
+                quote!(::core::time::Duration::new(#seconds, #nanoseconds))
+            }
+            Value::String(text) => quote!(#text),
+            Value::Variant { name, .. } => {
+                let (of, name) = (self.ty(ty), ident(name, Span::call_site()));
+                quote!(#of::#name)
+            }
+            Value::Array(_) => {
+                let (array, ty) = (self.owned_literal(value, ty), self.ty(ty));
+                quote!((&#array as &#ty))
+            }
+        }
+    }
+
+    /// A copy, to be stored, of what a view shows.
+    pub fn owned(&self, ty: &Type, view: &TokenStream) -> TokenStream {
+        let owned = self.ty(ty);
+        match ty {
+            _ if ty.is_scalar() => view.clone(),
+            Type::String => quote!(<#owned as ::core::convert::From<&::core::primitive::str>>::from(#view)),
+            _ => quote!(<#owned as ::core::clone::Clone>::clone(#view)),
+        }
+    }
+
+    /// The hidden copy of a constant, which has been checked against its declared type once.
+    fn checked_constant(&self, index: usize) -> TokenStream {
+        self.hidden(&format!("Const{index}")).into_token_stream()
+    }
+
+    /// The view of a constant.
+    pub fn constant(&self, index: usize) -> TokenStream {
+        let (name, ty) = (self.checked_constant(index), &self.model.constants[index].ty);
+        if ty.is_scalar() || *ty == Type::String { name } else { quote!((&#name)) }
+    }
+
+    pub fn owned_constant(&self, index: usize) -> TokenStream {
+        let name = self.checked_constant(index);
+        if self.model.constants[index].ty == Type::String { self.owned(&Type::String, &name) } else { name }
+    }
+
+    pub fn constants(&self) -> TokenStream {
+        let constants = self.model.constants.iter().enumerate().map(|(index, constant)| {
+            let (copy, original) =
+                (self.checked_constant(index), ident(&constant.name.text, self.ends(constant.name.span)[0]));
+            let ty = if constant.ty == Type::String {
+                self.view_ty(&constant.ty, &quote!())
+            } else {
+                self.ty(&constant.ty)
+            };
+            quote!(const #copy: #ty = #original;)
+        });
+        constants.collect()
+    }
+
+    /// The expansion names these types by absolute paths, which would leave a user's import of one unused.
+    pub fn use_imports(&self) -> TokenStream {
+        let is_bare = |ty: &Type| {
+            let text = |place| self.checked.sources.text(place);
+            self.model.written_types.get(ty).is_some_and(|&place| !text(place).contains(':'))
+        };
+        let uses = [Type::Duration, Type::DynDebug].into_iter().filter(is_bare).map(|ty| {
+            let (home, name) = if ty == Type::Duration {
+                (quote!(time), quote!(Duration))
+            } else {
+                (quote!(fmt), quote!(dyn Debug))
+            };
+            quote! {
+                const _: () = {
+                    mod import {
+                        use super::*;
+                        use ::core::#home::*;
+                        const _: ::core::option::Option<&#name> = ::core::option::Option::None;
+                    }
+                };
+            }
+        });
+        uses.collect()
+    }
+}
