@@ -52,6 +52,11 @@ pub enum PortKind {
 }
 
 impl BuiltinPort {
+    /// Whether every use must bind it. Which cases a `Switch` needs depends on its name.
+    pub fn is_required(&self) -> bool {
+        self.default.is_none() && self.direction() == Direction::In && !self.name.starts_with("case_")
+    }
+
     /// Its direction.
     pub fn direction(&self) -> Direction {
         if self.kind == PortKind::FlagOutput { Direction::Out } else { Direction::In }

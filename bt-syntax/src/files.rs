@@ -29,6 +29,11 @@ impl Files for Disk {
     }
 }
 
+/// Whether a path that a macro call includes starts at the crate's folder, and not at the Rust file's.
+pub fn starts_at_crate(written: &str) -> bool {
+    !written.starts_with("./") && !written.starts_with("../")
+}
+
 /// Reads and decodes a text, stopping early if it is over the size limit.
 pub fn read_text(reader: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();

@@ -42,9 +42,7 @@ impl Checker<'_> {
         declared.chain(builtin_ports(owner).iter().map(|port| Signature {
             name: port.name,
             direction: port.direction(),
-            required: port.default.is_none()
-                && port.direction() == Direction::In
-                && !port.name.starts_with("case_"),
+            required: port.is_required(),
         }))
     }
 

@@ -4,7 +4,7 @@ use super::attributes::{Inherited, TreeAttributes};
 use super::{Options, Purpose, index};
 use crate::ast::{self, ItemKind};
 use crate::diagnostic::{Diagnostic, Report};
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::lexer::Dialect;
 use crate::limits::{self, Size};
 use crate::parser;
@@ -108,6 +108,22 @@ pub(super) fn load(
         loader.visit(file, (!declarations_only).then(String::new), &Inherited::default());
     }
     loader.loaded
+}
+
+impl Loaded {
+    /// Drops the nodes of every tree. Returns whether what is left is small enough to expand.
+    pub fn empty_trees(&mut self) -> bool {
+        let mut items = 0;
+        for item in self.syntax.iter_mut().flat_map(|file| &mut file.items) {
+            if let ItemKind::Tree(tree) = &mut item.kind {
+                (tree.root.kind, tree.damaged) = (ast::NodeKind::Error, true);
+            } else {
+                items += 1;
+            }
+        }
+        let trees: usize = self.instances.iter().map(|instance| self.trees[index(instance.file)].len()).sum();
+        items + trees <= limits::MACRO_NODES
+    }
 }
 
 impl Loader<'_> {
@@ -246,9 +262,7 @@ impl Loader<'_> {
     /// The path to open, and the name for messages.
     fn locate(&self, from: FileId, written: &str) -> (PathBuf, String) {
         let source = &self.loaded.sources[from];
-        let beside = !self.loaded.crate_dirs.contains_key(&from)
-            || written.starts_with("./")
-            || written.starts_with("../");
+        let beside = !self.loaded.crate_dirs.contains_key(&from) || !files::starts_at_crate(written);
         let tidy = written.trim_start_matches("./");
         let (folder, shown) = match (source.path(), self.loaded.crate_dirs.get(&from)) {
             (Some(path), _) if beside => (path.parent(), Path::new(source.name()).parent()),

@@ -87,9 +87,15 @@ impl Checked {
 /// Checks the program that `inputs` and their includes make together.
 pub fn check(inputs: Vec<Input>, files: &mut dyn Files, options: Options) -> Checked {
     let mut report = Report::default();
-    let loaded = load::load(inputs, files, options, &mut report);
-    let (model, report) =
-        if loaded.refused { (Model::default(), report) } else { analyse(&loaded, options, report) };
+    let mut loaded = load::load(inputs, files, options, &mut report);
+    let (model, report) = if !loaded.refused {
+        analyse(&loaded, options, report)
+    } else if options.purpose == Purpose::Macro && loaded.empty_trees() {
+        // The caller's Rust still needs the trait and the types.
+        (analyse(&loaded, options, Report::default()).0, report)
+    } else {
+        (Model::default(), report)
+    };
     let diagnostics = report.finish();
     Checked { sources: loaded.sources, syntax: loaded.syntax, unread: loaded.unread, model, diagnostics }
 }

@@ -101,6 +101,17 @@ fn a_macro_call_holds_20_000_nodes_with_its_includes() {
 }
 
 #[test]
+fn a_refused_macro_call_keeps_its_trait_nodes_and_trees() {
+    let checked = in_macro(&format!("trait Guard; node A  tree main(in hp: u8) = {}A", "!".repeat(300)), &[]);
+    refused(&checked, "limit of 256 levels");
+    let model = &checked.model;
+    assert_eq!(
+        (model.api.trait_name(), model.declarations.len(), tree(model, "main").variables.len()),
+        ("Guard", 1, 1)
+    );
+}
+
+#[test]
 fn huge_input_is_refused() {
     let filled =
         |before: &str, unit: &str| before.to_owned() + &unit.repeat((FILE_BYTES - before.len()) / unit.len());

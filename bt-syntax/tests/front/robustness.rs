@@ -3,6 +3,7 @@
 use crate::support::*;
 use bracetree_syntax::check::{Checked, Options};
 use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind};
+use bracetree_syntax::lower::{Engine, lower};
 use bracetree_syntax::model::{ExprKind, NodeKind};
 use bracetree_syntax::source::FileId;
 
@@ -13,11 +14,17 @@ fn tokens() -> Vec<&'static str> {
     lexer.filter(|token| token.kind != TokenKind::Comment).map(|token| &LARGE[token.span.range()]).collect()
 }
 
-/// Checks and renders, and makes sure that a model without errors is whole.
+/// Checks, renders and lowers, and makes sure that a model without errors is whole.
 fn survives(text: &str, infer: bool) -> Checked {
     let outcome = std::panic::catch_unwind(|| {
         let checked = files(&[("main.btc", text)], Options { infer, ..Options::default() });
         checked.render(false);
+        if !infer && !checked.has_errors() {
+            for tree in 0..checked.model.trees.len() {
+                lower(&checked.model, tree, Engine::Compiled);
+                lower(&checked.model, tree, Engine::Interpreted);
+            }
+        }
         checked
     });
     let checked = outcome.unwrap_or_else(|_| panic!("panicked on:\n{text}"));
