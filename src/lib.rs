@@ -7,6 +7,10 @@ pub use bracetree_runtime::{
 };
 
 pub use bracetree_macros::behavior_tree;
+#[cfg(feature = "alloc")]
+pub use bracetree_runtime::observe;
+#[cfg(feature = "serde")]
+pub use bracetree_runtime::snapshot;
 
 /// What generated code uses. It may change in any release.
 #[doc(hidden)]

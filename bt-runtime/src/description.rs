@@ -2,6 +2,9 @@
 //!
 //! The table has each subtree once however often it is called, so finding a node descends through calls.
 
+#[cfg(feature = "alloc")]
+pub(crate) mod kept;
+
 use crate::engine::word;
 use core::fmt;
 

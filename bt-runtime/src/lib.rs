@@ -3,13 +3,22 @@
 //! Programs depend on the `bracetree` crate, which re-exports what is public here.
 #![no_std]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
 mod children;
 mod description;
 #[doc(hidden)]
 pub mod engine;
 mod environment;
+#[cfg(feature = "alloc")]
+pub mod observe;
 mod observer;
 mod output;
+#[cfg(feature = "serde")]
+pub mod snapshot;
 mod status;
 mod tree;
 

@@ -1,0 +1,213 @@
+//! Filling an entered tree with a snapshot's values, each exactly once.
+
+use super::Error;
+use super::engine::{Control, Key, Restore, Saved, WalkerMut};
+use super::key::OwnedKey;
+use super::progress::{Impossible, Progress, check_count};
+use super::read::Refusal;
+use crate::NodeId;
+use alloc::{collections::BTreeMap, format, string::String, string::ToString};
+use core::fmt;
+use serde::Deserializer;
+use serde::de::{DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
+
+pub(super) struct Filler<'a, T> {
+    tree: &'a mut T,
+    saved: &'a Saved<'a>,
+    refusal: &'a Refusal,
+    /// The keys that the tree has, and whether each has been filled.
+    filled: BTreeMap<OwnedKey, bool>,
+}
+
+impl<'a, T: Restore> Filler<'a, T> {
+    pub fn new(tree: &'a mut T, saved: &'a Saved<'a>, refusal: &'a Refusal) -> Result<Self, Error> {
+        let mut survey = Survey { saved, keys: BTreeMap::new(), impossible: None };
+        tree.walk_mut(&mut survey);
+        match survey.impossible.and_then(|id| saved.tree.node(NodeId::new(id))) {
+            Some(node) => {
+                Err(Error::damaged(format!("node {node:?} cannot have just these children running")))
+            }
+            None => Ok(Filler { tree, saved, refusal, filled: survey.keys }),
+        }
+    }
+
+    pub fn unset(&mut self, key: &OwnedKey) -> Result<(), Error> {
+        self.fill(key, Unset)
+    }
+
+    fn fill(&mut self, key: &OwnedKey, source: impl Source) -> Result<(), Error> {
+        let fault = match self.filled.get_mut(key).map(|filled| core::mem::replace(filled, true)) {
+            None => Some("is no value of this tree, as it is running".into()),
+            Some(true) => Some("is there twice".into()),
+            Some(false) => {
+                let mut slot = Slot { key: key.get(), saved: self.saved, source: Some(source), fault: None };
+                self.tree.walk_mut(&mut slot);
+                slot.source.map(|_| "was lost while restoring".into()).or(slot.fault)
+            }
+        };
+        fault.map_or(Ok(()), |fault: String| Err(self.error(key, &fault)))
+    }
+
+    fn error(&self, key: &OwnedKey, fault: &str) -> Error {
+        let text = key.get().to_string();
+        match key.get().node.and_then(|id| self.saved.tree.node(NodeId::new(id))) {
+            Some(node) => Error::damaged(format!("`{}` (of {}) {fault}", text.escape_debug(), node.title())),
+            None => Error::damaged(format!("`{}` {fault}", text.escape_debug())),
+        }
+    }
+}
+
+impl<'de, T: Restore> DeserializeSeed<'de> for Filler<'_, T> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de, T: Restore> Visitor<'de> for Filler<'_, T> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map of a tree's values")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<OwnedKey>()? {
+            let source = Next(&mut map, core::marker::PhantomData);
+            self.fill(&key, source).map_err(|error| self.refusal.raise::<A::Error>(error))?;
+        }
+        match self.filled.iter().find(|(_, filled)| !**filled) {
+            Some((key, _)) => Err(self.refusal.raise(self.error(key, "is missing"))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Lists a tree's keys, and gives its controls the words that follow from their running children.
+struct Survey<'a> {
+    saved: &'a Saved<'a>,
+    keys: BTreeMap<OwnedKey, bool>,
+    impossible: Option<u32>,
+}
+
+impl Survey<'_> {
+    fn add(&mut self, key: Key<'_>) {
+        self.keys.insert(OwnedKey::new(key), false);
+    }
+}
+
+impl WalkerMut for Survey<'_> {
+    fn wanted(&self) -> Option<Key<'_>> {
+        None
+    }
+
+    fn optional_with<T: DeserializeOwned>(&mut self, key: Key<'_>, _: impl FnOnce(Option<T>)) {
+        self.add(key);
+    }
+
+    fn value_with<T: DeserializeOwned>(&mut self, key: Key<'_>, _: impl FnOnce(T)) {
+        self.add(key);
+    }
+
+    fn count(&mut self, key: Key<'_>, _: &mut u32) {
+        self.add(key);
+    }
+
+    fn progress(&mut self, node: u32, control: Control, words: &mut [u32]) {
+        if let Some(name) = control.name() {
+            self.add(Key::of(node, name));
+        }
+        if control.enter(words, &self.saved.children(node)).is_err() {
+            self.impossible = Some(node);
+        }
+    }
+}
+
+/// Gives one saved value, once its type is known, or what is wrong with it.
+trait Source {
+    fn read<T: DeserializeOwned>(self) -> Result<Option<T>, String>;
+}
+
+struct Unset;
+
+impl Source for Unset {
+    fn read<T: DeserializeOwned>(self) -> Result<Option<T>, String> {
+        Ok(None)
+    }
+}
+
+struct Next<'a, 'de, A>(&'a mut A, core::marker::PhantomData<&'de ()>);
+
+impl<'de, A: MapAccess<'de>> Source for Next<'_, 'de, A> {
+    fn read<T: DeserializeOwned>(self) -> Result<Option<T>, String> {
+        self.0.next_value().map(Some).map_err(|error| format!("cannot be read: {error}"))
+    }
+}
+
+/// Fills the value of one key.
+struct Slot<'a, S> {
+    key: Key<'a>,
+    saved: &'a Saved<'a>,
+    source: Option<S>,
+    fault: Option<String>,
+}
+
+impl<S: Source> Slot<'_, S> {
+    fn read_optional<T: DeserializeOwned>(&mut self, key: Key<'_>) -> Option<Option<T>> {
+        let source = self.source.take_if(|_| key == self.key)?;
+        source.read().map_err(|fault| self.fault = Some(fault)).ok()
+    }
+
+    fn read<T: DeserializeOwned>(&mut self, key: Key<'_>) -> Option<T> {
+        let value = self.read_optional(key)?;
+        if value.is_none() {
+            self.fault = Some("is in `unset`, but always has a value".into());
+        }
+        value
+    }
+
+    fn check(&mut self, result: Result<(), Impossible>) {
+        if result.is_err() {
+            self.fault = Some("is impossible for that node, with the children that it has running".into());
+        }
+    }
+}
+
+impl<S: Source> WalkerMut for Slot<'_, S> {
+    fn wanted(&self) -> Option<Key<'_>> {
+        Some(self.key)
+    }
+
+    fn optional_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(Option<T>)) {
+        if let Some(value) = self.read_optional(key) {
+            put(value);
+        }
+    }
+
+    fn value_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(T)) {
+        if let Some(value) = self.read(key) {
+            put(value);
+        }
+    }
+
+    fn count(&mut self, key: Key<'_>, count: &mut u32) {
+        if let Some((saved, node)) = self.read(key).zip(key.node) {
+            *count = saved;
+            self.check(check_count(key.name, saved, &self.saved.children(node)));
+        }
+    }
+
+    fn progress(&mut self, node: u32, control: Control, words: &mut [u32]) {
+        let Some(key) = control.name().map(|name| Key::of(node, name)) else { return };
+        let progress = match control {
+            Control::Parallel => self.read(key).map(Progress::Successes),
+            Control::TryCatch => self.read(key).map(Progress::CatchesHalt),
+            Control::Random => self.read(key).map(Progress::Order),
+            Control::Race | Control::Utility => None,
+        };
+        if let Some(progress) = progress {
+            self.check(progress.restore(words, &self.saved.children(node)));
+        }
+    }
+}
