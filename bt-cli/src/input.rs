@@ -195,7 +195,7 @@ impl Reader {
                     return Ok(Loaded { failed_declarations: Some(declared), ..loaded });
                 }
                 let name = source.name().to_owned();
-                let converted = convert::import(source, format, &declared.model, files);
+                let converted = convert::import_with(source, format, &declared.model, self.infer, files);
                 let input = converted_input(&name, &converted);
                 loaded.conversions.push(converted);
                 input.into_iter().map(|input| vec![input]).collect()

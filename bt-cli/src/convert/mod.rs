@@ -1,14 +1,26 @@
 //! `bt convert`, and reading and writing the formats of other tools.
+//!
+//! Each reader makes a `draft`, which is completed and written as `.btc`. Each writer works from the
+//! checked model. So any format reaches any other through the one checker.
 
+mod btc;
+mod command;
+mod draft;
 mod format;
+mod json;
+mod order;
+mod report;
+mod xml;
 
-use crate::Failure;
+use bracetree_syntax::builtin::Builtin;
 use bracetree_syntax::check::Checked;
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Files;
-use bracetree_syntax::model::Model;
+use bracetree_syntax::model::{Model, Node, NodeKind, TreeId};
 use bracetree_syntax::source::{Source, Sources, Span};
+use report::{Report, quoted};
 
+pub use command::{Args, run};
 pub use format::Format;
 
 /// The result of a conversion.
@@ -18,7 +30,7 @@ pub struct Converted {
     pub text: Option<String>,
     /// The texts that the diagnostics point into.
     pub sources: Sources,
-    /// The errors, and a warning for each place where the result is not exact.
+    /// The errors, or else a warning for each place where the result is not exact.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -32,31 +44,95 @@ impl Converted {
 /// Translates XML or JSON to formatted `.btc` that declares its own nodes and passes the checker alone.
 ///
 /// `declared` holds the nodes of `--nodes`; others are inferred. The tree to run is named `main`.
-pub fn import(source: Source, format: Format, _declared: &Model, _files: &mut dyn Files) -> Converted {
-    let text = (format == Format::Btc).then(|| source.text().to_owned());
-    let mut sources = Sources::default();
-    let file = sources.add(source);
-    let error =
-        text.is_none().then(|| Diagnostic::error(Span::new(file, 0..0), "this format is not read yet"));
-    Converted { text, sources, diagnostics: error.into_iter().collect() }
+pub fn import(source: Source, format: Format, declared: &Model, files: &mut dyn Files) -> Converted {
+    import_with(source, format, declared, true, files)
+}
+
+/// As [`import`], but unless `infer` is set, JSON's unknown nodes are named: JSON has no model that could declare them.
+pub fn import_with(
+    source: Source,
+    format: Format,
+    declared: &Model,
+    infer: bool,
+    files: &mut dyn Files,
+) -> Converted {
+    let (mut sources, mut report) = (Sources::default(), Report::default());
+    let program = match format {
+        Format::Xml => xml::read(source, declared, &mut sources, files, &mut report),
+        Format::Json => {
+            let file = sources.add(source);
+            json::read(file, &sources[file], declared, infer, &mut report)
+        }
+        Format::Btc => {
+            let file = sources.add(source);
+            return report.finish(Some(sources[file].text().to_owned()), sources);
+        }
+    };
+    let text = draft::finish(program, declared, &mut report);
+    report.finish(text, sources)
 }
 
 /// Translates the node models of an XML file to `.btc` declarations, for `--nodes`.
 pub fn import_declarations(source: Source, files: &mut dyn Files) -> Converted {
-    import(source, Format::Xml, &Model::default(), files)
+    let (mut sources, mut report) = (Sources::default(), Report::default());
+    let program = xml::read_declarations(source, &mut sources, files, &mut report);
+    let text = draft::finish(program, &Model::default(), &mut report);
+    report.finish(text, sources)
 }
 
 /// Writes a checked program in a format. `tree` names the tree to run, if that is not `main`.
-pub fn export(checked: &Checked, _format: Format, _tree: Option<&str>) -> Converted {
-    let error = Diagnostic::error(Span::default(), "this format is not written yet");
-    Converted { text: None, sources: checked.sources.clone(), diagnostics: vec![error] }
+pub fn export(checked: &Checked, format: Format, tree: Option<&str>) -> Converted {
+    let (model, mut report) = (&checked.model, Report::default());
+    checked.diagnostics.iter().filter(|found| found.is_error()).for_each(|error| report.push(error.clone()));
+    let main = crate::input::choose_tree(model, tree);
+    // XML need not say which tree to run, and an empty graph has none.
+    let needs_main = tree.is_some() || format == Format::Json && !model.trees.is_empty();
+    if let Err(crate::Failure::Fault(message)) = &main
+        && needs_main
+    {
+        report.error(Span::default(), message);
+    }
+    if report.has_errors() {
+        return report.finish(None, checked.sources.clone());
+    }
+    let main = main.ok();
+    let reached = main.map(|main| reached(model, main)).unwrap_or_default();
+    let text = match format {
+        Format::Btc => btc::write(checked, &mut report),
+        Format::Xml => {
+            let trees = (0..model.trees.len()).filter(|&id| tree.is_none() || reached[id]);
+            xml::write(checked, &trees.collect::<Vec<_>>(), main, &mut report)
+        }
+        Format::Json => {
+            for (other, _) in
+                model.trees.iter().zip(&reached).filter(|(_, reached)| tree.is_none() && !**reached)
+            {
+                let message = format!("a graph holds one tree, so {} is left out", quoted(&other.path));
+                report.warn_with(other.name.span, message, "choose it with `--tree`");
+            }
+            json::write(checked, main, &mut report)
+        }
+    };
+    report.finish(Some(text), checked.sources.clone())
 }
 
-/// The arguments of `bt convert`.
-#[derive(clap::Args, Debug)]
-pub struct Args {}
+/// For each tree, whether running `main` can reach it.
+fn reached(model: &Model, main: TreeId) -> Vec<bool> {
+    let (mut reached, mut pending) = (vec![false; model.trees.len()], vec![main]);
+    while let Some(tree) = pending.pop() {
+        if !std::mem::replace(&mut reached[tree], true) {
+            let calls = model.trees[tree].nodes.iter().map(|node| &node.kind);
+            pending.extend(
+                calls.filter_map(|kind| if let NodeKind::Call(callee) = kind { Some(*callee) } else { None }),
+            );
+        }
+    }
+    reached
+}
 
-/// Runs `bt convert`.
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::Usage("`bt convert` is not built yet".to_owned()))
+/// Whether a node is the Sequence that braces make around one child, which stands as well alone.
+fn is_lone_block(node: &Node, sources: &Sources) -> bool {
+    matches!(node.kind, NodeKind::Builtin(Builtin::Sequence))
+        && node.children.len() == 1
+        && sources.text(node.head) == "{"
 }
