@@ -164,6 +164,7 @@ impl Options {
         self.check_stdin([path])?;
         let mut loaded = self.reader(&mut Disk)?.load(read(path)?, Purpose::Tool, &mut Disk)?;
         loaded.report()?;
+        let tree = convert::converted_name(tree, &loaded.conversions);
         let wanted = |checked: &Checked| checked.model.tree_named(tree.unwrap_or("main")).is_some();
         let programs = &mut loaded.programs;
         let with_trees = || programs.iter().position(|checked| !checked.model.trees.is_empty());

@@ -41,9 +41,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let from = Format::detect(&source);
     let loaded = args.input.reader(&mut Disk)?.load(source, Purpose::Tool, &mut Disk)?;
     loaded.report()?;
-    let tree = args.tree.as_deref();
+    let tree = super::converted_name(args.tree.as_deref(), &loaded.conversions);
     let program = choose_program(&loaded.programs, tree).ok_or(Failure::Reported)?;
-    let Converted { text, sources, diagnostics } = super::export(program, to, tree);
+    let Converted { text, sources, diagnostics, .. } = super::export(program, to, tree);
     diagnostics.iter().for_each(|diagnostic| output::diagnostic(&sources, diagnostic));
     let text = text.ok_or(Failure::Reported)?;
     if from == Format::Json && !program.model.trees.is_empty() {

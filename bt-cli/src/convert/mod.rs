@@ -32,6 +32,8 @@ pub struct Converted {
     pub sources: Sources,
     /// The errors, or else a warning for each place where the result is not exact.
     pub diagnostics: Vec<Diagnostic>,
+    /// The name that the source gave the tree that is now `main`.
+    main_name: Option<String>,
 }
 
 impl Converted {
@@ -68,8 +70,15 @@ pub fn import_with(
             return report.finish(Some(sources[file].text().to_owned()), sources);
         }
     };
+    let main_name = program.main.map(|main| program.trees[main].name.clone());
     let text = draft::finish(program, declared, &mut report);
-    report.finish(text, sources)
+    Converted { main_name, ..report.finish(text, sources) }
+}
+
+/// The name after conversion of a tree that the user names as its XML does.
+pub fn converted_name<'a>(name: Option<&'a str>, conversions: &[Converted]) -> Option<&'a str> {
+    let is_main = |name| conversions.iter().any(|converted| converted.main_name.as_deref() == Some(name));
+    name.map(|name| if is_main(name) { "main" } else { name })
 }
 
 /// Translates the node models of an XML file to `.btc` declarations, for `--nodes`.

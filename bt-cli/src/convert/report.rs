@@ -59,7 +59,7 @@ impl Report {
             .map(|(diagnostic, repeats)| with_repeats(diagnostic, &repeats, &sources))
             .collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-        Converted { text: text.filter(|_| !failed), sources, diagnostics }
+        Converted { text: text.filter(|_| !failed), sources, diagnostics, main_name: None }
     }
 }
 

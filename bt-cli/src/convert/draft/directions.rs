@@ -4,10 +4,10 @@
 //! it is the first to touch a variable that nothing else writes and that another node goes on to use.
 
 use super::sets::{Sets, Slot};
-use super::{Kind, Node, Origin, Program};
-use crate::convert::report::{Report, quoted};
+use super::{Kind, Node, Program};
+use crate::convert::report::Report;
 use bracetree_syntax::ast::{Direction, Returns};
-use bracetree_syntax::diagnostic::Diagnostic;
+
 use bracetree_syntax::names::snake_case;
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,6 @@ pub fn infer(program: &mut Program, callees_first: &[usize], report: &mut Report
         port.direction.get_or_insert(Direction::In);
     }
     program.nodes.limit_controls(report);
-    announcement(program).into_iter().for_each(|warning| report.push(warning));
 }
 
 fn decide_by_values_and_names(program: &mut Program) {
@@ -111,20 +110,4 @@ fn decide_by_flow(program: &mut Program, touches: &[Touch]) {
             nodes[node].ports[port].direction.get_or_insert(Direction::In);
         }
     }
-}
-
-/// Says which nodes were inferred. One without ports or children leaves nothing to guess.
-fn announcement(program: &Program) -> Option<Diagnostic> {
-    const MOST: usize = 30;
-    let guessed: Vec<_> = (program.nodes.all.iter())
-        .filter(|node| node.origin == Origin::Inferred && (!node.ports.is_empty() || node.children.is_some()))
-        .collect();
-    let mut names: Vec<_> = guessed.iter().take(MOST).map(|node| quoted(&node.name)).collect();
-    if guessed.len() > MOST {
-        names.push(format!("and {} more", guessed.len() - MOST));
-    }
-    let message =
-        format!("with no model, port directions, types and children are inferred for {}", names.join(", "));
-    let help = "check the declarations that `bt convert` writes, or give the real ones with `--nodes FILE`";
-    Some(Diagnostic::warning(guessed.first()?.span, message).help(help))
 }

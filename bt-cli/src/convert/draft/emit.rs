@@ -68,7 +68,9 @@ pub fn program(program: &Program, types: &Types, declared: &Model, report: &mut 
     if program.nodes.all.iter().any(|node| node.origin == Origin::Given) {
         emitter.given_items();
     }
-    program.nodes.all.iter().enumerate().for_each(|(id, node)| emitter.declaration(id, node));
+    let mut nodes: Vec<_> = program.nodes.all.iter().enumerate().collect();
+    nodes.sort_by_key(|(_, node)| node.span);
+    nodes.into_iter().for_each(|(id, node)| emitter.declaration(id, node));
     let others = (0..program.trees.len()).filter(|&tree| Some(tree) != program.main);
     program.main.into_iter().chain(others).for_each(|tree| emitter.tree(tree));
     let constants = std::mem::take(&mut emitter.constants);
@@ -178,7 +180,7 @@ impl Emitter<'_> {
         let is_main = self.program.main == Some(id);
         self.push("\n").comments(&tree.comments);
         if is_main && !matches!(tree.name.as_str(), "" | "main") {
-            self.docs(std::slice::from_ref(&tree.name));
+            self.docs(&[format!("Converted from {}.", quoted(&tree.name))]);
         }
         let variables = self.unexplained_variables();
         // A root's comments would otherwise stand between `=` and the node.
@@ -240,7 +242,7 @@ impl Emitter<'_> {
     fn node(&mut self, node: &Node, variables: &str) {
         self.mark(node.span);
         if let Some(label) = &node.label {
-            let own_line = !node.children.is_empty();
+            let own_line = !node.children.is_empty() && self.out.text.ends_with('\n');
             self.push(&format!("#[name = {}]", print::string(label))).push(if own_line { "\n" } else { " " });
         }
         let name = match &node.kind {

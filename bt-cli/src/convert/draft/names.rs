@@ -50,7 +50,8 @@ impl Scope {
                 } else {
                     "collides with another name"
                 };
-                report.warn(span, format!("{} {cause}, so it becomes {}", quoted(wanted), quoted(&name)));
+                let wanted = if wanted.is_empty() { "an empty name".to_owned() } else { quoted(wanted) };
+                report.warn(span, format!("{wanted} {cause}, so it becomes {}", quoted(&name)));
             }
             claimed[index] = print::name(&name);
         }
@@ -67,7 +68,7 @@ fn identifier(name: &str) -> String {
     match word.as_str() {
         "" | "_" => "unnamed".to_owned(),
         _ if word.starts_with(starts_word) => word,
-        _ => format!("_{word}"),
+        _ => format!("n{word}"),
     }
 }
 

@@ -161,6 +161,23 @@ impl Nodes {
         Node { kind: Kind::User(id), ..node }
     }
 
+    /// Names the inferred nodes that `is_notable` picks, after `lead`.
+    pub fn announce(&self, lead: &str, is_notable: fn(&Declaration) -> bool, report: &mut Report) {
+        const MOST: usize = 40;
+        let mut inferred: Vec<_> =
+            self.all.iter().filter(|node| node.origin == Origin::Inferred && is_notable(node)).collect();
+        inferred.sort_by_key(|node| node.span);
+        let mut names: Vec<_> = inferred.iter().take(MOST).map(|node| quoted(&node.name)).collect();
+        if inferred.len() > MOST {
+            names.push(format!("and {} more", inferred.len() - MOST));
+        }
+        if let Some(first) = inferred.first() {
+            let help =
+                "check the declarations that `bt convert` writes, or give the real ones with `--nodes FILE`";
+            report.warn_with(first.span, format!("{lead} {}", names.join(", ")), help);
+        }
+    }
+
     /// Warns of what a file of declarations alone cannot hand on to the trees that use it.
     pub fn warn_of_default_bindings(&self, report: &mut Report) {
         for (id, bindings) in self.default_bindings.iter().enumerate() {

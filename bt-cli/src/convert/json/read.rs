@@ -35,6 +35,13 @@ pub fn read(file: FileId, source: &Source, declared: &Model, infer: bool, report
     let mut reader =
         Reader { records: &records, graph, nodes: Nodes::new(declared), declared, infer, report };
     let root = reader.node(&records[graph.root]);
+    if !infer {
+        reader.nodes.announce(
+            "unknown nodes are taken as yours, with their ports inferred:",
+            |_| true,
+            reader.report,
+        );
+    }
     let (comments, parameters) = Default::default();
     let tree =
         Tree { name: "main".to_owned(), span: root.span, comments, parameters, root, is_called: false };
@@ -119,20 +126,13 @@ impl Reader<'_> {
         let declared = self.declared.declarations.iter().map(|declaration| declaration.name.text.as_str());
         let near = nearest(&record.name, BUILTINS.iter().map(|(name, _)| *name).chain(declared.take(1000)));
         let name = quoted(&record.name);
-        self.report.push(
-            if matches!(record.role, Role::Composite | Role::Decorator)
-                || !self.declared.declarations.is_empty()
-            {
-                let error = Diagnostic::error(record.span, format!("unknown node {name}")).suggest(near);
-                error.help("declare it in a file for `--nodes`, or pass `--infer`")
-            } else {
-                Diagnostic::warning(
-                    record.span,
-                    format!("unknown node {name}: it is declared as one of yours"),
-                )
-                .suggest(near)
-            },
-        );
+        if matches!(record.role, Role::Composite | Role::Decorator) || !self.declared.declarations.is_empty()
+        {
+            let error = Diagnostic::error(record.span, format!("unknown node {name}")).suggest(near);
+            self.report.push(error.help("declare it in a file for `--nodes`, or pass `--infer`"));
+        } else if near.is_some() {
+            self.report.push(Diagnostic::warning(record.span, format!("unknown node {name}")).suggest(near));
+        }
     }
 
     fn argument(&mut self, field: &Field) -> Option<Argument> {

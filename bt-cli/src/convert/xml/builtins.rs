@@ -151,8 +151,10 @@ impl Reader<'_> {
         let name = renamed.map_or(used.name, |(_, new, _)| new);
         let (name, ports) = *SAME.iter().find(|(same, _)| *same == name)?;
         let mut node = Node::new(Kind::Builtin(name), span, take(&mut used.children));
-        if self.version == Version::Three && (node.is(Repeat) || node.is(Retry)) {
-            let message = "a round that ends at once is followed by the next in the next tick";
+        let has_rounds =
+            (node.is(Repeat) || node.is(Retry)) && !matches!(used.element.value(ports[0]), Some("0" | "1"));
+        if self.version == Version::Three && has_rounds {
+            let message = format!("when a round of `{name}` ends at once, the next starts in the next tick");
             self.report.warn_with(span, message, "BehaviorTree.CPP 3 runs all such rounds within one tick");
         }
         let has_defaults = !(node.is(Repeat) || node.is(Retry) || node.is(Wait));

@@ -47,6 +47,9 @@ pub fn read(
     for (tree, definition) in program.trees.iter_mut().zip(&definitions) {
         tree.root = root(definition, &mut reader);
     }
+    // A node without ports or children leaves nothing to guess.
+    let lead = "with no model, port directions, types and children are inferred for";
+    program.nodes.announce(lead, |node| !node.ports.is_empty() || node.children.is_some(), report);
     if definitions.is_empty() {
         if program.nodes.all.is_empty() {
             report.warn(own.root.span, "the file has no tree and no node model");
