@@ -8,7 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 const FONTS: &str = "'DejaVu Sans Mono', Menlo, Consolas, 'Liberation Mono', monospace";
 /// A character's width as a share of the font's size, in the widest of those fonts.
 const ADVANCE: f64 = 0.603;
-const WRAP_COLUMNS: usize = 36;
+const WRAP_COLUMNS: usize = 56;
 const MARGIN: f64 = 24.0;
 const HEADING: f64 = 32.0;
 const LEGEND_STEP: f64 = 108.0;
