@@ -52,6 +52,14 @@ impl Checker<'_> {
         })
     }
 
+    fn is_damaged(&self, owner: Symbol) -> bool {
+        match owner {
+            Symbol::Declaration(id) => self.model.declarations[id].damaged,
+            Symbol::Tree(id) => self.trees[id].syntax.damaged,
+            _ => false,
+        }
+    }
+
     /// Keeps a binding that could not be checked from causing more messages about its variables.
     pub(super) fn lose_binding(&mut self, tree: TreeId, binding: &Binding) {
         binding.value.paths(&mut |path| {
@@ -72,12 +80,7 @@ impl Checker<'_> {
         used: &ast::Use,
         excused: bool,
     ) -> Vec<Argument> {
-        let damaged = used.damaged
-            || match owner {
-                Symbol::Declaration(id) => self.model.declarations[id].damaged,
-                Symbol::Tree(id) => self.trees[id].syntax.damaged,
-                _ => false,
-            };
+        let damaged = used.damaged || self.is_damaged(owner);
         let mut bound = vec![None; self.declared_ports(owner).len() + builtin_ports(owner).len()];
         let mut unknown = Vec::new();
         let mut arguments = Vec::with_capacity(used.bindings.len());
@@ -195,7 +198,9 @@ impl Checker<'_> {
                 ),
             );
             error.replacement = Some(right.to_owned());
-            self.report.push(error);
+            if !self.is_damaged(owner) {
+                self.report.push(error);
+            }
             self.lose_binding(tree, &Binding { arrow: None, ..binding.clone() });
             return expr::error(value.span);
         }

@@ -303,6 +303,8 @@ impl<'a> Checker<'a> {
         self.refer(name.span, Symbol::Variable(tree, variable));
         if let Some(parameter) = self.model.trees[tree].parameters.get(variable)
             && parameter.direction == Direction::In
+            // One whose direction was left out starts at its name.
+            && self.trees[tree].syntax.parameters.iter().all(|written| written.span.start != parameter.name.span.start)
         {
             let error =
                 Diagnostic::error(name.span, format!("cannot write to `{}`, an `in` parameter", name.text));

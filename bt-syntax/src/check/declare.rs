@@ -223,7 +223,9 @@ impl<'a> Checker<'a> {
                 continue;
             }
             match &member.kind {
-                MemberKind::Port(port) => declaration.ports.push(self.node_port(port, is_control)),
+                MemberKind::Port(port) => {
+                    declaration.ports.push(self.node_port(port, is_control, node.damaged))
+                }
                 MemberKind::State(ty) => declaration.state = Some(self.stored_type(ty)),
                 MemberKind::Memory(ty) => declaration.memory = Some(self.stored_type(ty)),
                 MemberKind::Children(arity) => declaration.children = Some(*arity),
@@ -232,14 +234,14 @@ impl<'a> Checker<'a> {
         declaration
     }
 
-    fn node_port(&mut self, written: &ast::Port, is_control: bool) -> Port {
+    fn node_port(&mut self, written: &ast::Port, is_control: bool, damaged: bool) -> Port {
         let (name, is_input) = (&written.name, written.direction == Direction::In);
         let ty = match &written.ty {
             Some(ty) if is_input => self.written_type(ty),
             Some(ty) => self.stored_type(ty),
             None => Type::Unknown,
         };
-        if written.ty.is_none() && self.options.purpose == Purpose::Macro {
+        if written.ty.is_none() && !damaged && self.options.purpose == Purpose::Macro {
             let error = Diagnostic::error(name.span, format!("the port `{}` needs a type", name.text));
             self.report.push(error.help(format!(
                 "write `{} {}: Type`",

@@ -1,6 +1,7 @@
 //! Items: declarations, includes and trees.
 
 use super::cursor::{Failed, Parse, Parser};
+use super::declaration::direction;
 use crate::ast::*;
 use crate::diagnostic::Diagnostic;
 use crate::lexer::TokenKind;
@@ -213,115 +214,12 @@ impl Parser<'_> {
         Ok(ItemKind::Const { name, ty })
     }
 
-    fn only_docs(&mut self) -> Parse<Vec<String>> {
+    pub fn only_docs(&mut self) -> Parse<Vec<String>> {
         let (docs, attributes) = self.documented_attributes()?;
         if let Some(attribute) = attributes.first() {
             self.error(Diagnostic::error(attribute.span, "no attribute applies here"));
         }
         Ok(docs)
-    }
-
-    fn node_declaration(&mut self) -> Parse<NodeDecl> {
-        let mistakes = self.mistakes;
-        let mut node = NodeDecl { name: self.name("the node's name")?, ..NodeDecl::default() };
-        if let Some(open) = self.eat("{") {
-            node.members = self.port_list(open, "}", Self::member);
-            node.braces = Some(self.since(open));
-        } else if let Some(open) = self.eat("(") {
-            self.error(
-                Diagnostic::error(open, "a node declares its ports in braces").help("write `{ ... }`"),
-            );
-            node.members = self.port_list(open, ")", Self::member);
-        }
-        if self.eat("->").is_some()
-            && let Ok(ty) = self.ty()
-        {
-            let returns = match ty.text.rsplit("::").next() {
-                Some("bool") => Returns::Bool,
-                Some("()") => Returns::Unit,
-                Some("Status") => Returns::Status,
-                _ => {
-                    let error = Diagnostic::error(ty.span, "a node returns `Status`, `bool` or `()`");
-                    self.error(error.help("pass values through an `out` port"));
-                    Returns::Status
-                }
-            };
-            node.returns = Some((returns, ty.span));
-        }
-        node.damaged = self.mistakes > mistakes;
-        Ok(node)
-    }
-
-    fn member(&mut self) -> Parse<Member> {
-        let docs = self.only_docs()?;
-        let (start, word) = (self.span(), self.word_at(0));
-        let kind = if matches!(word, "state" | "memory" | "children") {
-            self.bump();
-            self.expect(":")?;
-            match word {
-                "state" => MemberKind::State(self.ty()?),
-                "memory" => MemberKind::Memory(self.ty()?),
-                _ => MemberKind::Children(self.arity()?),
-            }
-        } else {
-            MemberKind::Port(self.port(docs)?)
-        };
-        Ok(Member { kind, span: self.since(start) })
-    }
-
-    fn arity(&mut self) -> Parse<Arity> {
-        let start = self.span();
-        let min = self.count()?;
-        let max = if self.eat("..=").is_some() {
-            Some(self.count()?)
-        } else if self.eat("..").is_none() {
-            Some(min)
-        } else if self.peek(0).kind == TokenKind::Number {
-            Some(self.count()?.saturating_sub(1))
-        } else {
-            None
-        };
-        if max.is_some_and(|max| max < min.max(1)) {
-            return Err(self.error(
-                Diagnostic::error(self.since(start), "this allows no children")
-                    .help("leave `children` out to declare a leaf"),
-            ));
-        }
-        Ok(Arity { min, max })
-    }
-
-    pub fn count(&mut self) -> Parse<usize> {
-        if self.peek(0).kind == TokenKind::Number
-            && let Ok(Literal::Integer(value, _)) = literal::number(self.text(self.span()))
-            && let Ok(count) = usize::try_from(value)
-        {
-            self.bump();
-            return Ok(count);
-        }
-        Err(self.expected("a whole number"))
-    }
-
-    fn port(&mut self, docs: Vec<String>) -> Parse<Port> {
-        self.count_definition()?;
-        let start = self.span();
-        let Some(direction) = direction(self.word_at(0)) else {
-            let nearest =
-                self.report.nearest(self.word_at(0), ["in", "out", "inout", "state", "memory", "children"]);
-            let error = self.expectation("`in`, `out` or `inout` before the port's name");
-            let is_name = |word: &String| self.symbol_at(1, ":") && direction(word).is_some();
-            return Err(self.error(error.suggest(nearest.filter(|word| !is_name(word)))));
-        };
-        self.bump();
-        let name = self.name("the port's name")?;
-        let optional = self.eat("?").is_some();
-        let is_type = crate::types::Type::primitive(self.word_at(0)).is_some()
-            || self.word_at(0).starts_with(char::is_uppercase);
-        if is_type {
-            self.expected("`:` before the port's type");
-        }
-        let ty = (is_type || self.eat(":").is_some()).then(|| self.ty()).transpose()?;
-        let default = self.eat("=").map(|_| self.expression()).transpose()?;
-        Ok(Port { docs, direction, name, optional, ty, default, span: self.since(start) })
     }
 
     fn tree(&mut self) -> Parse<TreeDef> {
@@ -346,10 +244,4 @@ impl Parser<'_> {
         });
         Ok(TreeDef { name, parameters, parens, root, damaged: self.mistakes > mistakes })
     }
-}
-
-fn direction(word: &str) -> Option<Direction> {
-    [Direction::In, Direction::Out, Direction::InOut]
-        .into_iter()
-        .find(|direction| direction.keyword() == word)
 }

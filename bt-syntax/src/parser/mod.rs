@@ -5,6 +5,7 @@
 
 mod binding;
 mod cursor;
+mod declaration;
 mod expr;
 mod item;
 mod node;

@@ -63,7 +63,7 @@ impl Parser<'_> {
         entries
     }
 
-    fn at_list_end(&self, close: &str) -> bool {
+    pub fn at_list_end(&self, close: &str) -> bool {
         self.at_end() || close == ")" && self.at("{") || self.at("}") || self.at(close) || self.at_item()
     }
 
