@@ -1,6 +1,7 @@
-// Builds the pages that the Rust crates embed. `npm run build -- editor` builds only that one.
+// Builds the pages that the Rust crates embed. `npm run build -- editor` builds only that one, and
+// `npm run build -- --check` fails if a build changes any of their files.
 
-import { writeFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { build } from "vite";
 
 const PAGES = [{ name: "editor", title: "Bracetree editor", folder: "dist/editor" }];
@@ -21,9 +22,17 @@ const html = (title: string) => `<!doctype html>
 </html>
 `;
 
-const wanted = process.argv.slice(2);
+async function contents(folder: string) {
+  const names = await readdir(folder).catch(() => []);
+  return (
+    await Promise.all(names.map(async (name) => name + (await readFile(`${folder}/${name}`, "utf8"))))
+  ).join();
+}
+
+const wanted = process.argv.slice(2).filter((argument) => argument !== "--check");
 for (const { name, title, folder } of PAGES) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
+  const before = await contents(folder);
   await build({
     configFile: false,
     logLevel: "warn",
@@ -44,4 +53,8 @@ for (const { name, title, folder } of PAGES) {
     },
   });
   await writeFile(`${folder}/index.html`, html(title));
+  if (process.argv.includes("--check") && before !== (await contents(folder))) {
+    console.error(`${folder} was stale, and has been built again: commit it`);
+    process.exitCode = 1;
+  }
 }

@@ -53,14 +53,18 @@ export const bt = (...args: string[]) => execFileSync(BT, args, { encoding: "utf
 
 /** Starts a program and waits for the first URL on its stdout. `lines` goes on growing. */
 export async function serve(scope: Scope, program: string, args: string[], cwd?: string) {
-  const child = spawn(program, args, { cwd, stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(program, args, { cwd, stdio: "pipe" });
+  let complaints = "";
+  child.stderr.on("data", (chunk: Buffer) => (complaints += chunk.toString()));
   const stop = async () => {
     if (child.kill()) await once(child, "exit");
   };
   scope.after(stop);
   const lines: string[] = [];
   const url = await new Promise<string>((found, failed) => {
-    child.on("error", failed).on("exit", () => failed(new Error(`${program} ended without printing a URL`)));
+    child
+      .on("error", failed)
+      .on("close", () => failed(new Error(`${program} ended without printing a URL:\n${complaints}`)));
     createInterface(child.stdout).on("line", (line) => {
       lines.push(line);
       const url = /http:\/\/\S+/.exec(line);

@@ -4,7 +4,7 @@
 import type { Direction, GraphNode, Point } from "./graph";
 
 const HEADER = 32;
-const LINE = 17;
+const LINE = 18;
 const PIN_ROW = 22;
 const PADDING = 5;
 const NARROWEST = 84;

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# The web pages: lints, types, that the committed bundles match their sources, and the tests in Chromium.
+set -euo pipefail
+
+if ! command -v chromium >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-liberation >/dev/null
+fi
+
+cd bt-cli/web
+npm ci --no-audit --no-fund --ignore-scripts
+npm run --silent check
+npm run --silent build -- --check
+
+cargo build -p bracetree-cli
+npm test
+npm run --silent bench

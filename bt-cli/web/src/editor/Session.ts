@@ -1,0 +1,216 @@
+// The text being edited, the server's view of it, and what is selected.
+
+import { isolateHistory, redo, undo } from "@codemirror/commands";
+import { ChangeSet } from "@codemirror/state";
+import type { EditorView, ViewUpdate } from "@codemirror/view";
+import { toggled } from "../graph/useFolding";
+import { call, reasonOf, Refusal, type Edit, type View, type ViewProblem } from "./api";
+import { ancestors, Outline, type Item } from "./outline";
+import { Store } from "./store";
+import { changeTo, createText, showSelection, showView } from "./text";
+
+const TYPING_PAUSE_MS = 120;
+
+interface State {
+  text: string;
+  /** Of `text`, or for a moment of an earlier one. */
+  outline: Outline;
+  tree: string;
+  /** The trees that subtree calls were followed from. */
+  trail: string[];
+  selected: ReadonlySet<string>;
+  /** The key of the node that the selected link leads to. */
+  link?: string;
+  folded: ReadonlySet<string>;
+  reveal?: { id: string };
+  notice?: { text: string; kind: "error" | "success" };
+}
+
+export class Session extends Store<State> {
+  readonly editor: EditorView;
+  /** What has changed since the text of `outline`. */
+  private unseen: ChangeSet;
+  private queue: Promise<unknown> = Promise.resolve();
+  private timer?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    readonly path: string,
+    text: string,
+    view: View,
+  ) {
+    const outline = new Outline(view);
+    super({
+      text,
+      outline,
+      tree: outline.canvas("")?.name ?? "",
+      trail: [],
+      selected: new Set(),
+      folded: new Set(),
+    });
+    this.editor = createText(text, (update) => this.onUpdate(update));
+    this.unseen = ChangeSet.empty(text.length);
+    showView(this.editor, view);
+  }
+
+  get selection(): Item[] {
+    return this.state.outline.all(this.state.selected);
+  }
+
+  private onUpdate(update: ViewUpdate) {
+    if (update.docChanged) {
+      this.unseen = this.unseen.compose(update.changes);
+      this.set({ text: update.state.doc.toString() });
+      const typed = update.transactions.some((one) => one.isUserEvent("input") || one.isUserEvent("delete"));
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.run(() => this.catchUp()), typed ? TYPING_PAUSE_MS : 0);
+    } else if (update.transactions.some((one) => one.isUserEvent("select")) && this.unseen.empty) {
+      // CodeMirror takes no dispatch while it reports one.
+      queueMicrotask(() => this.followCursor());
+    }
+  }
+
+  private followCursor() {
+    const item = this.state.outline.under(this.editor.state.selection.main.head);
+    this.select(item ? [item] : [], false);
+  }
+
+  /** Runs a task after those before it, and shows why if it fails. Gives whether it succeeded. */
+  run(task: () => Promise<unknown>, onRefusal = (reason: string) => this.notify(reason)): Promise<boolean> {
+    const done = this.queue.then(task).then(
+      () => true,
+      (error: unknown) => {
+        if (!(error instanceof Refusal)) reportError(error);
+        onRefusal(reasonOf(error));
+        return false;
+      },
+    );
+    this.queue = done;
+    return done;
+  }
+
+  private async catchUp() {
+    while (!this.unseen.empty) await this.look();
+  }
+
+  private async look() {
+    const { text } = this.state;
+    const view = await call(this.path, text, "view", {});
+    if (text !== this.state.text) return;
+    this.adopt(view);
+    if (this.editor.hasFocus) this.followCursor();
+  }
+
+  /** Checks the text again, after a file that it includes has changed. */
+  recheck() {
+    void this.run(() => this.look());
+  }
+
+  private adopt(view: View) {
+    const before = this.state.outline;
+    const outline = new Outline(view, { outline: before, changes: this.unseen.desc });
+    this.unseen = ChangeSet.empty(this.state.text.length);
+    showView(this.editor, view);
+    const selected = outline.all(this.state.selected);
+    this.set({
+      outline,
+      selected: new Set(selected.map((item) => item.key)),
+      link: outline.get(this.state.link)?.key,
+    });
+    showSelection(this.editor, selected, false);
+  }
+
+  /** `describe` runs once earlier edits are done, since they renumber the nodes. */
+  edit(
+    describe: (outline: Outline) => Edit | undefined,
+    onRefusal?: (reason: string) => void,
+    select = true,
+  ) {
+    return this.run(async () => {
+      await this.catchUp();
+      const { text, outline } = this.state;
+      const edit = describe(outline);
+      if (!edit) return;
+      const reply = await call(this.path, text, "edit", { edit });
+      if (text !== this.state.text) throw new Refusal("the text changed meanwhile; try again", 0);
+      const changes = reply.changes.reduce(
+        (all, step) => all.compose(ChangeSet.of(step, all.newLength)),
+        ChangeSet.empty(text.length),
+      );
+      const unchanged = changes.apply(this.editor.state.doc).eq(this.editor.state.doc);
+      if (!unchanged) this.editor.dispatch({ changes, annotations: isolateHistory.of("full") });
+      const wasSelected = edit.do === "set" && this.state.selected.has(outline.items[edit.node]?.key ?? "");
+      this.adopt(reply.view);
+      if ((select || wasSelected) && reply.selection.length > 0)
+        this.select(this.state.outline.at(reply.selection));
+    }, onRefusal);
+  }
+
+  /** The text of the selected nodes, once earlier edits are done. */
+  async copy(): Promise<string | undefined> {
+    let copied: string | undefined;
+    await this.run(async () => {
+      await this.catchUp();
+      const nodes = this.selection.filter((item) => item.range).map((item) => item.id);
+      copied = await call(this.path, this.state.text, "copy", { nodes });
+    });
+    return copied;
+  }
+
+  /** Replaces the text in a way that undo takes back. */
+  replaceText(text: string) {
+    this.editor.dispatch({
+      changes: changeTo(this.state.text, text),
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  /** Applies a problem's own fix, unless the text has changed since it was found. */
+  mend({ range, replacement: insert }: ViewProblem) {
+    if (!range || insert === null || !this.unseen.empty) return;
+    this.editor.dispatch({
+      changes: { from: range[0], to: range[1], insert },
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  undo() {
+    void this.run(() => Promise.resolve(undo(this.editor)));
+  }
+
+  redo() {
+    void this.run(() => Promise.resolve(redo(this.editor)));
+  }
+
+  /** Selects nodes and brings the first into sight, on the canvas and if `inText` in the text. */
+  select(items: Item[], inText = true) {
+    const [first] = items;
+    const { tree, trail, folded } = this.state;
+    const above = first ? ancestors(first).filter(({ key }) => folded.has(key)) : [];
+    const next = first?.canvas?.name ?? tree;
+    this.set({
+      selected: new Set(items.map((item) => item.key)),
+      link: undefined,
+      reveal: first && { id: first.key },
+      tree: next,
+      trail: next === tree ? trail : [],
+      folded: above.reduce((rest, { key }) => toggled(rest, key), folded),
+    });
+    showSelection(this.editor, items, inText);
+  }
+
+  selectLink(link: string) {
+    this.select([]);
+    this.set({ link });
+  }
+
+  openTree(tree: string, trail: string[] = []) {
+    this.select([]);
+    this.set({ tree, trail });
+  }
+
+  readonly fold = (key: string) => this.set({ folded: toggled(this.state.folded, key) });
+
+  notify(text: string | undefined, kind: "error" | "success" = "error") {
+    this.set({ notice: text === undefined ? undefined : { text, kind } });
+  }
+}

@@ -1,0 +1,19 @@
+import "../ui/theme.css";
+import "./editor.css";
+import "./panels.css";
+import "./text.css";
+import { createRoot } from "react-dom/client";
+import { call, readFile, reasonOf } from "./api";
+import { App } from "./App";
+import { Saving, startingText } from "./Saving";
+import { Session } from "./Session";
+
+const root = createRoot(document.getElementById("app") ?? document.body);
+try {
+  const file = await readFile();
+  const text = startingText(file);
+  const session = new Session(file.path, text, await call(file.path, text, "view", {}));
+  root.render(<App session={session} saving={new Saving(session, file)} />);
+} catch (error) {
+  root.render(<p className="banner error">The editor could not start: {reasonOf(error)}</p>);
+}
