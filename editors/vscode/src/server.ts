@@ -1,5 +1,10 @@
 import { extensions, window } from "vscode";
-import { DocumentFormattingRequest, LanguageClient, State } from "vscode-languageclient/node";
+import {
+  DocumentFormattingRequest,
+  LanguageClient,
+  SemanticTokensRegistrationType,
+  State,
+} from "vscode-languageclient/node";
 import { complain, messageOf, program } from "./program";
 
 const TREES = [
@@ -45,7 +50,7 @@ export class LanguageServer {
     );
     client.onDidChangeState(({ newState }) => {
       // The client registers its features just after it reports that it runs.
-      if (newState === State.Running) setImmediate(() => formatTreesOnly(client));
+      if (newState === State.Running) setImmediate(() => narrowFeatures(client));
     });
     this.client = client;
     await client
@@ -54,9 +59,11 @@ export class LanguageServer {
   }
 }
 
-/** With a second formatter for Rust, VS Code would stop formatting on save until the user picks one. */
-function formatTreesOnly(client: LanguageClient): void {
-  const feature = client.getFeature(DocumentFormattingRequest.method);
-  feature.clear();
-  feature.register({ id: "trees", registerOptions: { documentSelector: TREES } });
+function narrowFeatures(client: LanguageClient): void {
+  // With a second formatter for Rust, VS Code would stop formatting on save until the user picks one.
+  const formatting = client.getFeature(DocumentFormattingRequest.method);
+  formatting.clear();
+  formatting.register({ id: "trees", registerOptions: { documentSelector: TREES } });
+  // The grammar gives finer colours than the server's tokens, which would paint over them.
+  client.getFeature(SemanticTokensRegistrationType.method).clear();
 }
