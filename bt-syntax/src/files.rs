@@ -59,8 +59,21 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
         [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
         [1..=0x7F, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
         [0, 1..=0x7F, ..] => decode_utf16(bytes, u16::from_be_bytes),
-        _ => decode_utf8(bytes),
+        _ => decode_utf8(bytes).or_else(|cause| decode_declared_latin1(bytes).ok_or(cause)),
     }
+}
+
+/// Decodes XML that says it is Latin-1, as browsers do: as Windows-1252.
+fn decode_declared_latin1(bytes: &[u8]) -> Option<String> {
+    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    let declaration = str::from_utf8(declaration).ok()?.to_lowercase();
+    let encoding = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    let character = |&byte: &u8| {
+        byte.checked_sub(0x80).and_then(|at| FROM_0X80.chars().nth(at.into())).unwrap_or(byte.into())
+    };
+    matches!(encoding, "iso-8859-1" | "latin1" | "latin-1" | "windows-1252" | "cp1252")
+        .then(|| bytes.iter().map(character).collect())
 }
 
 fn decode_utf8(bytes: &[u8]) -> Result<String, String> {

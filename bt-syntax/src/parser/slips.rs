@@ -63,6 +63,12 @@ impl Parser<'_> {
             _ if matches!(self.word_at(0), "fn" | "impl" | "struct") => {
                 "Rust items go outside the macro call"
             }
+            _ if self.peek(0).kind == TokenKind::Word
+                && self.symbol_at(1, "=")
+                && unended.as_ref().is_none_or(|item| !matches!(item, ItemKind::Tree(_))) =>
+            {
+                "a tree's definition starts with `tree`"
+            }
             _ if self.at("}") => "this `}` closes nothing",
             Some(ItemKind::Tree(tree)) if self.text(self.previous) == "}" => {
                 error = error.related(self.previous, format!("the tree `{}` ends here", tree.name.text));

@@ -54,6 +54,8 @@ fn other_languages_words_and_operators_get_advice() {
 fn a_faulty_item_does_not_hide_or_upset_the_next() {
     for (item, at, part) in [
         ("nod N", "nod", "did you mean `node`?"),
+        ("node N  go = N", "go", "starts with `tree`"),
+        ("node N { in a: &str, in b: u8 }", "&", "cannot be a reference"),
         ("node N, M", ",", "before each name"),
         ("node N: bool", ":", "`-> bool`"),
         ("node N (in a: u8)", "(", "in braces"),

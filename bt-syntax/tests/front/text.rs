@@ -58,6 +58,18 @@ fn files_are_decoded_or_refused_with_the_line() {
 }
 
 #[test]
+fn xml_may_declare_that_it_is_latin1() {
+    let xml = |encoding: &str| {
+        decode(
+            &[format!("<?xml version='1.0' encoding = '{encoding}'?>").as_bytes(), b"\xE9\x80\x9F\xA0"]
+                .concat(),
+        )
+    };
+    assert!(xml("ISO-8859-1").unwrap().ends_with("?>é€Ÿ\u{A0}"));
+    assert!(xml("ISO-8859-15").is_err() && xml("UTF-8").is_err());
+}
+
+#[test]
 fn an_empty_file_is_an_empty_program() {
     for text in ["", "\u{FEFF}", "# nothing yet", ";"] {
         assert!(clean(alone(text)).trees.is_empty());
