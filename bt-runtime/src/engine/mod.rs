@@ -42,6 +42,12 @@ pub fn variable<'a>(call: Option<u32>, name: &'a str, value: Value<'a>) -> Varia
     Variable { call: call.map(NodeId::new), name, value }
 }
 
+/// A place in a text.
+#[inline]
+pub fn position(file: &str, line: u32, column: u32) -> crate::Position<'_> {
+    crate::Position { file, line, column }
+}
+
 /// Tables are little-endian bytes because rustc compiles one byte string far faster than many numbers.
 #[inline]
 pub(crate) fn word(table: &[u8], index: usize) -> u32 {

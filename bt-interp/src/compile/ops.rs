@@ -1,0 +1,143 @@
+//! The ops of one region.
+
+use super::{Compiler, Region};
+use crate::code::{Action, BUILT_IN, Edge, IDLE, Op, Test};
+use bracetree_syntax::ir::{self, Step, Target};
+use std::ops::Range;
+
+impl<'m> Compiler<'_, 'm> {
+    pub(super) fn region(&mut self, region: &ir::Region<'m>) {
+        self.regions.push(Region::default());
+        // Where each of the IR's ops is. A region with points ends in their dispatch, which they replace.
+        let mut placed: Vec<u32> = Vec::with_capacity(region.ops.len());
+        let body = &region.ops[..region.ops.len() - usize::from(!region.points.is_empty())];
+        for op in body {
+            let at = self.op(region, op, &placed);
+            placed.push(at);
+        }
+        for (op, &at) in body.iter().zip(&placed) {
+            if let ir::Op::Again(head) = op {
+                self.ops[at as usize].yes = Edge::to(placed[*head]);
+            }
+        }
+        let Some(ir::Op::Dispatch { arms, otherwise }) = region.ops.get(body.len()) else {
+            self.open_region().start = edge(region.entry, &placed);
+            return;
+        };
+        self.open_region().start = edge(*otherwise, &placed);
+        for point in &region.points {
+            let arm = arms.get(arms.partition_point(|(ids, _)| ids.end <= point.node));
+            let entry = arm.filter(|(ids, _)| ids.contains(&point.node)).map_or(*otherwise, |(_, to)| *to);
+            let id = self.point(point);
+            self.points[id as usize].entry = edge(entry, &placed);
+        }
+    }
+
+    fn point(&self, point: &ir::Point<'m>) -> u32 {
+        self.points_of(&(point.node..point.node + 1)).start
+    }
+
+    fn suspension(&mut self, region: &ir::Region<'m>, suspend: &ir::Suspend) -> u32 {
+        let point = self.point(&region.points[suspend.point]);
+        self.points[point as usize].notes = [suspend.notes.0, suspend.preempts.unwrap_or_default().0];
+        point
+    }
+
+    pub(super) fn push(&mut self, op: Op, action: Action) -> u32 {
+        self.ops.push(Op { action: self.actions.len() as u32, ..op });
+        self.actions.push(action);
+        self.ops.len() as u32 - 1
+    }
+
+    fn op(&mut self, region: &ir::Region<'m>, op: &ir::Op<'m>, placed: &[u32]) -> u32 {
+        let edge = |to: &ir::Edge| edge(*to, placed);
+        let plain = Op { callee: BUILT_IN, ..Op::default() };
+        let (op, action) = match op {
+            // The `Start` comes next, and serves for both.
+            ir::Op::Resume { .. } => return self.ops.len() as u32,
+            ir::Op::Start { activity, suspend, success, failure } => {
+                let point = suspend.as_ref().map_or(IDLE, |suspend| self.suspension(region, suspend));
+                let preempts = suspend.is_some_and(|suspend| suspend.preempts.is_some());
+                return self.activity(
+                    *activity,
+                    Op { point, yes: edge(success), no: edge(failure), ..plain },
+                    preempts,
+                );
+            }
+            ir::Op::Dispatch { arms, otherwise } => match &arms[..] {
+                [(ids, to)] => {
+                    (Op { yes: edge(to), no: edge(otherwise), ..plain }, Action::IsAt(self.points_of(ids)))
+                }
+                _ => {
+                    let arms = arms.iter().map(|(ids, to)| (self.points_of(ids), edge(to)));
+                    (Op { no: edge(otherwise), ..plain }, Action::Dispatch(arms.collect()))
+                }
+            },
+            ir::Op::Suspend(suspend) => {
+                (Op { point: self.suspension(region, suspend), ..plain }, Action::Suspend)
+            }
+            ir::Op::Step(step, next) => {
+                let (action, point) = self.step(region, step);
+                if matches!(action, Action::Jump) && edge(next).notes == 0 {
+                    return edge(next).to;
+                }
+                (Op { yes: edge(next), point, ..plain }, action)
+            }
+            ir::Op::Test { node, test, yes, no, fault } => {
+                (Op { node: *node, yes: edge(yes), no: edge(no), ..plain }, self.test(test, edge(fault)))
+            }
+            ir::Op::Select(register, edges) => {
+                (plain, Action::Select(self.register(*register), edges.iter().map(edge).collect()))
+            }
+            ir::Op::Again(_) => (plain, Action::Jump),
+        };
+        self.push(op, action)
+    }
+
+    /// The action, and the point that it is about.
+    fn step(&mut self, region: &ir::Region<'m>, step: &Step) -> (Action, u32) {
+        const EVERY_POINT: Range<u32> = IDLE + 1..u32::MAX;
+        let action = match step {
+            Step::Set(register, value) => Action::Set(self.register(*register), *value),
+            Step::Count(register) => Action::Count(self.register(*register)),
+            Step::Stamp(register) => Action::Stamp(self.register(*register)),
+            Step::Recall(_) => Action::Jump,
+            Step::Mark(register, ids) => Action::Mark(self.register(*register), self.points_of(ids)),
+            Step::Leave(point) => return (Action::Leave, self.point(&region.points[*point])),
+            Step::Halt { from, within } => Action::Halt {
+                from: *from,
+                within: within.as_ref().map_or(EVERY_POINT, |ids| self.points_of(ids)),
+            },
+        };
+        (action, IDLE)
+    }
+
+    fn test(&mut self, test: &ir::Test<'m>, fault: Edge) -> Action {
+        let test = match test {
+            ir::Test::Flag(register) => return Action::Flag(self.register(*register)),
+            ir::Test::Holds(condition) => Test::Holds(self.expr(condition)),
+            ir::Test::Evaluate(value) => Test::Evaluate(self.expr(value)),
+            ir::Test::Assign(place, value) => Test::Assign(self.place(place), self.source(value)),
+            ir::Test::Bind(variable, value) => Test::Bind(self.places[*variable], self.expr(value)),
+            ir::Test::HasRounds(count, limit) => Test::HasRounds(self.register(*count), self.expr(limit)),
+            ir::Test::HasTicks(count, limit) => Test::HasTicks(self.register(*count), self.expr(limit)),
+            ir::Test::HasElement(count, list, place) => Test::HasElement(
+                self.register(*count),
+                self.operand(list),
+                place.map(|place| self.place(&place)),
+            ),
+            ir::Test::HasPassed(since, time) => Test::HasPassed(self.register(*since), self.expr(time)),
+            ir::Test::HasCooled(since, time) => Test::HasCooled(self.register(*since), self.expr(time)),
+        };
+        Action::Test(Box::new(test), fault)
+    }
+}
+
+fn edge(edge: ir::Edge, placed: &[u32]) -> Edge {
+    let to = match edge.to {
+        Target::Op(op) => placed[op],
+        Target::Success => Edge::SUCCESS,
+        Target::Failure => Edge::FAILURE,
+    };
+    Edge { to, notes: edge.notes.0 }
+}

@@ -1,0 +1,183 @@
+//! The ops that are not users' nodes.
+
+use super::evaluate::Fault;
+use super::{Host, Region};
+use crate::code::{Action, Edge, Op, Operand, Test};
+use crate::value::{Plain, Slot, Values};
+use bracetree_runtime::engine::{Probe, rules};
+use bracetree_syntax::ast::Direction;
+use std::time::Duration;
+
+/// A moment is the two halves of its seconds, and one more than its nanoseconds. Zeros are no moment.
+pub(crate) const MOMENT_WORDS: usize = 3;
+
+pub(crate) fn moment(words: &[u32]) -> Option<Duration> {
+    let &[low, high, nanos] = words.first_chunk()?;
+    Some(Duration::new(u64::from(high) << 32 | u64::from(low), nanos.checked_sub(1)?))
+}
+
+pub(crate) fn stamp(words: &mut [u32], now: Duration) {
+    let seconds = now.as_secs();
+    words[..MOMENT_WORDS].copy_from_slice(&[seconds as u32, (seconds >> 32) as u32, now.subsec_nanos() + 1]);
+}
+
+impl<V: Values, P: Probe> Region<'_, V, P> {
+    /// Does the short actions in the tick's loop, and calls out for the others.
+    #[inline]
+    pub(super) fn act<E: ?Sized>(&mut self, op: &Op, env: &mut E) -> Edge
+    where
+        V: Host<E>,
+    {
+        let either = |answer| if answer { op.yes } else { op.no };
+        match self.code.action(op) {
+            Action::Run(activity) => return self.run_control(op, activity, env),
+            Action::Prepare => return self.prepare(op, env),
+            Action::Test(test, fault) => return self.answer(op, test, *fault, env),
+            Action::IsAt(points) => return either(points.contains(self.running)),
+            Action::Flag(at) => return either(self.words[*at as usize] != 0),
+            Action::Dispatch(arms) => return dispatch(arms, *self.running).unwrap_or(op.no),
+            Action::Select(at, edges) => {
+                return edges[(self.words[*at as usize] as usize).min(edges.len() - 1)];
+            }
+            Action::Suspend => {
+                self.suspend(op, env);
+                return Edge::to(Edge::RUNNING);
+            }
+            Action::Leave => return self.end(op, op.yes),
+            Action::Halt { from, within } if within.contains(self.running) => self.halt(*from, env),
+            Action::Halt { .. } | Action::Jump => {}
+            Action::Set(at, value) => self.words[*at as usize] = *value,
+            Action::Count(at) => self.words[*at as usize] = rules::next_round(self.words[*at as usize]),
+            Action::Stamp(at) => stamp(&mut self.words[*at as usize..], V::now(env)),
+            Action::Mark(at, points) => self.words[*at as usize] = points.contains(self.running).into(),
+        }
+        op.yes
+    }
+
+    #[inline(never)]
+    fn answer<E: ?Sized>(&mut self, op: &Op, test: &Test, on_fault: Edge, env: &E) -> Edge
+    where
+        V: Host<E>,
+    {
+        match self.test(op.node, test, env) {
+            Ok(true) => op.yes,
+            Ok(false) => op.no,
+            Err(fault) => {
+                self.probe.fault(op.node, fault.cause(self.code));
+                on_fault
+            }
+        }
+    }
+
+    #[inline]
+    fn test<E: ?Sized>(&mut self, node: u32, test: &Test, env: &E) -> Result<bool, Fault>
+    where
+        V: Host<E>,
+    {
+        let reader = self.reader();
+        let words = |at: &u32| &self.words[*at as usize..];
+        match test {
+            Test::Holds(condition) => return reader.truth(condition),
+            Test::HasRounds(at, limit) => {
+                return Ok(rules::has_rounds(words(at)[0], reader.scalar(limit)?.count())?);
+            }
+            Test::HasTicks(at, limit) => {
+                return Ok(rules::has_ticks(words(at)[0], reader.scalar(limit)?.count())?);
+            }
+            Test::HasPassed(at, time) => {
+                let time = reader.scalar(time)?.duration();
+                return Ok(rules::has_passed(moment(words(at)).unwrap_or_default(), V::now(env), time));
+            }
+            Test::HasCooled(at, time) => {
+                let time = reader.scalar(time)?.duration();
+                return Ok(rules::has_cooled(moment(words(at)), V::now(env), time));
+            }
+            Test::HasElement(at, list, None) => return reader.has_element(*list, words(at)[0]),
+            Test::HasElement(at, list, Some(variable)) => {
+                match reader.element(*list, words(at)[0], variable.ty)? {
+                    Some(element) => self.assign(node, *variable, element),
+                    None => return Ok(false),
+                }
+            }
+            Test::Evaluate(value) => drop(reader.scalar(value)?),
+            Test::Assign(variable, source) => self.assign(node, *variable, reader.make(source, variable.ty)?),
+            Test::Bind(variable, value) => {
+                self.slots[variable.slot as usize] = match reader.scalar(value) {
+                    Err(Fault::Unset(_)) => Slot::UNSET,
+                    computed => Slot::Plain(Plain::Scalar(computed?)),
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn assign(&mut self, node: u32, variable: Operand, value: Slot<V>) {
+        self.slots[variable.slot as usize] = value;
+        self.tell_of_write(node, variable);
+    }
+
+    #[inline]
+    pub(super) fn tell_of_write(&mut self, node: u32, variable: Operand) {
+        if P::LISTENS {
+            let shown = super::Reader { code: self.code, slots: self.slots }.show(variable);
+            self.probe.wrote(node, self.code.name(variable.name), shown.value());
+        }
+    }
+
+    #[inline(never)]
+    fn prepare<E: ?Sized>(&mut self, op: &Op, env: &mut E) -> Edge
+    where
+        V: Host<E>,
+    {
+        let call = &self.code.ops[op.yes.to as usize];
+        for argument in &self.code.activity(call).arguments {
+            match argument.computed.as_ref().map(|expr| self.reader().scalar(expr)) {
+                Some(Ok(value)) => {
+                    self.slots[argument.operand.slot as usize] = Slot::Plain(Plain::Scalar(value))
+                }
+                Some(Err(_)) => return self.refuse(call, env),
+                None => {}
+            }
+        }
+        op.yes
+    }
+
+    /// Fails a user's node that lacks a value. Its ports are read again here, in the order that decides
+    /// which fault is told, so that the host may read them in any.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn refuse<E: ?Sized>(&mut self, op: &Op, env: &mut E) -> Edge
+    where
+        V: Host<E>,
+    {
+        let arguments = &self.code.activity(op).arguments;
+        let going = |direction| arguments.iter().filter(move |argument| argument.direction == direction);
+        let fault = going(Direction::In).chain(going(Direction::InOut)).find_map(|argument| match &argument
+            .computed
+        {
+            Some(expr) => self.reader().scalar(expr).err(),
+            None => self.reader().require(argument.operand).err().filter(|_| argument.is_required),
+        });
+        self.fail(op, fault, env)
+    }
+
+    /// Fails an activity without ticking it.
+    #[cold]
+    pub(super) fn fail<E: ?Sized>(&mut self, op: &Op, fault: Option<Fault>, env: &mut E) -> Edge
+    where
+        V: Host<E>,
+    {
+        if let Some(fault) = fault {
+            self.probe.fault(op.node, fault.cause(self.code));
+        }
+        if self.is_resuming(op) {
+            self.halt(op.node + 1, env);
+        }
+        op.no
+    }
+}
+
+fn dispatch(arms: &[(std::ops::Range<u32>, Edge)], running: u32) -> Option<Edge> {
+    let (points, edge) = arms.get(arms.partition_point(|(points, _)| points.end <= running))?;
+    points.contains(&running).then_some(*edge)
+}

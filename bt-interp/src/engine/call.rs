@@ -1,0 +1,267 @@
+//! What the host's code is given to call one of the user's nodes.
+//!
+//! A port is named by its place in the node's declaration, a constant that the optimiser folds.
+
+use super::{Host, Reader, Region};
+use crate::code::{Argument, Child, Code, IDLE, Op, Operand, Source};
+use crate::value::{Shown, Slot, Stored, Values};
+use bracetree_runtime::engine::Probe;
+use bracetree_runtime::{Children, Status};
+
+#[inline]
+fn slot_of(code: &Code, op: &Op, port: usize) -> u32 {
+    op.ports.get(port).copied().unwrap_or_else(|| code.activity(op).arguments[port].operand.slot)
+}
+
+/// One tick of one node.
+pub struct Call<'a, 'r, V, P> {
+    region: &'a mut Region<'r, V, P>,
+    op: &'r Op,
+}
+
+impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
+    #[inline(always)]
+    pub(super) fn new(region: &'a mut Region<'r, V, P>, op: &'r Op) -> Self {
+        Call { region, op }
+    }
+
+    #[inline]
+    pub(crate) fn variable(&mut self, port: usize) -> Option<&mut Slot<V>> {
+        self.region.slots.get_mut(slot_of(self.region.code, self.op, port) as usize)
+    }
+
+    /// The node's inputs.
+    #[inline]
+    pub fn inputs(&self) -> Inputs<'_, V> {
+        Inputs { code: self.region.code, slots: self.region.slots, op: self.op }
+    }
+
+    /// The node's inputs and its state.
+    #[inline]
+    pub fn with_state<S: Stored<V> + Default>(&mut self) -> (Inputs<'_, V>, Lazy<'_, V, S>) {
+        let (slots, state) = lend(self.region.slots, self.op.state);
+        (Inputs { code: self.region.code, slots, op: self.op }, Lazy::new(state))
+    }
+
+    /// The node's inputs and its memory.
+    #[inline]
+    pub fn with_memory<M: Stored<V> + Default>(&mut self) -> (Inputs<'_, V>, Lazy<'_, V, M>) {
+        let (slots, memory) = lend(self.region.slots, self.op.memory);
+        (Inputs { code: self.region.code, slots, op: self.op }, Lazy::new(memory))
+    }
+
+    /// The node's inputs, its state and its memory.
+    #[inline]
+    pub fn with_both<S, M>(&mut self) -> (Inputs<'_, V>, Lazy<'_, V, S>, Lazy<'_, V, M>) {
+        let (rest, memory) = lend(self.region.slots, self.op.memory);
+        let (slots, state) = lend(rest, self.op.state);
+        (Inputs { code: self.region.code, slots, op: self.op }, Lazy::new(state), Lazy::new(memory))
+    }
+
+    /// Moves the value of an `inout` port out of its variable, until [`Call::write`] puts it back.
+    #[inline]
+    pub fn take<T: Stored<V>>(&mut self, port: usize) -> Option<T> {
+        take(self.variable(port)?)
+    }
+
+    /// Writes the variable of a port, if there is a value and the port is bound.
+    #[inline]
+    pub fn write<T: Stored<V>>(&mut self, port: usize, value: Option<T>) {
+        if let Some(value) = value
+            && let Some(slot) = self.variable(port)
+        {
+            slot.put(value);
+            self.tell_of_write(port);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn tell_of_write(&mut self, port: usize) {
+        if P::LISTENS {
+            self.region.tell_of_write(self.op.node, self.arguments()[port].operand);
+        }
+    }
+
+    /// Drops the state of a node that has ended.
+    #[inline]
+    pub fn settle<S: Stored<V>>(&mut self, status: Status) {
+        if !status.is_running() {
+            take::<V, S>(&mut self.region.slots[self.op.state as usize]);
+        }
+    }
+
+    /// Moves out the state of a node whose children will need the slots.
+    pub fn take_state<S: Stored<V> + Default>(&mut self) -> S {
+        take(&mut self.region.slots[self.op.state as usize]).unwrap_or_default()
+    }
+
+    /// Puts back the state of a node that is running, and otherwise drops it.
+    pub fn return_state<S: Stored<V>>(&mut self, state: S, status: Status) {
+        if status.is_running() {
+            self.region.slots[self.op.state as usize].put(state);
+        }
+    }
+
+    /// Moves out the memory of a node whose children will need the slots.
+    pub fn take_memory<M: Stored<V> + Default>(&mut self) -> M {
+        take(&mut self.region.slots[self.op.memory as usize]).unwrap_or_default()
+    }
+
+    /// A clone of the value on a `dyn Debug` port of a node whose children will need the slots.
+    pub fn cloned(&self, port: usize) -> Option<Cloned<'r, V>> {
+        let operand = self.arguments()[port].operand;
+        let value = self.region.reader().make(&Source::Copy(operand), operand.ty).ok()?;
+        Some(Cloned { code: self.region.code, value: [value], operand: Operand { slot: 0, ..operand } })
+    }
+
+    /// Puts back the node's memory.
+    pub fn return_memory<M: Stored<V>>(&mut self, memory: M) {
+        self.region.slots[self.op.memory as usize].put(memory);
+    }
+
+    /// The node's children.
+    pub fn children<E: ?Sized>(&mut self) -> impl Children<E>
+    where
+        V: Host<E>,
+    {
+        self.region.children(self.region.code.activity(self.op)).1
+    }
+
+    /// Halts the children of a node that has ended.
+    pub fn settle_children<E: ?Sized>(&mut self, status: Status, env: &mut E)
+    where
+        V: Host<E>,
+    {
+        if !status.is_running() {
+            self.children().halt_all(env);
+        }
+    }
+
+    pub(crate) fn node(&self) -> u32 {
+        self.op.node
+    }
+
+    pub(crate) fn is_resuming(&self) -> bool {
+        self.region.is_resuming(self.op)
+    }
+
+    pub(crate) fn arguments(&self) -> &'r [Argument] {
+        &self.region.code.activity(self.op).arguments
+    }
+
+    /// The first child that is running, or else the first of all.
+    pub(crate) fn running_child(&self) -> usize {
+        let activity = self.region.code.activity(self.op);
+        let is_running = |child: &Child| self.region.words[(activity.words.end + child.at) as usize] != IDLE;
+        activity.children.iter().position(is_running).unwrap_or(0)
+    }
+}
+
+/// The slots before a state's or a memory's, among which are all the variables, and that slot.
+#[inline]
+fn lend<V>(slots: &mut [Slot<V>], at: u32) -> (&mut [Slot<V>], &mut Slot<V>) {
+    match &mut slots[..=at as usize] {
+        [before @ .., lent] => (before, lent),
+        [] => unreachable!("the range holds `at`"),
+    }
+}
+
+#[inline]
+fn take<V, T: Stored<V>>(slot: &mut Slot<V>) -> Option<T> {
+    T::get(slot)?;
+    T::from_slot(slot.take())
+}
+
+/// A state or a memory that is not made until every input has been read.
+pub struct Lazy<'a, V, T>(&'a mut Slot<V>, std::marker::PhantomData<T>);
+
+impl<'a, V, T> Lazy<'a, V, T> {
+    #[inline]
+    fn new(slot: &'a mut Slot<V>) -> Self {
+        Lazy(slot, std::marker::PhantomData)
+    }
+
+    /// The value.
+    #[inline]
+    pub fn get(self) -> &'a mut T
+    where
+        T: Stored<V> + Default,
+    {
+        if T::get(self.0).is_none() {
+            self.0.put(T::default());
+        }
+        T::get_mut(self.0).expect("the slot has just been filled")
+    }
+}
+
+/// A clone of a value of any type.
+pub struct Cloned<'a, V> {
+    code: &'a Code,
+    value: [Slot<V>; 1],
+    operand: Operand,
+}
+
+impl<V: Values> Cloned<'_, V> {
+    /// The value.
+    pub fn shown(&self) -> Shown<'_> {
+        Reader { code: self.code, slots: &self.value }.show(self.operand)
+    }
+}
+
+/// The inputs of one node.
+pub struct Inputs<'a, V> {
+    code: &'a Code,
+    slots: &'a [Slot<V>],
+    op: &'a Op,
+}
+
+impl<'a, V: Values> Inputs<'a, V> {
+    /// The value on a port, unless it is unset or left out.
+    #[inline]
+    pub fn get<T: Stored<V>>(&self, port: usize) -> Option<&'a T> {
+        let slot = slot_of(self.code, self.op, port);
+        match self.slots.get(slot as usize) {
+            Some(slot) => T::get(slot),
+            None => T::literal(self.code.literals.get(!slot as usize)?),
+        }
+    }
+
+    /// The value on a port of any type.
+    pub fn shown(&self, port: usize) -> Option<Shown<'a>> {
+        let operand = self.code.activity(self.op).arguments[port].operand;
+        let reader = Reader { code: self.code, slots: self.slots };
+        reader.require(operand).ok().map(|()| reader.show(operand))
+    }
+}
+
+/// What a node that is being halted keeps.
+pub struct Kept<'a, V> {
+    slots: &'a mut [Slot<V>],
+    op: &'a Op,
+}
+
+impl<'a, V> Kept<'a, V> {
+    pub(super) fn new(slots: &'a mut [Slot<V>], op: &'a Op) -> Self {
+        Kept { slots, op }
+    }
+
+    pub(crate) fn node(&self) -> u32 {
+        self.op.node
+    }
+
+    /// Its state.
+    pub fn state<S: Stored<V> + Default>(self) -> &'a mut S {
+        Lazy::new(lend(self.slots, self.op.state).1).get()
+    }
+
+    /// Its memory.
+    pub fn memory<M: Stored<V> + Default>(self) -> &'a mut M {
+        Lazy::new(lend(self.slots, self.op.memory).1).get()
+    }
+
+    /// Its state and its memory.
+    pub fn both<S: Stored<V> + Default, M: Stored<V> + Default>(self) -> (&'a mut S, &'a mut M) {
+        let (rest, memory) = lend(self.slots, self.op.memory);
+        (Lazy::new(lend(rest, self.op.state).1).get(), Lazy::new(memory).get())
+    }
+}

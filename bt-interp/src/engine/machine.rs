@@ -1,0 +1,111 @@
+//! The state of one agent.
+
+use super::{Host, Reader, Region};
+use crate::code::{Code, IDLE};
+use crate::value::{Slot, Values};
+use bracetree_runtime::engine::{self, Probe, Watcher};
+use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct Machine<V> {
+    pub code: Arc<Code>,
+    pub slots: Box<[Slot<V>]>,
+    pub words: Box<[u32]>,
+    pub running: u32,
+}
+
+impl<V: Values> Machine<V> {
+    pub fn new(code: Arc<Code>) -> Self {
+        let slots = std::iter::repeat_with(|| Slot::UNSET).take(code.slots).collect();
+        let mut machine = Machine { slots, words: vec![0; code.words].into(), running: IDLE, code };
+        machine.fill();
+        machine
+    }
+
+    fn fill(&mut self) {
+        for (target, source) in &self.code.initial {
+            let value = Reader { code: &self.code, slots: &self.slots }.make(source, target.ty);
+            self.slots[target.slot as usize] = value.unwrap_or(Slot::UNSET);
+        }
+    }
+
+    /// Makes a halted machine as new.
+    pub fn clear(&mut self) {
+        self.slots.fill_with(|| Slot::UNSET);
+        self.words.fill(0);
+        self.fill();
+    }
+
+    pub fn reader(&self) -> Reader<'_, V> {
+        Reader { code: &self.code, slots: &self.slots }
+    }
+
+    #[inline]
+    pub fn tick<E: ?Sized>(&mut self, env: &mut E, observer: Option<&mut dyn Observer>) -> Status
+    where
+        V: Host<E>,
+    {
+        let Machine { code, slots, words, running } = self;
+        let entry = code.points[*running as usize].entry;
+        match observer {
+            None => Region { code, slots, words, running, probe: &mut () }.run(entry, env),
+            Some(observer) => {
+                Region { code, slots, words, running, probe: &mut watcher(code, observer) }.run(entry, env)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn halt<E: ?Sized>(&mut self, env: &mut E, observer: Option<&mut dyn Observer>)
+    where
+        V: Host<E>,
+    {
+        let Machine { code, slots, words, running } = self;
+        match observer {
+            None => Region { code, slots, words, running, probe: &mut () }.halt(0, env),
+            Some(observer) => {
+                Region { code, slots, words, running, probe: &mut watcher(code, observer) }.halt(0, env)
+            }
+        }
+    }
+
+    /// Calls `visit` with each running point, in order, and with the place of its region's words.
+    pub fn running_points(&self, visit: &mut dyn FnMut(u32, u32)) {
+        self.points_from(self.running, 0, visit);
+    }
+
+    fn points_from(&self, running: u32, base: u32, visit: &mut dyn FnMut(u32, u32)) {
+        if running == IDLE {
+            return;
+        }
+        visit(running, base);
+        let Some(op) = self.code.points[running as usize].op else { return };
+        let activity = self.code.activity(&self.code.ops[op as usize]);
+        for child in &activity.children {
+            let at = base + activity.words.end + child.at;
+            self.points_from(self.words[at as usize], at + 1, visit);
+        }
+    }
+}
+
+fn watcher<'a>(code: &'a Code, observer: &'a mut dyn Observer) -> impl Probe {
+    Watcher::new(observer, code.description(), code.notes.bytes())
+}
+
+impl<V: Values> Inspect for Machine<V> {
+    fn description(&self) -> Description<'_> {
+        self.code.description()
+    }
+
+    fn variables(&self, visit: &mut dyn FnMut(Variable<'_>)) {
+        for variable in &self.code.variables {
+            let name = self.code.name(variable.operand.name);
+            visit(engine::variable(variable.call, name, self.reader().show(variable.operand).value()));
+        }
+    }
+
+    fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
+        self.running_points(&mut |point, _| visit(self.code.points[point as usize].node));
+    }
+}

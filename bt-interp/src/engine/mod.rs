@@ -1,0 +1,168 @@
+//! Runs [`Code`].
+
+mod actions;
+mod call;
+mod controls;
+mod evaluate;
+mod machine;
+
+use crate::code::{Code, Edge, IDLE, Op};
+use crate::value::{Slot, Values};
+use bracetree_runtime::Status;
+use bracetree_runtime::engine::Probe;
+use std::time::Duration;
+
+pub(crate) use actions::MOMENT_WORDS;
+pub use call::{Call, Cloned, Inputs, Kept, Lazy};
+pub(crate) use evaluate::Reader;
+pub(crate) use machine::Machine;
+
+/// Calls the user's nodes in an environment of type `E`.
+#[diagnostic::on_unimplemented(message = "`{E}` is not an environment for this program")]
+pub trait Host<E: ?Sized>: Values {
+    /// Ticks the node with this declaration.
+    fn call<P: Probe>(callee: u32, call: Call<'_, '_, Self, P>, env: &mut E) -> Outcome;
+
+    /// Tells a running node of its halt.
+    fn halt(callee: u32, kept: Kept<'_, Self>, env: &mut E);
+
+    /// The time. A tree that would ask is refused unless the host has a clock.
+    fn now(_env: &E) -> Duration {
+        Duration::ZERO
+    }
+
+    /// A random number. A tree that would ask is refused unless the host has a source.
+    fn random(_env: &mut E) -> u32 {
+        0
+    }
+}
+
+/// What came of [`Host::call`].
+#[derive(Clone, Copy)]
+pub enum Outcome {
+    /// A node that cannot run succeeded.
+    Yes,
+    /// A node that cannot run failed.
+    No,
+    /// A node that can run succeeded.
+    Success,
+    /// A node that can run failed.
+    Failure,
+    /// The node is running.
+    Running,
+    /// An input is unset, and the node was not called.
+    Unset,
+    /// The host has no such node, so the op is the engine's.
+    BuiltIn,
+}
+
+impl Outcome {
+    /// The result of a node that cannot run.
+    #[inline(always)]
+    pub fn answer(succeeded: bool) -> Outcome {
+        if succeeded { Outcome::Yes } else { Outcome::No }
+    }
+
+    /// The result of a node that can run.
+    #[inline(always)]
+    pub fn status(status: Status) -> Outcome {
+        match status {
+            Status::Success => Outcome::Success,
+            Status::Failure => Outcome::Failure,
+            Status::Running => Outcome::Running,
+        }
+    }
+}
+
+/// One region of one agent, for the length of a tick or a halt.
+struct Region<'a, V, P> {
+    code: &'a Code,
+    slots: &'a mut [Slot<V>],
+    words: &'a mut [u32],
+    running: &'a mut u32,
+    probe: &'a mut P,
+}
+
+impl<V: Values, P: Probe> Region<'_, V, P> {
+    #[inline(always)]
+    fn reader(&self) -> Reader<'_, V> {
+        Reader { code: self.code, slots: self.slots }
+    }
+
+    /// The one loop that ticks. The host's `match` on the callee is inlined here, so that a leaf costs one
+    /// indirect jump.
+    #[inline(never)]
+    fn run<E: ?Sized>(&mut self, mut edge: Edge, env: &mut E) -> Status
+    where
+        V: Host<E>,
+    {
+        let ops = &*self.code.ops;
+        loop {
+            self.probe.note(edge.notes);
+            let Some(op) = ops.get(edge.to as usize) else {
+                return match edge.to {
+                    Edge::SUCCESS => Status::Success,
+                    Edge::FAILURE => Status::Failure,
+                    _ => Status::Running,
+                };
+            };
+            edge = match V::call(op.callee, Call::new(self, op), env) {
+                Outcome::Yes => op.yes,
+                Outcome::No => op.no,
+                Outcome::Success => self.end(op, op.yes),
+                Outcome::Failure => self.end(op, op.no),
+                Outcome::Running => {
+                    self.suspend(op, env);
+                    return Status::Running;
+                }
+                Outcome::Unset => self.refuse(op, env),
+                Outcome::BuiltIn => self.act(op, env),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn is_resuming(&self, op: &Op) -> bool {
+        *self.running == op.point && op.point != IDLE
+    }
+
+    #[inline(always)]
+    fn end(&mut self, op: &Op, edge: Edge) -> Edge {
+        if *self.running == op.point {
+            *self.running = IDLE;
+        }
+        edge
+    }
+
+    #[inline(always)]
+    fn suspend<E: ?Sized>(&mut self, op: &Op, env: &mut E)
+    where
+        V: Host<E>,
+    {
+        let [before, after] = if P::LISTENS { self.code.points[op.point as usize].notes } else { [0; 2] };
+        self.probe.note(before);
+        if *self.running != op.point {
+            if *self.running != IDLE {
+                self.halt(self.code.points[op.point as usize].node + 1, env);
+            }
+            *self.running = op.point;
+        }
+        self.probe.note(after);
+    }
+
+    /// Halts what is running, and tells of the nodes from id `from` on.
+    #[inline(never)]
+    fn halt<E: ?Sized>(&mut self, from: u32, env: &mut E)
+    where
+        V: Host<E>,
+    {
+        if *self.running == IDLE {
+            return;
+        }
+        let point = &self.code.points[std::mem::replace(self.running, IDLE) as usize];
+        if let Some(op) = point.op {
+            self.halt_activity(&self.code.ops[op as usize], env);
+        }
+        self.probe.halted(point.path, from);
+    }
+}

@@ -1,0 +1,183 @@
+//! Numbers, bools and the like, with the runtime's arithmetic chosen by their type.
+
+use super::{Plain, Primitive, Slot, Stored};
+use bracetree_runtime::Cause;
+use bracetree_runtime::engine::arithmetic::{Arithmetic, Checked, Integer, Number};
+use bracetree_syntax::ast::Operator;
+use bracetree_syntax::types::{Type, Value};
+use std::cmp::Ordering;
+use std::fmt::{self, Debug};
+use std::time::Duration;
+
+macro_rules! scalars {
+    (integers: $($int:ident $int_ty:ident)*; floats: $($float:ident $float_ty:ident)*; others: $($other:ident $other_ty:ident)*) => {
+        scalars!(@all $($int $int_ty)* $($float $float_ty)* $($other $other_ty)*);
+        scalars!(@numbers $($int)* $($float)*);
+
+        impl Scalar {
+            /// An integer of the type with that name, which the checker has found to hold it.
+            fn integer(name: &str, bits: u128) -> Scalar {
+                match name {
+                    $(stringify!($int_ty) => Scalar::$int(bits as $int_ty),)*
+                    _ => Scalar::I32(bits as i32),
+                }
+            }
+
+            #[inline]
+            pub(crate) fn count(self) -> i64 {
+                match self {
+                    $(Scalar::$int(value) => value.count(),)*
+                    _ => self.rating() as i64,
+                }
+            }
+
+            pub(crate) fn milliseconds(self) -> Checked<Duration> {
+                match self {
+                    $(Scalar::$int(value) => value.milliseconds(),)*
+                    _ => self.count().milliseconds(),
+                }
+            }
+        }
+    };
+    (@numbers $($variant:ident)*) => {
+        impl Scalar {
+            pub(crate) fn rating(self) -> f64 {
+                match self {
+                    $(Scalar::$variant(value) => value.rating(),)*
+                    _ => 0.0,
+                }
+            }
+
+            pub(crate) fn negate(self) -> Checked<Scalar> {
+                match self {
+                    $(Scalar::$variant(value) => value.negate().map(Scalar::$variant),)*
+                    _ => Ok(self),
+                }
+            }
+
+            pub(crate) fn calculate(self, operator: Operator, right: Scalar) -> Checked<Scalar> {
+                match (self, right) {
+                    $((Scalar::$variant(a), Scalar::$variant(b)) => calculate(a, operator, b).map(Scalar::$variant),)*
+                    (Scalar::Duration(time), _) => scale(time, operator, right).map(Scalar::Duration),
+                    // Only a simulation, with its untyped ports, mixes types.
+                    _ => calculate(self.rating(), operator, right.rating()).map(Scalar::F64),
+                }
+            }
+        }
+    };
+    (@all $($variant:ident $ty:ident)*) => {
+        /// What expressions compute with.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Scalar {
+            $(#[doc = concat!("A `", stringify!($ty), "`.")] $variant($ty),)*
+            /// A variant of a declared enum.
+            Variant {
+                /// The enum's place in the program.
+                of: u32,
+                /// The variant's place in the enum.
+                index: u32,
+            },
+            /// In a simulation, a value of a type that only the host would know.
+            StandIn,
+        }
+
+        impl Scalar {
+            #[inline]
+            pub(crate) fn compare(&self, right: &Scalar) -> Option<Ordering> {
+                match (self, right) {
+                    $((Scalar::$variant(a), Scalar::$variant(b)) => a.partial_cmp(b),)*
+                    (Scalar::Variant { index: a, .. }, Scalar::Variant { index: b, .. }) => a.partial_cmp(b),
+                    _ => self.rating().partial_cmp(&right.rating()),
+                }
+            }
+
+            pub(super) fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    $(Scalar::$variant(value) => value.fmt(f),)*
+                    _ => f.write_str("(stand-in)"),
+                }
+            }
+        }
+
+        $(
+            impl Primitive for $ty {}
+
+            impl<V> Stored<V> for $ty {
+                const NAME: &'static str = stringify!($ty);
+
+                #[inline]
+                fn literal(plain: &Plain) -> Option<&Self> {
+                    if let Plain::Scalar(Scalar::$variant(value)) = plain { Some(value) } else { None }
+                }
+
+                #[inline]
+                fn get(slot: &Slot<V>) -> Option<&Self> {
+                    if let Slot::Plain(Plain::Scalar(Scalar::$variant(value))) = slot { Some(value) } else { None }
+                }
+
+                #[inline]
+                fn get_mut(slot: &mut Slot<V>) -> Option<&mut Self> {
+                    if let Slot::Plain(Plain::Scalar(Scalar::$variant(value))) = slot { Some(value) } else { None }
+                }
+
+                #[inline]
+                fn from_slot(slot: Slot<V>) -> Option<Self> {
+                    Self::get(&slot).copied()
+                }
+
+                #[inline]
+                fn into_slot(self) -> Slot<V> {
+                    Slot::Plain(Plain::Scalar(Scalar::$variant(self)))
+                }
+            }
+        )*
+    };
+}
+
+scalars! {
+    integers: I8 i8 I16 i16 I32 i32 I64 i64 I128 i128 Isize isize U8 u8 U16 u16 U32 u32 U64 u64 U128 u128 Usize usize;
+    floats: F32 f32 F64 f64;
+    others: Bool bool Char char Duration Duration
+}
+
+impl Scalar {
+    /// A literal that is no string, array or variant.
+    pub(crate) fn of(value: &Value, ty: &Type) -> Scalar {
+        let integer = |bits| Scalar::integer(if let Type::Int(int) = ty { int.name() } else { "i32" }, bits);
+        match *value {
+            Value::Bool(value) => Scalar::Bool(value),
+            Value::Signed(value) => integer(value as u128),
+            Value::Unsigned(value) => integer(value),
+            Value::Float(value) if *ty == Type::F32 => Scalar::F32(value as f32),
+            Value::Float(value) => Scalar::F64(value),
+            Value::Duration(value) => Scalar::Duration(value),
+            Value::String(_) | Value::Variant { .. } | Value::Array(_) => Scalar::StandIn,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn duration(self) -> Duration {
+        if let Scalar::Duration(time) = self { time } else { Duration::ZERO }
+    }
+}
+
+#[inline]
+fn calculate<T: Number>(left: T, operator: Operator, right: T) -> Checked<T> {
+    match operator {
+        Operator::Add => left.add(right),
+        Operator::Subtract => left.subtract(right),
+        Operator::Multiply => left.multiply(right),
+        Operator::Divide => left.divide(right),
+        _ => left.remainder(right),
+    }
+}
+
+fn scale(time: Duration, operator: Operator, right: Scalar) -> Checked<Duration> {
+    let factor = || u32::try_from(right.count()).or(Err(Cause::OutOfRange));
+    match operator {
+        Operator::Add => time.add(right.duration()),
+        Operator::Subtract => time.subtract(right.duration()),
+        Operator::Multiply => time.multiply(factor()?),
+        _ => time.divide(factor()?),
+    }
+}

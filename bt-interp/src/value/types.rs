@@ -1,0 +1,137 @@
+//! What the engine can do with each of the host's types, and how generated code finds that out.
+//!
+//! A macro sees only the names of types. It asks rustc about them through constants that are defined
+//! twice: on a type, under a bound, and on the trait [`Unable`], to which lookup falls back.
+
+use super::{Plain, Slot, Stored};
+use std::fmt::Debug;
+use std::marker::PhantomData;
+
+type Cloner<V> = fn(&Slot<V>) -> Option<Slot<V>>;
+type Shower<V> = fn(&Slot<V>) -> Option<&dyn Debug>;
+type Comparer<V> = fn(&Slot<V>, &Slot<V>) -> bool;
+type Maker<V> = fn() -> Slot<V>;
+type Converter<V> = fn(&Plain) -> Option<Slot<V>>;
+type Counter<V> = fn(&Slot<V>) -> Option<usize>;
+type Indexer<V> = fn(&Slot<V>, u32) -> Option<Slot<V>>;
+
+/// One of the host's types. Each function is there if the type allows it.
+pub struct TypeInfo<V> {
+    /// The type as it is written.
+    pub text: &'static str,
+    /// Its [`Stored::NAME`], which differs for an alias.
+    pub name: &'static str,
+    /// `Clone`
+    pub clone: Option<Cloner<V>>,
+    /// `Debug`
+    pub show: Option<Shower<V>>,
+    /// `PartialEq`
+    pub equal: Option<Comparer<V>>,
+    /// `Default`
+    pub default: Option<Maker<V>>,
+    /// The value of a literal.
+    pub literal: Option<Converter<V>>,
+    /// The place of an enum's variant, or the length of a list.
+    pub count: Option<Counter<V>>,
+    /// A clone of an element of a list.
+    pub element: Option<Indexer<V>>,
+}
+
+/// Asks what `T` can do.
+pub struct Able<V, T>(PhantomData<(V, T)>);
+
+impl<V, T: Stored<V> + Clone> Able<V, T> {
+    /// See [`TypeInfo::clone`].
+    pub const CLONE: Option<Cloner<V>> = Some(|slot| T::get(slot).cloned().map(T::into_slot));
+}
+
+impl<V, T: Stored<V> + Debug + 'static> Able<V, T> {
+    /// See [`TypeInfo::show`].
+    pub const SHOW: Option<Shower<V>> = Some(|slot| Some(T::get(slot)?));
+}
+
+impl<V, T: Stored<V> + PartialEq> Able<V, T> {
+    /// See [`TypeInfo::equal`].
+    pub const EQUAL: Option<Comparer<V>> = Some(|a, b| T::get(a) == T::get(b));
+}
+
+impl<V, T: Stored<V> + Default> Able<V, T> {
+    /// See [`TypeInfo::default`].
+    pub const DEFAULT: Option<Maker<V>> = Some(|| T::default().into_slot());
+}
+
+impl<V, List: Stored<V> + AsRef<[T]>, T: Stored<V> + Clone> Able<V, (List, T)> {
+    /// See [`TypeInfo::element`].
+    pub const ELEMENT: Option<Indexer<V>> = Some(|slot, round| {
+        bracetree_runtime::engine::rules::element(List::get(slot)?.as_ref(), round).cloned().map(T::into_slot)
+    });
+}
+
+/// The answers for a type that lacks a trait.
+pub trait Unable<V> {
+    /// It is not `Clone`.
+    const CLONE: Option<Cloner<V>> = None;
+    /// It is not `Debug`.
+    const SHOW: Option<Shower<V>> = None;
+    /// It is not `PartialEq`.
+    const EQUAL: Option<Comparer<V>> = None;
+    /// It is not `Default`.
+    const DEFAULT: Option<Maker<V>> = None;
+    /// Its elements are not `Clone`.
+    const ELEMENT: Option<Indexer<V>> = None;
+}
+
+impl<V, T> Unable<V> for Able<V, T> {}
+
+/// Asks whether two names are one type, which may then have only one [`Stored`].
+pub struct Pair<A, B>(PhantomData<(A, B)>);
+
+impl<T> Pair<T, T> {
+    /// They are.
+    pub const SAME: bool = true;
+}
+
+/// Asks whether a name is an alias of a primitive.
+pub struct Is<T>(PhantomData<T>);
+
+impl<T: super::Primitive> Is<T> {
+    /// It is.
+    pub const SAME: bool = true;
+}
+
+/// The answer of [`Pair`] and [`Is`] for types that differ.
+pub trait Distinct {
+    /// They are not the same.
+    const SAME: bool = false;
+}
+
+impl<A, B> Distinct for Pair<A, B> {}
+impl<T> Distinct for Is<T> {}
+
+/// Gives `T`, or for an alias of an earlier type a [`Duplicate`].
+pub struct Pick<T, const PLACE: usize, const IS_ALIAS: bool>(PhantomData<T>);
+
+/// The result of a [`Pick`].
+pub trait Picked {
+    /// The type.
+    type Type;
+}
+
+impl<T, const PLACE: usize> Picked for Pick<T, PLACE, false> {
+    type Type = T;
+}
+
+impl<T, const PLACE: usize> Picked for Pick<T, PLACE, true> {
+    type Type = Duplicate<PLACE>;
+}
+
+/// What the variant of an alias holds.
+#[derive(Clone)]
+pub enum Duplicate<const PLACE: usize> {}
+
+/// The value of an array literal.
+pub fn array<T, const N: usize>(plain: &Plain, element: impl Fn(&Plain) -> Option<T>) -> Option<[T; N]> {
+    let Plain::List(items) = plain else { return None };
+    let elements: [Option<T>; N] = std::array::from_fn(|index| element(items.get(index)?));
+    elements.iter().all(Option::is_some).then(|| elements.map(Option::unwrap))
+}
