@@ -139,7 +139,9 @@ impl Checker<'_> {
         let span = expr.span;
         if let Some((literal, negative)) = signed(expr) {
             let ty = if wanted.is_known() { wanted.clone() } else { natural_type(literal) };
-            return self.value(literals::exactly(literal, negative, &ty, span), &ty, span);
+            let value = literals::exactly(literal, negative, &ty, span)
+                .map_err(|error| self.unquoted(error, literal, &ty));
+            return self.value(value, &ty, span);
         }
         match &expr.kind {
             ast::ExprKind::Path(path) => self.path(scope, path),
@@ -161,6 +163,17 @@ impl Checker<'_> {
             }
             _ => error(span),
         }
+    }
+
+    /// Offers the literal that a string would have been converted to on a port.
+    fn unquoted(&self, mut error: Diagnostic, literal: &Literal, ty: &Type) -> Diagnostic {
+        if let Literal::String(text) = literal
+            && let Ok(value) = literals::convert(text, ty, self.enum_of(ty), error.span)
+        {
+            error.help = Some(format!("a string is converted only on a port; write `{value}`"));
+            error.replacement = Some(value.to_string());
+        }
+        error
     }
 
     fn path(&mut self, scope: Scope, path: &ast::Path) -> Expr {

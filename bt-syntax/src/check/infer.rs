@@ -221,10 +221,9 @@ impl Checker<'_> {
                 literal @ (Literal::Integer(_, None)
                 | Literal::Float(_, None)
                 | Literal::String(_)
-                | Literal::Bool(_)
-                | Literal::Duration(_)),
+                | Literal::Bool(_)),
             ) => inference.unifier.hint(natural_type(literal), span),
-            ExprKind::Literal(suffixed) => inference.unifier.firm(&natural_type(suffixed), span),
+            ExprKind::Literal(with_suffix) => inference.unifier.firm(&natural_type(with_suffix), span),
             ExprKind::Path(path) => match self.value_symbol(Some(tree), path) {
                 Some(Symbol::Variable(_, variable)) => inference.variables[tree][variable],
                 Some(Symbol::Constant(id)) => inference.unifier.firm(&self.model.constants[id].ty, span),

@@ -32,6 +32,7 @@ fn types_flow_both_ways_through_subtree_arguments() {
 fn a_duration_is_scaled_by_a_whole_number_wherever_its_type_comes_from() {
     let text = "tree pause(in t) = Wait (time <- t * 2)
                 tree main = Sequence { var base = 1s  var n = 3  pause (t <- n * base) }";
+    assert_eq!(variables(&sequence("Sleep (msec <- t)  var t = 1s"), "main"), "t: Duration = 1s");
     assert_eq!(variables(text, "pause"), "t: Duration");
     assert_eq!(variables(text, "main"), "base: Duration = 1s, n: u32 = 3");
 }
@@ -133,6 +134,7 @@ fn a_mismatch_is_blamed_on_the_place_that_disagrees() {
         ("var hp = 3  hp < \"x\"", "\"x\"", "expected `i32`, found a string"),
         ("var hp = 3  if (hp) { A }", "hp", "expected `bool`, but `hp` is `i32`"),
         ("Count (n)  var f = 1f32  n < f", "f", "expected `u8`, but `f` is `f32`"),
+        ("var g = \"forward\"  Shift (gear <- g)", "\"forward\"", "only on a port; write `Gear::Forward`"),
         ("Count (n)  n = true", "true", "expected `u8`, found a bool"),
         ("var n = 1  n = n < 2", "n < 2", "expected `i32`, found `bool`"),
         ("var s = \"a\" + \"b\"", "\"a\" + \"b\"", "`+` does not apply to `String`"),
