@@ -11,7 +11,11 @@ const ROUNDS = 11;
 /** Runs in the page. Notes the time from the last key, or else from the navigation, to each new drawing. */
 const PROBE = `
   let start = 0, drawn;
-  window.times = [];
+  const times = [];
+  window.nextTime = async () => {
+    while (times.length === 0) await new Promise((wake) => setTimeout(wake, 20));
+    return times.pop();
+  };
   addEventListener("keydown", (event) => (start = event.timeStamp), true);
   new MutationObserver(() => {
     const revision = document.querySelector("main:has(.card, .overview)")?.dataset.revision;
@@ -32,7 +36,7 @@ await scoped(async (scope) => {
     const times: number[] = [];
     for (let round = 0; round < ROUNDS; round++) {
       await action(round);
-      times.push(Number(await (await page.waitForFunction("times.pop()")).jsonValue()));
+      times.push(await page.evaluate<number>("nextTime()"));
     }
     times.sort((a, b) => a - b);
     const [median, worst] = [times[ROUNDS >> 1], times.at(-1)].map((time) => Math.round(time ?? NaN));

@@ -15,7 +15,7 @@ import { chromium, type Browser, type BrowserContextOptions, type Locator, type 
 export const REPOSITORY = resolve(import.meta.dirname, "../../..");
 export const TARGET = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target");
 export const BT = process.env.BT ?? join(TARGET, "debug/bt");
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
 /** Runs clean-ups at its end. A test's context is one. */
 export interface Scope {

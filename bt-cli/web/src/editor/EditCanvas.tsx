@@ -59,7 +59,7 @@ export function EditCanvas({
     if (spot) commands.move([done.id], spot);
     else if (card?.unconnected && !card.parent) commands.move([done.id], { at: centreOf(card) });
     // The card stays where it was dropped until the edit has given it a new place.
-    void session.run(() => Promise.resolve(setDrag(undefined)));
+    void session.run(() => setDrag(undefined));
   };
 
   const connect: OnConnectEnd = (event, { fromHandle }) => {

@@ -63,10 +63,8 @@ export function Palette({ templates, onPick, onDeclare, onCarry, searchRef, chil
     if (step) {
       const index = current ? listed.indexOf(current) + step : 0;
       setPointed(listed[index]?.text ?? pointed);
-      event.currentTarget
-        .closest(".palette")
-        ?.querySelectorAll(".template")
-        [index]?.scrollIntoView({ block: "nearest" });
+      const rows = event.currentTarget.closest(".palette")?.querySelectorAll(".template");
+      rows?.[index]?.scrollIntoView({ block: "nearest" });
     } else if (event.key === "Enter") {
       pick(current);
       event.currentTarget.blur();

@@ -75,7 +75,7 @@ export class Session extends Store<State> {
   }
 
   /** Runs a task after those before it, and shows why if it fails. Gives whether it succeeded. */
-  run(task: () => Promise<unknown>, onRefusal = (reason: string) => this.notify(reason)): Promise<boolean> {
+  run(task: () => unknown, onRefusal = (reason: string) => this.notify(reason)): Promise<boolean> {
     const done = this.queue.then(task).then(
       () => true,
       (error: unknown) => {
@@ -174,11 +174,11 @@ export class Session extends Store<State> {
   }
 
   undo() {
-    void this.run(() => Promise.resolve(undo(this.editor)));
+    void this.run(() => undo(this.editor));
   }
 
   redo() {
-    void this.run(() => Promise.resolve(redo(this.editor)));
+    void this.run(() => redo(this.editor));
   }
 
   /** Selects nodes and brings the first into sight, on the canvas and if `inText` in the text. */

@@ -11,6 +11,7 @@ export type CardNode = Node<{
   direction: Direction;
   selected: boolean;
   status?: Status;
+  earlier: boolean;
   onFold: (id: string) => void;
 }>;
 
@@ -18,7 +19,7 @@ export type CardNode = Node<{
 export const INLET = "in";
 
 function CardView({
-  data: { card, direction, selected, status, onFold },
+  data: { card, direction, selected, status, earlier, onFold },
   isConnectable,
 }: NodeProps<CardNode>) {
   const { node, parent, hidden } = card;
@@ -39,7 +40,13 @@ function CardView({
       style={{ left: x, top: y }}
     />
   );
-  const marks = [selected && "selected", card.unconnected && "unconnected", node.problem?.severity, status];
+  const marks = [
+    selected && "selected",
+    card.unconnected && "unconnected",
+    node.problem?.severity,
+    status,
+    earlier && "earlier",
+  ];
   return (
     <div
       className={`card kind-${node.kind} ${direction} ${marks.filter(Boolean).join(" ")}`}
@@ -106,6 +113,7 @@ export const NODE_TYPES = {
       a.card === b.card &&
       a.selected === b.selected &&
       a.status === b.status &&
+      a.earlier === b.earlier &&
       a.onFold === b.onFold &&
       before === after,
   ),

@@ -19,6 +19,7 @@ interface Props {
   /** Also draws the cards, as plain boxes, and merges everything into a few paths. */
   overview: boolean;
   statuses?: ReadonlyMap<string, Status>;
+  earlier?: ReadonlySet<string>;
   selected: ReadonlySet<string>;
   /** A link is named by the node that it leads to. */
   selectedLink?: string;
@@ -26,7 +27,9 @@ interface Props {
 }
 
 /** The links that cross `area`. A link takes the status of the node that it leads to. */
-export function Links({ layout, area, overview, statuses, selected, selectedLink, onSelectLink }: Props) {
+export function Links(props: Props) {
+  const { layout, area, overview, statuses, earlier, selected, selectedLink, onSelectLink } = props;
+  const age = (id: string) => (earlier?.has(id) ? "earlier" : "");
   const links: { card: Card; path: string; status?: Status }[] = [];
   for (const card of layout.cards.values()) {
     const parent = card.parent && layout.cards.get(card.parent.id);
@@ -40,12 +43,12 @@ export function Links({ layout, area, overview, statuses, selected, selectedLink
   if (overview) {
     const paths = new Map<string, string>();
     const add = (style: string, path: string) => paths.set(style, (paths.get(style) ?? "") + path);
-    for (const { path, status } of links) add(`link ${status ?? ""}`, path);
+    for (const { card, path, status } of links) add(`link ${status ?? ""} ${age(card.node.id)}`, path);
     for (const [id, card] of layout.cards) {
       if (!overlaps(card, area)) continue;
       const mark = selected.has(id) ? "selected" : (statuses?.get(id) ?? card.node.problem?.severity ?? "");
       add(
-        `block kind-${card.node.kind} ${mark}`,
+        `block kind-${card.node.kind} ${mark} ${age(id)}`,
         `M${card.x} ${card.y}h${card.width}v${card.height}H${card.x}z`,
       );
     }
@@ -75,7 +78,7 @@ export function Links({ layout, area, overview, statuses, selected, selectedLink
             />
           )}
           <path
-            className={`link ${status ?? ""} ${unconnected ? "unconnected" : ""} ${node.id === selectedLink ? "selected" : ""}`}
+            className={`link ${status ?? ""} ${age(node.id)} ${unconnected ? "unconnected" : ""} ${node.id === selectedLink ? "selected" : ""}`}
             d={path}
           />
         </g>

@@ -34,6 +34,8 @@ export interface CanvasProps {
   /** Names what is shown. The view starts over when this or the direction changes. */
   subject: string;
   statuses?: ReadonlyMap<string, Status>;
+  /** The nodes whose status is from an earlier tick, and is drawn faintly. */
+  earlier?: ReadonlySet<string>;
   selected: ReadonlySet<string>;
   /** A node to bring into sight, each time this object is a new one. */
   reveal?: { id: string };
@@ -60,7 +62,8 @@ export function TreeCanvas(props: CanvasProps) {
 
 /** A `TreeCanvas` for a caller that has its own `ReactFlowProvider`. */
 export function Surface(props: CanvasProps) {
-  const { layout, subject, statuses, selected, reveal, onSelect, onFold, onDirection, onOpen } = props;
+  const { layout, subject, statuses, earlier, selected, reveal, onSelect, onFold, onDirection, onOpen } =
+    props;
   const { direction } = layout;
   const flow = useReactFlow();
   const camera = useCamera();
@@ -83,12 +86,13 @@ export function Surface(props: CanvasProps) {
           onFold,
           selected: selected.has(node.id),
           status: statuses?.get(node.id),
+          earlier: earlier?.has(node.id) ?? false,
         };
         const size = { width, height };
         const box = { position: { x, y }, measured: size, ...size, handles: handles(card, direction) };
         return { id: node.id, type: "card", selectable: false, zIndex: data.selected ? 1 : 0, data, ...box };
       }),
-    [overview, visible, direction, onFold, selected, statuses],
+    [overview, visible, direction, onFold, selected, statuses, earlier],
   );
 
   const start = useEffectEvent(() => camera.start(layout));
