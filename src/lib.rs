@@ -6,6 +6,9 @@ pub use bracetree_runtime::{
     Random, Running, Status, Tree, Value, Variable,
 };
 
+#[cfg(feature = "live")]
+pub mod live;
+
 pub use bracetree_macros::behavior_tree;
 #[cfg(feature = "alloc")]
 pub use bracetree_runtime::observe;

@@ -4,7 +4,10 @@
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { build } from "vite";
 
-const PAGES = [{ name: "editor", title: "Bracetree editor", folder: "dist/editor" }];
+const PAGES = [
+  { name: "editor", title: "Bracetree editor", folder: "dist/editor" },
+  { name: "live", title: "Bracetree", folder: "../../bt-live/page" },
+];
 
 const ICON =
   "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'><rect width='24' height='24' rx='6' fill='#4263eb'/>" +

@@ -40,6 +40,8 @@ const PATHS = {
   pause: "M8 5v14M16 5v14",
   step: "M5 5l10 7-10 7zM19 5v14",
   back: "M19 5L9 12l10 7zM5 5v14",
+  previous: "M15 5l-7 7 7 7",
+  next: "M9 5l7 7-7 7",
   reset: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13",
   warning: "M12 4l9 16H3zM12 10v4M12 17v.1",
   info: `${circle(12, 12, 9)}M12 11v5M12 8v.1`,

@@ -1,0 +1,86 @@
+import { useRef, type KeyboardEvent } from "react";
+import { IconButton } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { useShortcuts } from "../ui/shortcuts";
+import { AGENTS_A_PAGE, type Agent, type Roster } from "./protocol";
+
+export interface Query {
+  search: string;
+  skip: number;
+}
+
+interface Props {
+  roster: Roster;
+  query: Query;
+  onQuery: (query: Query) => void;
+  picked?: Agent;
+  onPick: (agent: Agent) => void;
+}
+
+export function AgentList({ roster: { agents, found, total }, query, onQuery, picked, onPick }: Props) {
+  const field = useRef<HTMLInputElement>(null);
+  const move = (by: number) => {
+    const next = agents[Math.max(agents.findIndex(({ id }) => id === picked?.id) + by, 0)];
+    if (next) onPick(next);
+  };
+  useShortcuts({ "/": () => field.current?.select(), arrowup: () => move(-1), arrowdown: () => move(1) });
+  const onKeyDown = ({ key }: KeyboardEvent) => {
+    if (key === "Enter" && agents[0]) onPick(agents[0]);
+    if (key === "Enter" || key === "Escape") field.current?.blur();
+  };
+  const turn = (pages: number) => onQuery({ ...query, skip: query.skip + pages * AGENTS_A_PAGE });
+  const count = (number: number) => number.toLocaleString("en");
+  return (
+    <nav className="agents" aria-label="Agents">
+      <label className="search">
+        <Icon name="search" />
+        <input
+          ref={field}
+          type="search"
+          aria-label="Find an agent"
+          placeholder={`Find among ${count(total)}`}
+          maxLength={200}
+          value={query.search}
+          onChange={({ target }) => onQuery({ search: target.value, skip: 0 })}
+          onKeyDown={onKeyDown}
+        />
+      </label>
+      <div className="agent-rows">
+        {agents.map((agent) => (
+          <button
+            key={agent.id}
+            className="quiet agent"
+            aria-pressed={agent.id === picked?.id}
+            title={`${agent.name}: ${agent.status}`}
+            onClick={() => onPick(agent)}
+          >
+            <span className={`dot ${agent.status}`} />
+            <span className="agent-name">{agent.name}</span>
+            <span className="agent-tree">{agent.tree}</span>
+          </button>
+        ))}
+        {found === 0 && total > 0 && <p className="muted">No agent or tree has that name.</p>}
+      </div>
+      {(found > AGENTS_A_PAGE || query.skip > 0) && (
+        <footer>
+          <IconButton
+            icon="previous"
+            label="Earlier agents"
+            disabled={query.skip === 0}
+            onClick={() => turn(-1)}
+          />
+          <span className="muted">
+            {count(Math.min(query.skip + 1, found))}–{count(Math.min(query.skip + AGENTS_A_PAGE, found))} of{" "}
+            {count(found)}
+          </span>
+          <IconButton
+            icon="next"
+            label="Later agents"
+            disabled={query.skip + AGENTS_A_PAGE >= found}
+            onClick={() => turn(1)}
+          />
+        </footer>
+      )}
+    </nav>
+  );
+}

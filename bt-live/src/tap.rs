@@ -1,0 +1,94 @@
+//! What recording and watching share: a tree whose ticks are captured when someone wants them.
+
+use crate::format::capture::Capture;
+use bracetree_runtime::{Description, Inspect, Observer, Status, Tree, Variable};
+
+/// Takes the ticks of one agent.
+pub(crate) trait Tap {
+    /// Begins a capture, if this tick or halt is wanted.
+    fn begin(&mut self) -> Option<&mut Capture>;
+
+    /// Follows every tick, and every halt, which has no status. `captured` is whether it was wanted.
+    fn end(&mut self, tree: &(impl Inspect + ?Sized), status: Option<Status>, captured: bool);
+}
+
+pub(crate) struct Tapped<'a, P, T: ?Sized> {
+    pub tap: &'a mut P,
+    pub tree: &'a mut T,
+}
+
+impl<P: Tap, T: Inspect + ?Sized> Tapped<'_, P, T> {
+    #[inline]
+    fn run<R: Outcome>(&mut self, run: impl FnOnce(&mut T, Option<&mut Capture>) -> R) -> R {
+        let capture = self.tap.begin();
+        let captured = capture.is_some();
+        let outcome = run(self.tree, capture);
+        self.tap.end(self.tree, outcome.status(), captured);
+        outcome
+    }
+}
+
+trait Outcome {
+    fn status(&self) -> Option<Status>;
+}
+
+impl Outcome for Status {
+    #[inline]
+    fn status(&self) -> Option<Status> {
+        Some(*self)
+    }
+}
+
+impl Outcome for () {
+    fn status(&self) -> Option<Status> {
+        None
+    }
+}
+
+impl<E: ?Sized, P: Tap, T: Tree<E> + ?Sized> Tree<E> for Tapped<'_, P, T> {
+    #[inline]
+    fn tick(&mut self, env: &mut E) -> Status {
+        self.run(|tree, capture| match capture {
+            Some(capture) => tree.tick_with(env, capture),
+            None => tree.tick(env),
+        })
+    }
+
+    fn tick_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
+        self.run(|tree, capture| tree.tick_with(env, &mut (capture, observer)))
+    }
+
+    fn halt(&mut self, env: &mut E) {
+        self.run(|tree, capture| match capture {
+            Some(capture) => tree.halt_with(env, capture),
+            None => tree.halt(env),
+        });
+    }
+
+    fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer) {
+        self.run(|tree, capture| tree.halt_with(env, &mut (capture, observer)));
+    }
+
+    fn reset(&mut self, env: &mut E) {
+        self.run(|tree, capture| {
+            if let Some(capture) = capture {
+                tree.halt_with(env, capture);
+            }
+            tree.reset(env);
+        });
+    }
+}
+
+impl<P, T: Inspect + ?Sized> Inspect for Tapped<'_, P, T> {
+    fn description(&self) -> Description<'_> {
+        self.tree.description()
+    }
+
+    fn variables(&self, visit: &mut dyn FnMut(Variable<'_>)) {
+        self.tree.variables(visit);
+    }
+
+    fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
+        self.tree.resume_points(visit);
+    }
+}

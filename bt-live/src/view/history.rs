@@ -1,0 +1,152 @@
+//! The ticks of one agent that one page can look back on. Each is a frame, and frames count up from 0.
+
+use super::scene::Scene;
+use crate::format::outline::Outline;
+use crate::format::tick::Body;
+use bracetree_runtime::Status;
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How much of a running agent's past is kept. While the page is paused it may grow to twice as much.
+const KEPT_FRAMES: u64 = 10_000;
+const KEPT_BYTES: usize = 8 << 20;
+const CHUNK_BYTES: usize = 16 << 10;
+
+#[derive(Default)]
+pub(crate) struct History {
+    chunks: VecDeque<Chunk>,
+    /// As the last frame left it.
+    scene: Scene,
+    /// The last frame's, to tell whether the next one differs.
+    pattern: u64,
+    end: u64,
+    bytes: usize,
+    /// The page is paused, so no frame may be dropped from under it.
+    pub held: bool,
+}
+
+/// Frames of one tree, with the scene before them, so that a look back replays no more than these.
+struct Chunk {
+    first: u64,
+    tree: Arc<Outline>,
+    /// The first frame since the agent changed to this tree.
+    tree_since: u64,
+    before: Scene,
+    ticks: Vec<u8>,
+    frames: Vec<Frame>,
+    bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    /// In the chunk's `ticks`.
+    end: usize,
+    pub status: Option<Status>,
+    /// Whether other nodes are left running than in the frame before, or the tree ended in another way.
+    pub changed: bool,
+}
+
+/// Everything that the page shows of one frame.
+pub(super) struct Picture<'a> {
+    pub frame: u64,
+    pub tick: Body<'a>,
+    pub tree: &'a Outline,
+    pub tree_since: u64,
+    pub scene: Cow<'a, Scene>,
+}
+
+impl Chunk {
+    fn tick(&self, index: usize) -> Body<'_> {
+        let start = index.checked_sub(1).map_or(0, |before| self.frames[before].end);
+        Body::of_checked(&self.ticks[start..self.frames[index].end])
+    }
+
+    /// A chunk is no smaller than its scene, so scenes at most double the memory.
+    fn is_full(&self) -> bool {
+        self.ticks.len() >= CHUNK_BYTES.max(self.before.bytes())
+    }
+}
+
+impl History {
+    pub fn push(&mut self, tree: &Arc<Outline>, tick: &[u8]) {
+        if self.held && self.is_over(2) {
+            return;
+        }
+        let last = self.chunks.back().filter(|last| Arc::ptr_eq(&last.tree, tree));
+        let (same_tree, mut added) = (last.is_some(), tick.len() + size_of::<Frame>());
+        if last.is_none_or(Chunk::is_full) {
+            let tree_since = last.map_or(self.end, |last| last.tree_since);
+            if !same_tree {
+                self.scene = Scene::default();
+                added += tree.bytes();
+            }
+            added += size_of::<Chunk>() + self.scene.bytes();
+            self.chunks.push_back(Chunk {
+                first: self.end,
+                tree: Arc::clone(tree),
+                tree_since,
+                before: self.scene.clone(),
+                ticks: Vec::new(),
+                frames: Vec::new(),
+                bytes: 0,
+            });
+        }
+        let Some(chunk) = self.chunks.back_mut() else { return };
+        let body = Body::of_checked(tick);
+        let pattern = self.scene.apply(self.end, body, tree);
+        chunk.ticks.extend_from_slice(tick);
+        let changed = !same_tree || pattern != self.pattern;
+        chunk.frames.push(Frame { end: chunk.ticks.len(), status: body.status, changed });
+        chunk.bytes += added;
+        (self.pattern, self.end, self.bytes) = (pattern, self.end + 1, self.bytes + added);
+    }
+
+    /// Drops the oldest frames, down to what is kept of a running agent.
+    pub fn trim(&mut self) {
+        while !self.held && self.chunks.len() > 1 && self.is_over(1) {
+            self.bytes -= self.chunks.pop_front().map_or(0, |chunk| chunk.bytes);
+        }
+    }
+
+    fn is_over(&self, times: u8) -> bool {
+        self.bytes > KEPT_BYTES * usize::from(times)
+            || self.end - self.span().start > KEPT_FRAMES * u64::from(times)
+    }
+
+    pub fn span(&self) -> Range<u64> {
+        self.chunks.front().map_or(self.end, |chunk| chunk.first)..self.end
+    }
+
+    pub(super) fn frames(&self) -> impl DoubleEndedIterator<Item = (u64, Frame)> {
+        self.chunks.iter().flat_map(|chunk| {
+            chunk.frames.iter().enumerate().map(|(index, &frame)| (chunk.first + index as u64, frame))
+        })
+    }
+
+    /// The tree that the agent changed to in this frame.
+    pub(super) fn tree(&self, since: u64) -> Option<Arc<Outline>> {
+        self.chunks.iter().find(|chunk| chunk.tree_since == since).map(|chunk| Arc::clone(&chunk.tree))
+    }
+
+    /// The picture of a frame, or of the nearest one that is kept.
+    pub(super) fn picture(&self, frame: u64) -> Option<Picture<'_>> {
+        let frame = frame.max(self.span().start).min(self.end.checked_sub(1)?);
+        let chunk = &self.chunks[self.chunks.partition_point(|chunk| chunk.first <= frame) - 1];
+        let (mut scene, last) = (Cow::Borrowed(&self.scene), (frame - chunk.first) as usize);
+        if frame + 1 < self.end {
+            scene = Cow::Borrowed(&chunk.before);
+            for index in 0..=last {
+                scene.to_mut().apply(chunk.first + index as u64, chunk.tick(index), &chunk.tree);
+            }
+        }
+        Some(Picture {
+            frame,
+            tick: chunk.tick(last),
+            tree: &chunk.tree,
+            tree_since: chunk.tree_since,
+            scene,
+        })
+    }
+}

@@ -1,0 +1,16 @@
+//! A file of version 1, which every release must go on reading. Neither it nor its listing may be regenerated.
+
+use crate::trees::{contents, described};
+use bracetree::live::{Ending, RecordedValue, Recording};
+
+#[test]
+fn version_1_opens() {
+    let recording = Recording::open("tests/live/fixtures/version-1.btrec").unwrap();
+    assert_eq!(recording.ending(), Ending::Finished);
+    assert_eq!(recording.agents().map(|agent| agent.name()).collect::<Vec<_>>(), ["guard", "sleeper"]);
+    let first = recording.ticks().next().unwrap();
+    assert_eq!(first.variable("enemy"), Some(RecordedValue::Unset));
+
+    let listing = [described(first.description()), contents(&recording)].concat();
+    assert_eq!(listing, include_str!("fixtures/version-1.txt").lines().collect::<Vec<_>>());
+}

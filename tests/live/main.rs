@@ -1,0 +1,9 @@
+//! Recordings and the live view, as a program and a client of the view's server meet them.
+
+mod client;
+mod damage;
+mod fixture;
+mod limits;
+mod recording;
+mod trees;
+mod view;
