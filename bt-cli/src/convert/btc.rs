@@ -1,7 +1,7 @@
 //! Writing a `.btc` file or a macro call as a `.btc` file that needs neither `--nodes` nor `--infer`.
 
 use super::report::Report;
-use bracetree_syntax::ast::ItemKind;
+use bracetree_syntax::ast::{ItemKind, Name};
 use bracetree_syntax::check::Checked;
 use bracetree_syntax::model::{Declaration, Model, NodeKind, Symbol};
 use bracetree_syntax::print;
@@ -52,7 +52,9 @@ pub fn write(checked: &Checked, report: &mut Report) -> String {
         _ if crate::input::is_rust(source) => "",
         _ => source.text(),
     };
-    let text = if added.is_empty() { own.to_owned() } else { format!("{added}\n{own}") };
+    let is_whole = own.len() == source.text().len();
+    let (header, rest) = own.split_at(if is_whole { super::header_length(checked) } else { 0 });
+    let text = if added.is_empty() { own.to_owned() } else { format!("{header}\n\n{added}\n{rest}") };
     print::format(&text).unwrap_or_else(|errors| {
         errors.into_iter().for_each(|error| report.error(Span::default(), error.message));
         text
@@ -77,7 +79,7 @@ fn own_files(model: &Model) -> HashSet<FileId> {
     own
 }
 
-fn declared_name(item: &ItemKind) -> Option<&bracetree_syntax::ast::Name> {
+fn declared_name(item: &ItemKind) -> Option<&Name> {
     match item {
         ItemKind::Enum { name, .. } | ItemKind::Const { name, .. } => Some(name),
         ItemKind::Node(node) => Some(&node.name),

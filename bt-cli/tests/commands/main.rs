@@ -1,6 +1,7 @@
 //! Tests that drive the `bt` binary as a user does.
 
 mod check;
+mod convert;
 mod fmt;
 mod graph;
 mod sandbox;

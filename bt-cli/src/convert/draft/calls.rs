@@ -1,10 +1,11 @@
 //! Making explicit every variable that passes between a subtree and its callers.
 
+use super::budget::Budget;
 use super::{Expr, GLOBAL, Kind, Node, Program, Tree};
 use crate::convert::order::successors_first;
 use crate::convert::report::{Report, quoted};
 use bracetree_syntax::diagnostic::Diagnostic;
-use bracetree_syntax::limits;
+
 use bracetree_syntax::source::Span;
 use std::collections::HashSet;
 
@@ -15,21 +16,15 @@ pub fn connect(program: &mut Program, report: &mut Report) -> Option<Vec<usize>>
         program.trees[callee].is_called = true;
     }
     let mut variables: Vec<Vec<(String, Option<Expr>)>> = vec![Vec::new(); order.len()];
-    let mut budget = limits::EXPANDED_NODES;
+    let mut budget = Budget::default();
     for &id in &order {
         let tree = &mut program.trees[id];
-        let mut too_many = None;
+
         tree.root.edit(&mut |node| {
             let Kind::Call { tree: callee, shares } = node.kind else { return };
-            match budget.checked_sub(variables[callee].len()) {
-                Some(left) => budget = left,
-                None => return too_many = Some(node.span),
-            }
-            bind_implied(node, shares, &variables[callee]);
+            bind_implied(node, shares, &variables[callee], &mut budget, report);
         });
-        if let Some(span) = too_many {
-            let limit = limits::EXPANDED_NODES;
-            report.error(span, format!("the subtree calls involve more than the limit of {limit} variables"));
+        if report.has_errors() {
             return None;
         }
         if !tree.is_called {
@@ -41,14 +36,22 @@ pub fn connect(program: &mut Program, report: &mut Report) -> Option<Vec<usize>>
     Some(order)
 }
 
-fn bind_implied(call: &mut Node, shares: bool, variables: &[(String, Option<Expr>)]) {
+fn bind_implied(
+    call: &mut Node,
+    shares: bool,
+    variables: &[(String, Option<Expr>)],
+    budget: &mut Budget,
+    report: &mut Report,
+) {
     let bound: HashSet<_> = call.arguments.iter().map(|argument| argument.port.clone()).collect();
     for (name, default) in variables.iter().filter(|(name, _)| !bound.contains(name)) {
         // A leading underscore keeps a variable private.
         let is_shared = name.starts_with(GLOBAL) || shares && !name.starts_with('_');
-        let value = if is_shared { Some(Expr::Variable(name.clone())) } else { default.clone() };
-        let argument = |value| super::Argument { port: name.clone(), value, span: call.span };
-        call.arguments.extend(value.map(argument));
+        let same = Expr::Variable(if is_shared { name.clone() } else { String::new() });
+        let value = if is_shared { Some(&same) } else { default.as_ref() };
+        if !budget.bind(call, name, value, report) {
+            return;
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! `directions` decides which ports write, `parameters` gives each tree its header, `typing` finds
 //! the types, and `emit` writes the text. The checker then has the last word.
 
+mod budget;
 mod calls;
 mod directions;
 mod emit;

@@ -1,5 +1,6 @@
 //! The user's nodes: taken from `--nodes` or from the file's own model, or inferred from their uses.
 
+use super::budget::Budget;
 use super::{Argument, Expr, Kind, Node, Port};
 use crate::convert::report::{Report, quoted};
 use bracetree_syntax::ast::{Arity, Direction, Returns};
@@ -68,6 +69,7 @@ pub struct Nodes {
     default_bindings: Vec<Vec<(String, Expr)>>,
     /// The index of each of the user's own declarations.
     given: HashMap<String, usize>,
+    budget: Budget,
 }
 
 impl Nodes {
@@ -156,7 +158,9 @@ impl Nodes {
         }
         let bound: HashSet<_> = node.arguments.iter().map(|argument| argument.port.clone()).collect();
         for (port, variable) in self.default_bindings[id].iter().filter(|(port, _)| !bound.contains(port)) {
-            node = node.bind(port, variable.clone());
+            if !self.budget.bind(&mut node, port, Some(variable), report) {
+                break;
+            }
         }
         Node { kind: Kind::User(id), ..node }
     }

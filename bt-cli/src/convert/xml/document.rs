@@ -70,6 +70,7 @@ pub fn parse(file: FileId, whole: &str) -> Result<Element, Diagnostic> {
     (config.allow_dangling_amp, config.allow_unmatched_ends, config.check_end_names) = (true, true, false);
     let span = |start: u64, end: u64| within(file, whole, skipped + start as usize, skipped + end as usize);
     let (mut document, mut open) = (Element::default(), Vec::<Element>::new());
+    let mut elements = 0;
     loop {
         let start = reader.buffer_position();
         let event = reader.read_event().map_err(|error| {
@@ -85,7 +86,11 @@ pub fn parse(file: FileId, whole: &str) -> Result<Element, Diagnostic> {
                 let message = format!("this is nested deeper than the limit of {} levels", limits::NESTING);
                 return Err(Diagnostic::error(here, message));
             }
+            Event::Start(_) | Event::Empty(_) if elements == limits::EXPANDED_NODES => {
+                return Err(Diagnostic::error(here, "there are more elements than the limit of 1,000,000"));
+            }
             Event::Start(tag) | Event::Empty(tag) => {
+                elements += 1;
                 let comments = std::mem::take(&mut parent.last_comments);
                 let element = Element { comments, ..element(tag, here, whole)? };
                 if matches!(event, Event::Start(_)) {

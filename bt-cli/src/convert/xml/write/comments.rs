@@ -38,14 +38,6 @@ impl<'a> Comments<'a> {
             .collect()
     }
 
-    /// The comments at the top of the first file that a blank line parts from what follows.
-    pub fn header(&mut self) -> Vec<String> {
-        let Some((file, source)) = self.sources.iter().next() else { return Vec::new() };
-        let first = self.items.first().filter(|item| item.file == file).map_or(0, |item| item.start as usize);
-        let before = &source.text()[..first];
-        self.take(Span::new(file, 0..before.rfind("\n\n").or(before.rfind("\n\r\n")).unwrap_or(0)))
-    }
-
     /// Those of the first file that are left. The others describe what was not written.
     pub fn rest(&mut self) -> Vec<String> {
         self.take(Span { end: u32::MAX, ..Span::default() })

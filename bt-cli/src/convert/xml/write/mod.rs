@@ -33,16 +33,28 @@ pub fn write(checked: &Checked, trees: &[TreeId], main: Option<TreeId>, report: 
     let (item, variables) = Default::default();
     let mut writer =
         Writer { model, sources, report, comments: Comments::new(checked), item, variables, temporaries: 0 };
-    let mut root = Tag { comments: writer.comments.header(), ..Tag::leaf("root") }.with("BTCPP_format", "4");
+    let header = Span::new(FileId(0), 0..crate::convert::header_length(checked));
+    let mut root =
+        Tag { comments: writer.comments.take(header), ..Tag::leaf("root") }.with("BTCPP_format", "4");
     if let Some(main) = main {
         root = root.with("main_tree_to_execute", &model.trees[main].path);
     }
     let mut is_used = vec![false; model.declarations.len()];
+    let mut left_out = HashSet::new();
     let mut is_called = vec![false; model.trees.len()];
     for node in trees.iter().flat_map(|&tree| &model.trees[tree].nodes) {
         match node.kind {
             NodeKind::Declared(id) => is_used[id] = true,
-            NodeKind::Call(id) => is_called[id] = true,
+            NodeKind::Call(id) => {
+                is_called[id] = true;
+                let bound: HashSet<_> = node.arguments.iter().map(|argument| argument.port).collect();
+                let unbound = model.trees[id]
+                    .parameters
+                    .iter()
+                    .enumerate()
+                    .filter(|(index, port)| port.default.is_none() && !bound.contains(index));
+                left_out.extend(unbound.map(|(index, _)| (id, index)));
+            }
             _ => {}
         }
     }
@@ -51,13 +63,31 @@ pub fn write(checked: &Checked, trees: &[TreeId], main: Option<TreeId>, report: 
         *is_used || trees.is_empty() || declaration.name.span.file == FileId(0)
     });
     let mut models: Vec<_> = nodes.map(|(declaration, _)| writer.node_model(declaration)).collect();
-    let with_ports = trees.iter().map(|&tree| &model.trees[tree]).filter(|tree| !tree.parameters.is_empty());
-    models.extend(with_ports.map(|tree| writer.model_entry("SubTree", &tree.path, &tree.parameters)));
+    for &id in trees {
+        // A call must bind each port of a subtree's model that has no default.
+        let tree = &model.trees[id];
+        let listed = tree
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|&(index, port)| !left_out.contains(&(id, index)) && is_port_name(&port.name.text));
+        let ports: Vec<_> = listed.map(|(_, port)| writer.port(port)).collect();
+        if !ports.is_empty() {
+            models.push(Tag::new("SubTree", ports).with("ID", &tree.path));
+        }
+    }
     if !models.is_empty() {
         root.children.push(Tag::new("TreeNodesModel", models));
     }
     root.last_comments = writer.comments.rest();
     root.document()
+}
+
+fn is_port_name(name: &str) -> bool {
+    // Those three are letters in Rust's names, but not in XML's.
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !name.contains(['ª', 'µ', 'º'])
+        && !matches!(name, "name" | "ID" | "xmlns")
 }
 
 fn category(declaration: &Declaration) -> &'static str {
@@ -91,7 +121,8 @@ impl<'a> Writer<'a> {
             self.report
                 .error(*span, format!("BehaviorTree.CPP has its own {}, so rename this node", quoted(name)));
         }
-        let mut entry = self.model_entry(category(declaration), name, &declaration.ports);
+        let ports = declaration.ports.iter().map(|port| self.port(port)).collect();
+        let mut entry = Tag::new(category(declaration), ports).with("ID", name);
         if !declaration.inferred {
             let described: HashSet<_> =
                 declaration.ports.iter().flat_map(|port| &port.docs).map(|doc| doc.trim()).collect();
@@ -105,25 +136,22 @@ impl<'a> Writer<'a> {
         entry
     }
 
-    fn model_entry(&mut self, category: &str, name: &str, ports: &[Port]) -> Tag {
-        Tag::new(category, ports.iter().map(|port| self.port(port)).collect()).with("ID", name)
+    fn check_port_name(&mut self, Name { text, span }: &Name) {
+        if !is_port_name(text) {
+            let rule = "a port's name starts with an ASCII letter, and is not `name` or `ID`";
+            self.report
+                .error(*span, format!("BehaviorTree.CPP allows no port named {}: {rule}", quoted(text)));
+        }
     }
 
     fn port(&mut self, port: &Port) -> Tag {
-        let Name { text: name, span } = &port.name;
-        // Nor are those three letters in XML's names.
-        let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic()) && !name.contains(['ª', 'µ', 'º']);
-        if !is_plain || matches!(name.as_str(), "name" | "ID" | "xmlns") {
-            let rule = "a port's name starts with an ASCII letter, and is not `name` or `ID`";
-            self.report
-                .error(*span, format!("BehaviorTree.CPP allows no port named {}: {rule}", quoted(name)));
-        }
+        self.check_port_name(&port.name);
         let mut tag = Tag::leaf(match port.direction {
             Direction::In => "input_port",
             Direction::Out => "output_port",
             Direction::InOut => "inout_port",
         })
-        .with("name", name);
+        .with("name", &port.name.text);
         if let Some(ty) = cpp_types::to_cpp(&port.ty) {
             tag = tag.with("type", ty);
         }

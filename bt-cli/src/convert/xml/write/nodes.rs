@@ -155,14 +155,9 @@ impl Writer<'_> {
         let mut values: Vec<_> = ports.iter().map(|port| port.default.as_ref()).collect();
         node.arguments.iter().for_each(|argument| values[argument.port] = Some(&argument.value));
         for (port, value) in ports.iter().zip(values) {
-            let name = port.name.text.as_str();
-            let value = match value {
-                Some(value) => self.argument(tree, name, value, statements),
-                // It refuses a call that leaves out a port of the subtree's model.
-                None if matches!(node.kind, NodeKind::Call(_)) => format!("{{{}}}", self.temporary(name)),
-                None => continue,
-            };
-            tag = tag.with(name, value);
+            let Some(value) = value else { continue };
+            self.check_port_name(&port.name);
+            tag = tag.with(&port.name.text, self.argument(tree, &port.name.text, value, statements));
         }
         tag
     }

@@ -1,0 +1,101 @@
+//! The command: files, flags and encodings.
+
+use super::json::SENTRY;
+use super::{flat, xml, xml_with};
+use crate::sandbox::{Sandbox, encodings};
+
+const COURIER: &str = include_str!("../../../../fuzz/seeds/xml/four.xml");
+
+#[test]
+fn the_format_comes_from_the_flag_or_the_output_file() {
+    let sandbox = Sandbox::new().with("a.xml", xml("<A/>"));
+    assert_eq!(sandbox.bt("convert a.xml").quiet(), "node A\n\ntree main = A\n");
+    assert_eq!(sandbox.bt("convert a.xml -o b.json").quiet(), "");
+    assert!(sandbox.read("b.json").contains("\"name\": \"A\""));
+    assert!(sandbox.pipe(&sandbox.read("b.json"), "convert - --to xml").ok().contains("<A/>"));
+    sandbox.bt("convert a.xml --to yaml").fails(2, "yaml");
+}
+
+#[test]
+fn a_refusal_leaves_the_output_file_alone() {
+    let sandbox = Sandbox::new().with("a.btc", "tree main = Race { A }").with("a.xml", "old");
+    sandbox.bt("convert a.btc --infer -o a.xml").fails(1, "`Race` has no twin");
+    assert_eq!(sandbox.read("a.xml"), "old");
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_result() {
+    for (name, text) in [("木.xml", COURIER), ("é.json", SENTRY)] {
+        let convert = |bytes: &[u8]| Sandbox::new().with(name, bytes).bt(&format!("convert {name}")).ok();
+        let clean = convert(text.as_bytes());
+        for bytes in encodings(text).into_iter().chain([text.trim_end().into()]) {
+            assert_eq!(convert(&bytes), clean);
+        }
+    }
+}
+
+#[test]
+fn includes_are_relative_read_once_and_may_not_form_a_cycle() {
+    let includes = r#"<include path="sub/a.xml"/><include path=".\sub\b.xml"/>"#;
+    let sandbox = Sandbox::new()
+        .with("main.xml", xml_with(r#"<SubTree ID="A"/>"#, includes))
+        .with(
+            "sub/a.xml",
+            r#"<root><include path="b.xml"/><BehaviorTree ID="A"><SubTree ID="B"/></BehaviorTree></root>"#,
+        )
+        .with("sub/b.xml", r#"<root><BehaviorTree ID="B"><Go/></BehaviorTree></root>"#);
+    assert_eq!(flat(&sandbox.bt("convert main.xml").quiet()), "node Go tree main = A tree A = B tree B = Go");
+    let sandbox = sandbox.with("sub/b.xml", r#"<root><include path="../main.xml"/></root>"#);
+    sandbox.bt("convert main.xml").fails(1, "cycle: `main.xml` → `sub/a.xml` → `sub/b.xml` → `main.xml`");
+}
+
+#[test]
+fn a_ros_package_is_found_on_the_ament_path() {
+    let sandbox = Sandbox::new()
+        .with("main.xml", xml_with(r#"<SubTree ID="A"/>"#, r#"<include ros_pkg="nav" path="a.xml"/>"#))
+        .with("install/share/nav/a.xml", r#"<root><BehaviorTree ID="A"><Go/></BehaviorTree></root>"#);
+    let run =
+        |path: &str| sandbox.command("convert main.xml").env("AMENT_PREFIX_PATH", path).output().unwrap();
+    assert!(crate::sandbox::Outcome::from(run("install")).quiet().contains("tree A = Go"));
+    crate::sandbox::Outcome::from(run("elsewhere")).fails(1, "package `nav` is not on");
+}
+
+#[test]
+fn the_output_declares_the_nodes_of_the_nodes_flag() {
+    let nodes = "enum Gear { Low, High }\nnode Drive { in gear: Gear, state: u8 }\nnode Unused";
+    let sandbox = Sandbox::new()
+        .with("nodes.btc", nodes)
+        .with("a.xml", xml(r#"<Drive gear="high"/>"#))
+        .with("a.btc", "// top\n\ntree main = Drive (gear <- Gear::High)");
+    let expected = "enum Gear { Low, High } node Drive { in gear: Gear, state: u8 } tree main = Drive (gear <- Gear::High)";
+    assert_eq!(flat(&sandbox.bt("convert a.xml --nodes nodes.btc").quiet()), expected);
+    assert_eq!(flat(&sandbox.bt("convert a.btc --nodes nodes.btc").quiet()), format!("// top {expected}"));
+    let sandbox = sandbox.with("a.json", SENTRY);
+    sandbox.bt("convert a.json --nodes nodes.btc").fails(1, "unknown node `Shout`");
+    sandbox.bt("convert a.json --nodes nodes.btc --infer").ok();
+}
+
+#[test]
+fn a_macro_call_converts() {
+    let sandbox = Sandbox::new().with("main.rs", "behavior_tree! { node A tree main = !A }\nfn main() {}");
+    assert_eq!(flat(&sandbox.bt("convert main.rs").quiet()), "node A tree main = !A");
+    assert!(flat(&sandbox.bt("convert main.rs --to xml").quiet()).contains("<Inverter><A/></Inverter>"));
+}
+
+#[test]
+fn the_main_tree_still_answers_to_its_xml_name() {
+    let sandbox = Sandbox::new().with("a.xml", COURIER);
+    assert_eq!(sandbox.bt("graph a.xml --tree Deliver").ok(), sandbox.bt("graph a.xml").ok());
+}
+
+#[test]
+fn the_manuals_examples_are_what_the_command_writes() {
+    for (page, language) in [
+        (include_str!("../../../../docs/moving-from-behaviortree-cpp.md"), "xml"),
+        (include_str!("../../../../docs/node-graph-json.md"), "json"),
+    ] {
+        let block =
+            |language| page.split(&format!("```{language}")).nth(1).unwrap().split("```").next().unwrap();
+        assert_eq!(flat(&Sandbox::new().pipe(block(language), "convert -").ok()), flat(block("btc")));
+    }
+}

@@ -1,0 +1,5 @@
+#![no_main]
+
+use bracetree_cli::convert::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| bracetree_fuzz::exercise(bytes, Format::Xml));
