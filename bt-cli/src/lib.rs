@@ -9,6 +9,8 @@ pub mod input;
 pub mod lsp;
 pub mod output;
 pub mod replay;
+pub mod run;
+pub mod simulate;
 
 use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
@@ -60,6 +62,7 @@ Exit status: 0 on success, 1 for a fault in the input, 2 for wrong usage."
 enum Command {
     Check(check::Args),
     Fmt(fmt::Args),
+    Run(run::Args),
     Graph(graph::Args),
     Convert(convert::Args),
     Edit(edit::Args),
@@ -81,6 +84,7 @@ impl Command {
         match self {
             Command::Check(args) => check::run(args),
             Command::Fmt(args) => fmt::run(args),
+            Command::Run(args) => run::run(args),
             Command::Graph(args) => graph::run(args),
             Command::Convert(args) => convert::run(args),
             Command::Edit(args) => edit::run(args),

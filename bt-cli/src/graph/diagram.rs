@@ -1,6 +1,7 @@
 //! What to draw, whatever the format: a box for each node, with its texts and its part in a tick.
 
 use crate::Failure;
+use crate::simulate::{Outcome, Tick};
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::builtin::Builtin;
 use bracetree_syntax::check::Checked;
@@ -69,6 +70,8 @@ pub struct Figure {
     pub state: Option<State>,
     /// Its place in the tick's order of evaluation, from 1.
     pub order: Option<usize>,
+    /// Why the engine failed it.
+    pub cause: Option<String>,
 }
 
 /// The figures in preorder.
@@ -144,9 +147,30 @@ impl Diagram {
             let caption = Rc::clone(caption.or_insert_with(|| Rc::new(Caption::new(model, tree, node))));
             let hidden = if cut { node.size - 1 } else { 0 };
             let Pending { parent, role, .. } = next;
-            figures.push(Figure { id, caption, parent, role, hidden, state: None, order: None });
+            figures.push(Figure { id, caption, parent, role, hidden, state: None, order: None, cause: None });
         }
         Ok(Diagram { title: printable(&model.trees[root].path), figures, horizontal: view.horizontal })
+    }
+
+    /// Shows what a tick did. Only the nodes that are drawn are numbered.
+    pub fn mark(&mut self, tick: &Tick) {
+        self.title += &format!(", tick {} at {}", tick.number, tick.time);
+        self.figures.iter_mut().for_each(|figure| figure.state = Some(State::Unvisited));
+        let mut numbers = 1..;
+        for visit in &tick.visits {
+            let Ok(index) = self.figures.binary_search_by_key(&visit.node, |figure| figure.id) else {
+                continue;
+            };
+            let figure = &mut self.figures[index];
+            figure.order = visit.ticked.then(|| numbers.next()).flatten();
+            figure.cause = visit.cause.as_deref().map(printable);
+            figure.state = Some(match visit.outcome {
+                Outcome::Succeeded => State::Succeeded,
+                Outcome::Failed => State::Failed,
+                Outcome::Running => State::Running,
+                Outcome::Halted => State::Halted,
+            });
+        }
     }
 }
 
@@ -168,7 +192,6 @@ fn shape(model: &Model, node: &Node) -> Shape {
     };
     match node.kind {
         NodeKind::Declared(id) => match model.declarations[id].children {
-            Some(_) if model.declarations[id].inferred => by_children(Some(node.children.len())),
             Some(arity) => by_children(arity.max),
             None if model.declarations[id].returns == Returns::Bool => Shape::Condition,
             None => Shape::Action,
@@ -199,7 +222,7 @@ impl Figure {
     /// The lines under its title.
     pub fn details(&self) -> Vec<String> {
         let hidden = (self.hidden > 0).then(|| format!("+{} hidden", self.hidden));
-        self.caption.details.iter().cloned().chain(hidden).collect()
+        self.caption.details.iter().cloned().chain(hidden).chain(self.cause.clone()).collect()
     }
 
     /// All its lines, for the formats that tell its part in the tick in words.

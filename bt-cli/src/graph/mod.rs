@@ -6,7 +6,11 @@ mod layout;
 mod mermaid;
 mod svg;
 
+use crate::simulate::{Plan, Tick};
 use crate::{Failure, input, output};
+use bracetree_runtime::observe::LastTick;
+use bracetree_syntax::check::Checked;
+use bracetree_syntax::model::TreeId;
 use diagram::{Diagram, View};
 use std::path::{Path, PathBuf};
 
@@ -34,6 +38,8 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     view: View,
+    #[command(flatten)]
+    plan: Plan,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -61,11 +67,26 @@ impl Picture {
 pub fn run(args: Args) -> Result<(), Failure> {
     let by_name = args.output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path)?;
     let (checked, root) = args.input.open(&args.file, args.tree.as_deref())?;
-    let diagram = Diagram::new(&checked, root, args.view)?;
+    let mut diagram = Diagram::new(&checked, root, args.view)?;
+    if args.plan.is_given() {
+        diagram.mark(&last_tick(&args.plan, &checked, root)?);
+    }
     let text = match args.format.unwrap_or(by_name) {
         Picture::Svg => svg::draw(&diagram),
         Picture::Dot => dot::draw(&diagram),
         Picture::Mermaid => mermaid::draw(&diagram),
     };
     output::write(args.output.as_deref(), &text)
+}
+
+fn last_tick(plan: &Plan, checked: &Checked, root: TreeId) -> Result<Tick, Failure> {
+    let earlier =
+        plan.ticks().checked_sub(1).ok_or(Failure::Usage("`--ticks 0` leaves no tick to draw".to_owned()))?;
+    let mut simulation = plan.start(checked, root)?;
+    plan.prepare(&mut simulation)?;
+    for _ in 0..earlier {
+        simulation.step_with(&mut None::<LastTick>);
+        plan.prepare(&mut simulation)?;
+    }
+    Ok(simulation.step())
 }

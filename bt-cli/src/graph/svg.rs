@@ -215,7 +215,7 @@ fn badge(state: State, x: f64, y: f64) -> String {
         State::Succeeded => disc("M-4.5 0L-1.5 3.5L4.5 -3.5"),
         State::Failed => disc("M-4 -4L4 4M-4 4L4 -4"),
         State::Running => disc("M-2 -3L3 0L-2 3ZM-2 0H2"),
-        State::Halted => disc("M-2.5 -4V4M2.5 -4V4"),
+        State::Halted => disc("M-3 -3H3V3H-3ZM-1 -3V3M1 -3V3"),
         State::Unvisited => {
             format!("<circle r=\"8\" fill=\"{fill}\" stroke=\"{stroke}\" stroke-dasharray=\"4 3\"/>")
         }

@@ -98,3 +98,24 @@ fn nesting_at_the_limit_is_drawn_and_too_many_boxes_are_refused() {
     sandbox.bt("graph a.btc").fails(1, "limited to 100,000 nodes");
     assert_eq!(boxes(&sandbox.bt("graph a.btc --depth 2").ok()).len(), 4);
 }
+
+#[test]
+fn a_run_is_drawn_as_its_last_tick() {
+    let line = "graph guard.btc --script SeeEnemy=FS --script Patrol=R --script Walk=R --collapse";
+    let expected = [
+        "running: ReactiveFallback | 1",
+        "failed: Sequence | 2",
+        "failed: hp < 20 | 3",
+        "unvisited: Flee",
+        "running: Sequence | 4",
+        "succeeded: SeeEnemy | at -> enemy | 5",
+        "running: Timeout | time <- 1s | 6",
+        "running: Chase | to <- enemy | +1 hidden | 7",
+        "halted: Patrol",
+    ];
+    let sandbox = Sandbox::new();
+    assert_eq!(boxes(&sandbox.bt(line).quiet()), expected);
+    assert!(sandbox.bt(&format!("{line} --format dot")).quiet().contains(r#""hp < 20\n3: failed""#));
+    assert!(sandbox.bt(&format!("{line} --format mermaid")).quiet().contains("Flee<br/>unvisited"));
+    sandbox.bt("graph guard.btc --ticks 0").fails(2, "no tick to draw");
+}

@@ -4,5 +4,8 @@ mod check;
 mod convert;
 mod fmt;
 mod graph;
+mod manual;
+mod run;
 mod sandbox;
+mod traces;
 mod usage;

@@ -4,7 +4,7 @@ use std::io::Write;
 #[test]
 fn help_has_examples_and_version_has_the_number() {
     let sandbox = Sandbox::new();
-    for command in ["", "check", "fmt", "graph", "completions"] {
+    for command in ["", "check", "fmt", "run", "graph", "completions"] {
         assert!(sandbox.bt(&format!("{command} --help")).quiet().contains("Examples:\n  bt "), "{command}");
     }
     assert_eq!(sandbox.bt("--version").quiet(), format!("bt {}\n", env!("CARGO_PKG_VERSION")));
@@ -37,7 +37,12 @@ fn colour_is_off_in_a_pipe_unless_forced() {
 #[test]
 fn a_closed_pipe_ends_a_command_quietly_and_hides_no_failure() {
     let sandbox = Sandbox::new();
-    for (line, text, code) in [("graph -", GUARD, 0), ("fmt -", GUARD, 0), ("check - --json", "tree", 1)] {
+    for (line, text, code) in [
+        ("graph -", GUARD, 0),
+        ("fmt -", GUARD, 0),
+        ("run - --ticks 999999999999", GUARD, 0),
+        ("check - --json", "tree", 1),
+    ] {
         let mut child = sandbox.command(line).spawn().unwrap();
         drop(child.stdout.take());
         child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();

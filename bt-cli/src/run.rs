@@ -1,0 +1,96 @@
+//! `bt run`.
+
+use crate::simulate::{Plan, Simulation};
+use crate::{Failure, input, output};
+use bracetree_runtime::observe::{LastTick, Why};
+use clap::builder::styling::{AnsiColor, Style};
+use std::path::PathBuf;
+
+/// Run a tree with scripted leaves
+#[derive(clap::Args, Debug)]
+#[command(after_help = "\
+Examples:
+  bt run guard.btc --script SeeEnemy=FSS --script Patrol=R    Patrol, then see an enemy
+  bt run guard.btc --script Walk=R --dt 1s --ticks 3 --why    Let a Timeout run out
+  bt run guard.btc --script Walk=R --set 2:hp=10              Lose health before tick 2
+  bt run navigate.xml --set goal=dock --ticks 5 --json        Print one line of JSON a tick")]
+pub struct Args {
+    /// A .btc, XML, JSON or .rs file, or - for stdin
+    file: PathBuf,
+    #[command(flatten)]
+    input: input::Options,
+    /// The tree to run [default: main]
+    #[arg(long, value_name = "NAME")]
+    tree: Option<String>,
+    /// Print one line of JSON a tick: the root's status and the leaves' events
+    #[arg(long)]
+    json: bool,
+    /// Show the nodes that a tick did not reach too, and where each node is written
+    #[arg(long, conflicts_with = "json")]
+    all: bool,
+    /// When the tree fails, show which node decided that
+    #[arg(long, conflicts_with = "json")]
+    why: bool,
+    #[command(flatten)]
+    plan: Plan,
+}
+
+/// Runs `bt run`.
+pub fn run(args: Args) -> Result<(), Failure> {
+    let (checked, root) = args.input.open(&args.file, args.tree.as_deref())?;
+    let mut simulation = args.plan.start(&checked, root)?;
+    let mut view = TextView {
+        last: LastTick::new(),
+        why: args.why.then(Why::new),
+        all: args.all,
+        colour: output::colour_on_stdout(),
+    };
+    for _ in 0..args.plan.ticks() {
+        let halted = args.plan.prepare(&mut simulation)?;
+        output::print(&if args.json {
+            output::json_line(&simulation.step_with(&mut None::<LastTick>))
+        } else {
+            view.step(&mut simulation, halted)
+        })?;
+    }
+    Ok(())
+}
+
+struct TextView {
+    last: LastTick,
+    why: Option<Why>,
+    all: bool,
+    colour: bool,
+}
+
+impl TextView {
+    /// Ticks once, and draws that tick.
+    fn step(&mut self, simulation: &mut Simulation, halted: bool) -> String {
+        let (number, time) = simulation.position();
+        let summary = simulation.step_with(&mut (&mut self.last, &mut self.why));
+        let heading = format!("tick {number} at {time}{}", if halted { ", after a halt" } else { "" });
+        let tree = if self.all { format!("{:#}", self.last) } else { self.last.to_string() };
+        let mut text = String::from(if number == 0 { "" } else { "\n" });
+        text += &self.line(Style::new().bold(), &heading);
+        text.extend(tree.lines().map(|line| self.line(style_of(line), line)));
+        if let Some(failure) = self.why.as_ref().and_then(Why::failure).filter(|_| summary.status == 'F') {
+            text += &format!("\n{failure}\n");
+        }
+        text
+    }
+
+    fn line(&self, style: Style, line: &str) -> String {
+        if self.colour { format!("{style}{line}{style:#}\n") } else { format!("{line}\n") }
+    }
+}
+
+/// A line of the tree starts with its node's result, if that node was reached.
+fn style_of(line: &str) -> Style {
+    match line.split(' ').next() {
+        Some("Success") => AnsiColor::Green.on_default(),
+        Some("Failure") => AnsiColor::Red.on_default(),
+        Some("Running") => AnsiColor::Cyan.on_default().bold(),
+        Some("halted") => AnsiColor::Yellow.on_default(),
+        _ => Style::new().dimmed(),
+    }
+}
