@@ -64,7 +64,8 @@ fn identifier(name: &str) -> String {
         Some(global) => format!("global_{global}"),
         None => name.replace(TEMPORARY, "_").replace("::", "_"),
     };
-    let word: String = name.chars().map(|c| if continues_word(c) { c } else { '_' }).collect();
+    let parts: Vec<_> = name.split(|c| !continues_word(c)).filter(|part| !part.is_empty()).collect();
+    let word = parts.join("_");
     match word.as_str() {
         "" | "_" => "unnamed".to_owned(),
         _ if word.starts_with(starts_word) => word,

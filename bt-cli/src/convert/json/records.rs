@@ -101,7 +101,8 @@ impl<'a> Reader<'a> {
 
     fn link(&self, key: &str, json: &str) -> Result<Link, Diagnostic> {
         let span = self.span(json);
-        // Some writers give every number a fraction.
+        // Some writers put every number in quotes, or give it a fraction.
+        let json = json.trim_matches('"');
         let whole = json.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
         let id = whole.map_or(json, |(whole, _)| whole).parse();
         id.map(|id| Link { id, span })
@@ -161,6 +162,14 @@ impl<'a> Reader<'a> {
             json: value.get(),
             span: self.span(value.get()),
         });
-        Ok(Record { id, role, name, span, parent, children, parameters: parameters.collect() })
+        Ok(Record {
+            id,
+            role,
+            name: name.trim().to_owned(),
+            span,
+            parent,
+            children,
+            parameters: parameters.collect(),
+        })
     }
 }

@@ -72,6 +72,14 @@ fn each_fault_of_a_graph_is_named() {
 }
 
 #[test]
+fn numbers_in_quotes_or_with_a_fraction_and_padded_names_read_the_same() {
+    let clean = import(SENTRY, Format::Json);
+    for (from, to) in [("\"id\": 3", "\"id\": \"3\""), ("[5]", "[5.0]"), ("Selector", " Selector ")] {
+        assert_eq!(edited(from, to).text(), clean.text());
+    }
+}
+
+#[test]
 fn a_long_chain_is_refused() {
     let link = |id: i64| json!({"id": id, "type": 0, "name": "Sequence", "parent": id - 1, "children": (id < 5000).then_some([id + 1])});
     import(&Value::from_iter((0..=5000).map(link)).to_string(), Format::Json).is_refused(1, "limit of 256");
