@@ -140,7 +140,7 @@ fn reached(model: &Model, main: TreeId) -> Vec<bool> {
 }
 
 /// Whether a node is the Sequence that braces make around one child, which stands as well alone.
-fn is_lone_block(node: &Node, sources: &Sources) -> bool {
+pub(crate) fn is_lone_block(node: &Node, sources: &Sources) -> bool {
     matches!(node.kind, NodeKind::Builtin(Builtin::Sequence))
         && node.children.len() == 1
         && sources.text(node.head) == "{"

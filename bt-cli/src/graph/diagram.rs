@@ -1,6 +1,7 @@
 //! What to draw, whatever the format: a box for each node, with its texts and its part in a tick.
 
 use crate::Failure;
+use crate::convert::is_lone_block;
 use crate::simulate::{Outcome, Tick};
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::builtin::Builtin;
@@ -115,9 +116,8 @@ impl Diagram {
         while let Some(next) = pending.pop() {
             let tree = &model.trees[next.tree];
             let node = &tree.nodes[next.index];
-            // The braces around one node are no box of their own.
-            if let ([only], "{") = (&node.children[..], checked.sources.text(node.head)) {
-                pending.push(Pending { index: *only, ..next });
+            if is_lone_block(node, &checked.sources) {
+                pending.push(Pending { index: node.children[0], ..next });
                 continue;
             }
             if figures.len() == MOST_BOXES {
