@@ -1,6 +1,10 @@
 //! Behavior trees that compile to state machines as fast as hand-written code.
 #![no_std]
 
+mod gates;
+#[cfg(feature = "testing")]
+pub mod testing;
+
 pub use bracetree_runtime::{
     Cause, Children, Clock, Description, Event, Inspect, Node, NodeId, NodeKind, Observer, Output, Position,
     Random, Running, Status, Tree, Value, Variable,
@@ -10,10 +14,10 @@ pub use bracetree_runtime::{
 pub mod live;
 
 pub use bracetree_macros::behavior_tree;
-#[cfg(feature = "alloc")]
-pub use bracetree_runtime::observe;
 #[cfg(feature = "serde")]
 pub use bracetree_runtime::snapshot;
+#[cfg(feature = "alloc")]
+pub use bracetree_runtime::{observe, task};
 
 /// What generated code uses. It may change in any release.
 #[doc(hidden)]

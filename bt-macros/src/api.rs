@@ -27,7 +27,7 @@ fn enumeration(cx: &Context<'_>, known: &Enum) -> TokenStream {
     let derives = known
         .derives
         .iter()
-        .filter(|path| !BUILT_IN.contains(&path.last().text.as_str()))
+        .filter(|path| !BUILT_IN.contains(&path.last().text.as_str()) && !crate::snapshot::replaces(cx, path))
         .map(|path| cx.path(path));
     let variants = known.variants.iter().map(|variant| {
         let (about, name) = (

@@ -4,6 +4,8 @@ mod api;
 mod context;
 mod input;
 mod report;
+mod scripted;
+mod snapshot;
 mod stub;
 mod tree;
 mod types;
@@ -29,6 +31,7 @@ fn expand(tokens: TokenStream) -> TokenStream {
     let mut items = report::expand(&cx);
     items.extend(api::expand(&cx));
     items.extend(cx.exported_trees().map(|id| tree::expand(&cx, id)));
+    items.extend([snapshot::expand(&cx), scripted::expand(&cx)]);
     items.extend(cx.dependencies());
     items
 }

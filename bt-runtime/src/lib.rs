@@ -20,6 +20,8 @@ mod output;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 mod status;
+#[cfg(feature = "alloc")]
+pub mod task;
 mod tree;
 
 pub use children::Children;

@@ -9,6 +9,7 @@ mod flow;
 mod inspect;
 mod layout;
 mod ops;
+mod snapshot;
 mod state;
 mod variables;
 
@@ -57,6 +58,7 @@ pub fn expand(cx: &Context<'_>, id: TreeId) -> TokenStream {
     let types = units.iter().flat_map(|unit| [unit.variables_types(), unit.kept_types(), unit.state_types()]);
     let functions = units.iter().flat_map(|unit| [unit.functions(), unit.inspectors()]);
     let (public_type, methods, traits) = (code.public_type(root), code.methods(root), code.traits(root));
+    let snapshot = code.snapshot(&units);
     let described = outline(cx.model, id, |place| cx.locate(place));
     let (rows, notes) = (Literal::byte_string(&described.rows), Literal::byte_string(program.notes.bytes()));
     let (text, fingerprint, revision) = (described.text, described.fingerprint, described.revision);
@@ -68,6 +70,7 @@ pub fn expand(cx: &Context<'_>, id: TreeId) -> TokenStream {
             const __DESCRIPTION: __bt::Description<'static> = __bt::Description::from_outline(#rows, #text, #fingerprint, #revision);
             const __NOTES: &[::core::primitive::u8] = #notes;
             #(#functions)*
+            #snapshot
             const _: () = {
                 // A caller's constant or unit struct of one of these names would turn a parameter into a pattern.
                 fn env() {}

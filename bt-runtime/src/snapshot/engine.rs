@@ -6,7 +6,8 @@
 
 use crate::{Description, Inspect, NodeId};
 use alloc::{string::String, vec::Vec};
-use serde::de::{DeserializeOwned, Error as _};
+use core::marker::PhantomData;
+use serde::de::{DeserializeOwned, DeserializeSeed, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use super::key::Key;
@@ -52,11 +53,24 @@ pub trait WalkerMut {
     /// The only key that matters on this walk, if there is one. An engine may go straight to it.
     fn wanted(&self) -> Option<Key<'_>>;
 
+    /// A value that `seed` reads. `put` is called at most once, and with `None` only if `is_optional`.
+    fn seeded<T, S: for<'de> DeserializeSeed<'de, Value = T>>(
+        &mut self,
+        key: Key<'_>,
+        is_optional: bool,
+        seed: S,
+        put: impl FnOnce(Option<T>),
+    );
+
     /// A value that may be unset. `put` is called at most once, with the saved value.
-    fn optional_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(Option<T>));
+    fn optional_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(Option<T>)) {
+        self.seeded(key, true, PhantomData::<T>, put);
+    }
 
     /// A value that is always set. `put` is called at most once, with the saved value.
-    fn value_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(T));
+    fn value_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(T)) {
+        self.seeded(key, false, PhantomData::<T>, |value| value.map_or((), put));
+    }
 
     /// A register that is a count.
     fn count(&mut self, key: Key<'_>, count: &mut u32);

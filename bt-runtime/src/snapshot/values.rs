@@ -7,7 +7,7 @@ use super::progress::{Impossible, Progress, check_count};
 use super::read::Refusal;
 use crate::NodeId;
 use alloc::{collections::BTreeMap, format, string::String, string::ToString};
-use core::fmt;
+use core::{fmt, marker::PhantomData};
 use serde::Deserializer;
 use serde::de::{DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
 
@@ -74,7 +74,7 @@ impl<'de, T: Restore> Visitor<'de> for Filler<'_, T> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
         while let Some(key) = map.next_key::<OwnedKey>()? {
-            let source = Next(&mut map, core::marker::PhantomData);
+            let source = Next(&mut map, PhantomData);
             self.fill(&key, source).map_err(|error| self.refusal.raise::<A::Error>(error))?;
         }
         match self.filled.iter().find(|(_, filled)| !**filled) {
@@ -102,11 +102,13 @@ impl WalkerMut for Survey<'_> {
         None
     }
 
-    fn optional_with<T: DeserializeOwned>(&mut self, key: Key<'_>, _: impl FnOnce(Option<T>)) {
-        self.add(key);
-    }
-
-    fn value_with<T: DeserializeOwned>(&mut self, key: Key<'_>, _: impl FnOnce(T)) {
+    fn seeded<T, D: for<'de> DeserializeSeed<'de, Value = T>>(
+        &mut self,
+        key: Key<'_>,
+        _: bool,
+        _: D,
+        _: impl FnOnce(Option<T>),
+    ) {
         self.add(key);
     }
 
@@ -126,22 +128,22 @@ impl WalkerMut for Survey<'_> {
 
 /// Gives one saved value, once its type is known, or what is wrong with it.
 trait Source {
-    fn read<T: DeserializeOwned>(self) -> Result<Option<T>, String>;
+    fn read<T>(self, seed: impl for<'any> DeserializeSeed<'any, Value = T>) -> Result<Option<T>, String>;
 }
 
 struct Unset;
 
 impl Source for Unset {
-    fn read<T: DeserializeOwned>(self) -> Result<Option<T>, String> {
+    fn read<T>(self, _: impl for<'any> DeserializeSeed<'any, Value = T>) -> Result<Option<T>, String> {
         Ok(None)
     }
 }
 
-struct Next<'a, 'de, A>(&'a mut A, core::marker::PhantomData<&'de ()>);
+struct Next<'a, 'de, A>(&'a mut A, PhantomData<&'de ()>);
 
 impl<'de, A: MapAccess<'de>> Source for Next<'_, 'de, A> {
-    fn read<T: DeserializeOwned>(self) -> Result<Option<T>, String> {
-        self.0.next_value().map(Some).map_err(|error| format!("cannot be read: {error}"))
+    fn read<T>(self, seed: impl for<'any> DeserializeSeed<'any, Value = T>) -> Result<Option<T>, String> {
+        self.0.next_value_seed(seed).map(Some).map_err(|error| format!("cannot be read: {error}"))
     }
 }
 
@@ -154,17 +156,10 @@ struct Slot<'a, S> {
 }
 
 impl<S: Source> Slot<'_, S> {
-    fn read_optional<T: DeserializeOwned>(&mut self, key: Key<'_>) -> Option<Option<T>> {
-        let source = self.source.take_if(|_| key == self.key)?;
-        source.read().map_err(|fault| self.fault = Some(fault)).ok()
-    }
-
     fn read<T: DeserializeOwned>(&mut self, key: Key<'_>) -> Option<T> {
-        let value = self.read_optional(key)?;
-        if value.is_none() {
-            self.fault = Some("is in `unset`, but always has a value".into());
-        }
-        value
+        let mut saved = None;
+        self.value_with(key, |value| saved = Some(value));
+        saved
     }
 
     fn check(&mut self, result: Result<(), Impossible>) {
@@ -179,15 +174,18 @@ impl<S: Source> WalkerMut for Slot<'_, S> {
         Some(self.key)
     }
 
-    fn optional_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(Option<T>)) {
-        if let Some(value) = self.read_optional(key) {
-            put(value);
-        }
-    }
-
-    fn value_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(T)) {
-        if let Some(value) = self.read(key) {
-            put(value);
+    fn seeded<T, D: for<'de> DeserializeSeed<'de, Value = T>>(
+        &mut self,
+        key: Key<'_>,
+        is_optional: bool,
+        seed: D,
+        put: impl FnOnce(Option<T>),
+    ) {
+        let Some(source) = self.source.take_if(|_| key == self.key) else { return };
+        match source.read(seed) {
+            Ok(None) if !is_optional => self.fault = Some("is in `unset`, but always has a value".into()),
+            Ok(value) => put(value),
+            Err(fault) => self.fault = Some(fault),
         }
     }
 

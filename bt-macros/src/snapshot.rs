@@ -1,0 +1,86 @@
+//! What saving asks of a whole macro call. Each tree's own part is in `tree::snapshot`.
+
+use crate::context::{Context, ident};
+use bracetree_syntax::ast::Path;
+use bracetree_syntax::model::Enum;
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+const DERIVES: [&str; 2] = ["Serialize", "Deserialize"];
+
+fn is_serde(derive: &Path) -> bool {
+    DERIVES.contains(&derive.last().text.as_str())
+}
+
+/// Where the call first asks for snapshots, if it does.
+fn request(cx: &Context<'_>) -> Option<Span> {
+    let derives = cx.exported_trees().flat_map(|id| &cx.model.trees[id].derives);
+    let options = cx.model.api.dynamic.iter().flatten().filter(|option| option.text == "serde");
+    let mut places =
+        derives.filter(|path| is_serde(path)).map(|path| path.span).chain(options.map(|option| option.span));
+    places.next().map(|place| cx.ends(place)[0])
+}
+
+/// Whether an enum's derive is left out, because the enum is saved by the names of its variants.
+pub fn replaces(cx: &Context<'_>, derive: &Path) -> bool {
+    is_serde(derive) && request(cx).is_some()
+}
+
+/// Items that exist only with the feature `serde`.
+pub fn gated(items: &TokenStream) -> TokenStream {
+    quote!(::bracetree::__with_serde! { #items })
+}
+
+pub fn expand(cx: &Context<'_>) -> TokenStream {
+    let Some(place) = request(cx) else { return TokenStream::new() };
+    let enums = cx.model.enums.iter().filter(|known| cx.defines(known)).map(|known| by_name(cx, known));
+    let items = gated(&enums.collect());
+    let message =
+        "saving a tree needs the feature `serde` of bracetree: in Cargo.toml, add `features = [\"serde\"]`";
+    let error = quote_spanned!(place=> ::core::compile_error!(#message););
+    let imports = use_imports(cx);
+    quote!(::bracetree::__without_serde! { #error } #items #imports)
+}
+
+/// The expansion names serde's traits by absolute paths, which would leave a user's import of them unused.
+fn use_imports(cx: &Context<'_>) -> TokenStream {
+    let derives = (cx.model.trees.iter().flat_map(|tree| &tree.derives))
+        .chain(cx.model.enums.iter().flat_map(|known| &known.derives));
+    let is_bare = |name: &&str| derives.clone().any(|path| path.text() == *name);
+    let bounds = DERIVES.into_iter().filter(is_bare).map(|name| {
+        let (lifetime, name) =
+            ((name == "Deserialize").then(|| quote!(<'static>)), ident(name, Span::call_site()));
+        quote!(#name #lifetime)
+    });
+    gated(&quote! {
+        const _: () = {
+            mod import {
+                use super::*;
+                use ::bracetree::snapshot::engine::serde::*;
+                trait __Uses: #(#bounds)+* {}
+            }
+        };
+    })
+}
+
+/// A derive would save a variant's place in postcard, and the fingerprint does not cover an enum's order.
+fn by_name(cx: &Context<'_>, known: &Enum) -> TokenStream {
+    let name = cx.name(&known.name.text, known.name.span);
+    let texts: Vec<_> = known.variants.iter().map(|variant| &variant.name.text).collect();
+    let variants: Vec<_> = texts.iter().map(|text| ident(text, Span::call_site())).collect();
+    quote! {
+        const _: () = {
+            use ::bracetree::snapshot::engine::{self as __engine, serde as __serde};
+            impl __serde::Serialize for #name {
+                fn serialize<__S: __serde::Serializer>(&self, __to: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    __to.serialize_str(match self { #(Self::#variants => #texts),* })
+                }
+            }
+            impl<'de> __serde::Deserialize<'de> for #name {
+                fn deserialize<__D: __serde::Deserializer<'de>>(__from: __D) -> ::core::result::Result<Self, __D::Error> {
+                    __engine::variant(__from, &[#(#texts),*]).map(|__place| [#(Self::#variants),*][__place])
+                }
+            }
+        };
+    }
+}

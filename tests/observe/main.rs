@@ -1,0 +1,13 @@
+//! Observers, snapshots, the test kit and slow work, as a user meets them.
+
+mod kit;
+mod last_tick;
+mod profile;
+mod snapshot;
+mod task;
+mod traces;
+mod why;
+
+use std::time::Duration;
+
+const SECOND: Duration = Duration::from_secs(1);
