@@ -1,0 +1,98 @@
+//! A user's own control nodes: four of Nav2's, written from its documentation, and a throttle. A robot
+//! replans once a second while it drives, and tries one remedy after another when it is stuck.
+//!
+//! `cargo run --example control_nodes`
+
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use bracetree::{Children, Clock, Status, behavior_tree};
+use std::time::Duration;
+
+behavior_tree! {
+    trait Robot;
+    include "./nodes.btc";
+
+    tree main = RecoveryNode (number_of_retries <- 6) {
+        PipelineSequence {
+            RateController (hz <- 1.0) { Act (name <- "plan") }
+            ForceSuccess { Throttle (time <- 2s) { Act (name <- "report") } }
+            Act (name <- "drive")
+        }
+        RoundRobin { Act (name <- "spin")  Act (name <- "back up") }
+    }
+}
+
+/// A robot whose actions give the results that they are told to.
+struct World {
+    now: Duration,
+    /// Each action's coming results, as the letters S, F and R. When they run out it succeeds.
+    results: Vec<(&'static str, std::str::Chars<'static>)>,
+    log: Vec<String>,
+}
+
+impl World {
+    fn new(results: &[(&'static str, &'static str)]) -> World {
+        let results = results.iter().map(|(name, letters)| (*name, letters.chars())).collect();
+        World { now: Duration::ZERO, results, log: Vec::new() }
+    }
+
+    /// Ticks a tree, lets half a second pass, and tells what the actions did and what the tree gave.
+    fn step(&mut self, tree: &mut impl bracetree::Tree<World>) -> String {
+        let status = tree.tick(self);
+        self.now += Duration::from_millis(500);
+        format!("{}: {status}", std::mem::take(&mut self.log).join(", "))
+    }
+}
+
+impl Clock for World {
+    fn now(&self) -> Duration {
+        self.now
+    }
+}
+
+impl Robot for World {
+    fn act(&mut self, p: ActPorts) -> Status {
+        let coming = self.results.iter_mut().find(|(name, _)| *name == p.name);
+        let letter = coming.and_then(|(_, letters)| letters.next()).unwrap_or('S');
+        self.log.push(format!("{} {letter}", p.name));
+        p.name.clone_into(p.state);
+        if letter == 'R' { Status::Running } else { Status::from(letter == 'S') }
+    }
+
+    fn halt_act(&mut self, name: &mut String) {
+        self.log.push(format!("{name} halted"));
+    }
+
+    fn recovery_node(&mut self, p: RecoveryNodePorts, children: &mut impl Children<Self>) -> Status {
+        rules::recovery_node(p, children, self)
+    }
+
+    fn pipeline_sequence(&mut self, p: PipelineSequencePorts, children: &mut impl Children<Self>) -> Status {
+        rules::pipeline_sequence(p, children, self)
+    }
+
+    fn round_robin(&mut self, p: RoundRobinPorts, children: &mut impl Children<Self>) -> Status {
+        rules::round_robin(p, children, self)
+    }
+
+    fn rate_controller(&mut self, p: RateControllerPorts, children: &mut impl Children<Self>) -> Status {
+        rules::rate_controller(p, children, self)
+    }
+
+    fn throttle(&mut self, p: ThrottlePorts, children: &mut impl Children<Self>) -> Status {
+        rules::throttle(p, children, self)
+    }
+}
+
+fn journey() -> Vec<String> {
+    let (mut tree, mut world) = (Main::new(), World::new(&[("drive", "RRRFRFS"), ("spin", "RS")]));
+    (0..7).map(|_| world.step(&mut tree)).collect()
+}
+
+fn main() {
+    for (tick, step) in (0u8..).zip(journey()) {
+        println!("{:.1}s  {step}", f32::from(tick) / 2.0);
+    }
+}
