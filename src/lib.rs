@@ -10,6 +10,8 @@ pub use bracetree_runtime::{
     Random, Running, Status, Tree, Value, Variable,
 };
 
+#[cfg(feature = "dynamic")]
+pub mod dynamic;
 #[cfg(feature = "live")]
 pub mod live;
 
@@ -22,6 +24,8 @@ pub use bracetree_runtime::{observe, task};
 /// What generated code uses. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "dynamic")]
+    pub use bracetree_interp::generated as dynamic;
     pub use bracetree_runtime::engine::*;
     pub use bracetree_runtime::{Cause, Clock, Description, Output, Status, Value, Variable};
     pub use core::ops::FnMut;

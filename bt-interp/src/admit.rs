@@ -1,7 +1,15 @@
 //! What the checker cannot know: whether this host can run a program. The macro leaves the same to rustc.
 
-use bracetree_syntax::diagnostic::Diagnostic;
-use bracetree_syntax::model::{Expr, Model, Node, NodeKind};
+use crate::program::{COMPILED, Declarations};
+use crate::value::TypeInfo;
+use bracetree_syntax::ast::{Direction, Name};
+use bracetree_syntax::builtin::Builtin;
+use bracetree_syntax::diagnostic::{Diagnostic, nearest};
+use bracetree_syntax::limits;
+use bracetree_syntax::model::{Declaration, Expr, ExprKind, Model, Node, NodeKind, Tree, TreeId};
+use bracetree_syntax::source::Span;
+use bracetree_syntax::types::Type;
+use std::collections::{HashMap, HashSet};
 
 /// Variables, ports and operands in one tree, once its subtrees are expanded. It bounds a load's memory.
 const EXPANDED_VALUES: u64 = 4_000_000;
@@ -51,4 +59,156 @@ fn expanded_values(model: &Model, id: usize, sizes: &mut [Option<u64>]) -> u64 {
         });
     }
     *sizes[id].insert(size.min(EXPANDED_VALUES + 1))
+}
+
+/// The reasons why the host `V` cannot run some trees of a model that has no errors.
+pub(crate) fn unrunnable<V: Declarations>(
+    model: &Model,
+    trees: impl Iterator<Item = TreeId>,
+) -> Vec<Diagnostic> {
+    let types = V::TYPES.iter().map(|ty| (ty.text, ty)).collect();
+    let mut judge = Judge { model, types, errors: Vec::new(), messages: HashSet::new() };
+    for known in model.enums.iter().filter(|known| !is_compiled(&known.name)) {
+        if judge.types.contains_key(known.name.text.as_str()) {
+            let message = format!("`{}` is already the name of a Rust type", known.name.text);
+            judge.report(known.name.span, message, "give the enum another name");
+        }
+    }
+    trees.for_each(|tree| judge.tree(&model.trees[tree]));
+    judge.errors
+}
+
+fn is_compiled(name: &Name) -> bool {
+    name.span.file == COMPILED
+}
+
+const REBUILD: &str = "declare it in the `behavior_tree!` call, and build the program again";
+
+struct Judge<'m, V: 'static> {
+    model: &'m Model,
+    types: HashMap<&'static str, &'static TypeInfo<V>>,
+    errors: Vec<Diagnostic>,
+    messages: HashSet<String>,
+}
+
+impl<V: Declarations> Judge<'_, V> {
+    /// Reports each cause once, at the first place where it is met.
+    fn report(&mut self, span: Span, message: String, help: impl Into<String>) {
+        if self.errors.len() < limits::DIAGNOSTICS && self.messages.insert(message.clone()) {
+            self.errors.push(Diagnostic::error(span, message).help(help));
+        }
+    }
+
+    fn host_type(&self, ty: &Type) -> Option<&'static TypeInfo<V>> {
+        let is_plain = ty.is_scalar() || *ty == Type::String;
+        if is_plain { None } else { self.types.get(ty.to_string().as_str()).copied() }
+    }
+
+    fn can_store(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Opaque { .. } => self.host_type(ty).is_some(),
+            Type::Array(element, _) => has_literals(element) || self.host_type(ty).is_some(),
+            _ => true,
+        }
+    }
+
+    fn tree(&mut self, tree: &Tree) {
+        tree.nodes.iter().for_each(|node| self.node(node));
+        let defaults = tree.parameters.iter().flat_map(|parameter| &parameter.default);
+        defaults.for_each(|default| self.constant(default));
+        // A node that was not compiled in may have brought the types.
+        let has_unknown_node = tree.nodes.iter().any(
+            |node| matches!(node.kind, NodeKind::Declared(id) if !is_compiled(&self.model.declarations[id].name)),
+        );
+        for variable in tree.variables.iter().filter(|_| !has_unknown_node) {
+            if !self.can_store(&variable.ty) {
+                let text = variable.ty.to_string();
+                let help = match nearest(&text, V::TYPES.iter().map(|ty| ty.text)) {
+                    Some(nearest) => format!("did you mean `{nearest}`?"),
+                    None => {
+                        "a loaded tree can store the types that the `behavior_tree!` call names".to_owned()
+                    }
+                };
+                self.report(
+                    variable.name.span,
+                    format!("the type `{text}` is not compiled into this program"),
+                    help,
+                );
+            }
+        }
+    }
+
+    fn node(&mut self, node: &Node) {
+        match &node.kind {
+            NodeKind::Declared(id) => self.declared(node, &self.model.declarations[*id]),
+            NodeKind::Builtin(builtin) => self.builtin(node, *builtin),
+            NodeKind::Assign(_, value) if value.variable().is_some() => self.require_clone(value, "assigned"),
+            NodeKind::For(_, list) if self.host_type(&list.ty).is_some_and(|ty| ty.element.is_none()) => {
+                let message = format!("the elements of `{}` are not `Clone`", list.ty);
+                self.report(list.span, message, "`for` clones each element into its variable");
+            }
+            NodeKind::Do(_) => {
+                let message = "a `do` leaf is Rust, which cannot be loaded while the program runs".to_owned();
+                self.report(node.head, message, "declare a node, and implement it in the environment");
+            }
+            _ => {}
+        }
+        expressions(node, |expr| expr.walk(&mut |part| self.constant(part)));
+    }
+
+    fn constant(&mut self, expr: &Expr) {
+        let ExprKind::Constant(id) = expr.kind else { return };
+        let name = &self.model.constants[id].name;
+        if !is_compiled(name) {
+            self.report(
+                expr.span,
+                format!("the constant `{}` is not compiled into this program", name.text),
+                REBUILD,
+            );
+        }
+    }
+
+    fn builtin(&mut self, node: &Node, builtin: Builtin) {
+        let (what, option, bound) = match builtin {
+            _ if builtin.needs_clock() && !V::HAS_CLOCK => ("a clock", "clock", "Clock"),
+            _ if builtin.needs_random() && !V::HAS_RANDOM => ("a random source", "random", "Random"),
+            _ => return,
+        };
+        self.report(
+            node.head,
+            format!("`{}` needs {what}, and this program was built without one", builtin.name()),
+            format!("add `{option}` to the trait line's attribute, as in `#[dynamic({option})]`, and implement `bracetree::{bound}`"),
+        );
+    }
+
+    fn declared(&mut self, node: &Node, declaration: &Declaration) {
+        if !is_compiled(&declaration.name) {
+            let message = format!("the node `{}` is not compiled into this program", declaration.name.text);
+            return self.report(node.head, message, REBUILD);
+        }
+        for argument in &node.arguments {
+            let (port, value) = (&declaration.ports[argument.port], &argument.value);
+            if port.ty == Type::DynDebug && self.host_type(&value.ty).is_some_and(|ty| ty.show.is_none()) {
+                let help = format!("the port `{}` takes `dyn Debug`", port.name.text);
+                self.report(value.span, format!("`{}` is not `Debug`", value.ty), help);
+            }
+            if declaration.children.is_some() && port.direction == Direction::In {
+                self.require_clone(value, "an input of a node with children");
+            }
+        }
+    }
+
+    fn require_clone(&mut self, value: &Expr, role: &str) {
+        if self.host_type(&value.ty).is_some_and(|ty| ty.clone.is_none()) {
+            let message = format!("`{}` is not `Clone`", value.ty);
+            self.report(value.span, message, format!("a value is cloned when it is {role}"));
+        }
+    }
+}
+
+fn has_literals(ty: &Type) -> bool {
+    match ty {
+        Type::Array(element, _) => has_literals(element),
+        _ => !matches!(ty, Type::Opaque { .. }),
+    }
 }

@@ -6,13 +6,16 @@
 //! control node and its children can borrow theirs at once.
 
 use crate::error::{Error, ErrorKind};
+use crate::reload::Identity;
 use crate::value::{Plain, Scalar};
 use bracetree_runtime::Description;
 use bracetree_syntax::ast::{Direction, Operator};
 use bracetree_syntax::ir::{self, NoteTable};
 use bracetree_syntax::outline::Outline;
 use bracetree_syntax::types::Type;
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// The point of a region in which nothing runs. The others are numbered in order of node id.
 pub(crate) const IDLE: u32 = 0;
@@ -26,6 +29,8 @@ pub(crate) const UNBOUND: u32 = !0;
 pub(crate) const NEAR_PORTS: usize = 6;
 
 pub(crate) struct Code {
+    /// The serial number of the program that it is part of.
+    pub program: u64,
     pub ops: Box<[Op]>,
     /// The first is [`IDLE`], whose entry starts the tree.
     pub points: Box<[Point]>,
@@ -45,6 +50,8 @@ pub(crate) struct Code {
     pub registers: Box<[(ir::Register, u32)]>,
     pub notes: NoteTable,
     pub outline: Outline,
+    /// Each variable's slot, for a reload.
+    pub identities: OnceLock<HashMap<Identity, u32>>,
 }
 
 impl Code {
@@ -94,7 +101,6 @@ impl Code {
     }
 }
 
-#[derive(Clone, PartialEq)]
 pub(crate) struct Enum {
     pub name: String,
     pub variants: Vec<String>,

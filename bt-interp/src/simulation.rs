@@ -110,12 +110,12 @@ impl Simulation {
 
     /// Runs the tree until it ends or a node is left running.
     pub fn tick(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) -> Status {
-        self.on_stage(script, |machine, stage| machine.tick(stage, Some(observer)))
+        self.on_stage(script, |machine, stage| machine.tick_with(stage, observer))
     }
 
     /// Halts every running node.
     pub fn halt(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) {
-        self.on_stage(script, |machine, stage| machine.halt(stage, Some(observer)));
+        self.on_stage(script, |machine, stage| machine.halt_with(stage, observer));
     }
 
     fn on_stage<R>(

@@ -2,6 +2,7 @@
 
 mod api;
 mod context;
+mod dynamic;
 mod input;
 mod report;
 mod scripted;
@@ -32,6 +33,7 @@ fn expand(tokens: TokenStream) -> TokenStream {
     items.extend(api::expand(&cx));
     items.extend(cx.exported_trees().map(|id| tree::expand(&cx, id)));
     items.extend([snapshot::expand(&cx), scripted::expand(&cx)]);
+    items.extend(dynamic::expand(&cx));
     items.extend(cx.dependencies());
     items
 }

@@ -15,6 +15,7 @@ use bracetree_syntax::types::Type;
 use operands::Origin;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub(crate) use operands::plain;
 
@@ -45,6 +46,7 @@ pub(crate) fn compile(model: &Model, sources: &Sources, root: TreeId, catalog: &
     });
     let Compiler { ops, points, literals, actions, names, types, initial, .. } = compiler;
     Code {
+        program: 0,
         ops: ops.into(),
         points: points.into(),
         literals: literals.into(),
@@ -57,6 +59,7 @@ pub(crate) fn compile(model: &Model, sources: &Sources, root: TreeId, catalog: &
         slots,
         words,
         registers,
+        identities: OnceLock::new(),
         notes: program.notes,
         outline: outline(model, root, |span| (sources[span.file].name().to_owned(), sources.position(span))),
     }

@@ -90,6 +90,16 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
         }
     }
 
+    /// A clone of an input of a node whose children will need the slots. A literal needs none.
+    pub fn cloned(&self, port: usize) -> Cloned<'r, V> {
+        let (code, operand) = (self.region.code, self.arguments()[port].operand);
+        if operand.slot as usize >= self.region.slots.len() {
+            return Cloned { code, value: [Slot::UNSET], operand };
+        }
+        let value = self.region.reader().make(&Source::Copy(operand), operand.ty).unwrap_or(Slot::UNSET);
+        Cloned { code, value: [value], operand: Operand { slot: 0, ..operand } }
+    }
+
     /// Moves out the state of a node whose children will need the slots.
     pub fn take_state<S: Stored<V> + Default>(&mut self) -> S {
         take(&mut self.region.slots[self.op.state as usize]).unwrap_or_default()
@@ -105,13 +115,6 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     /// Moves out the memory of a node whose children will need the slots.
     pub fn take_memory<M: Stored<V> + Default>(&mut self) -> M {
         take(&mut self.region.slots[self.op.memory as usize]).unwrap_or_default()
-    }
-
-    /// A clone of the value on a `dyn Debug` port of a node whose children will need the slots.
-    pub fn cloned(&self, port: usize) -> Option<Cloned<'r, V>> {
-        let operand = self.arguments()[port].operand;
-        let value = self.region.reader().make(&Source::Copy(operand), operand.ty).ok()?;
-        Some(Cloned { code: self.region.code, value: [value], operand: Operand { slot: 0, ..operand } })
     }
 
     /// Puts back the node's memory.
@@ -202,9 +205,22 @@ pub struct Cloned<'a, V> {
 }
 
 impl<V: Values> Cloned<'_, V> {
-    /// The value.
-    pub fn shown(&self) -> Shown<'_> {
-        Reader { code: self.code, slots: &self.value }.show(self.operand)
+    /// The value, unless it is unset or left out.
+    pub fn get<T: Stored<V>>(&self) -> Option<&T> {
+        read(self.code, &self.value, self.operand.slot)
+    }
+
+    /// The value, whatever its type.
+    pub fn shown(&self) -> Option<Shown<'_>> {
+        Reader { code: self.code, slots: &self.value }.show_if_set(self.operand)
+    }
+}
+
+#[inline]
+fn read<'a, V, T: Stored<V>>(code: &'a Code, slots: &'a [Slot<V>], slot: u32) -> Option<&'a T> {
+    match slots.get(slot as usize) {
+        Some(slot) => T::get(slot),
+        None => T::literal(code.literals.get(!slot as usize)?),
     }
 }
 
@@ -219,18 +235,13 @@ impl<'a, V: Values> Inputs<'a, V> {
     /// The value on a port, unless it is unset or left out.
     #[inline]
     pub fn get<T: Stored<V>>(&self, port: usize) -> Option<&'a T> {
-        let slot = slot_of(self.code, self.op, port);
-        match self.slots.get(slot as usize) {
-            Some(slot) => T::get(slot),
-            None => T::literal(self.code.literals.get(!slot as usize)?),
-        }
+        read(self.code, self.slots, slot_of(self.code, self.op, port))
     }
 
     /// The value on a port of any type.
     pub fn shown(&self, port: usize) -> Option<Shown<'a>> {
         let operand = self.code.activity(self.op).arguments[port].operand;
-        let reader = Reader { code: self.code, slots: self.slots };
-        reader.require(operand).ok().map(|()| reader.show(operand))
+        Reader { code: self.code, slots: self.slots }.show_if_set(operand)
     }
 }
 

@@ -70,6 +70,10 @@ impl<'a, V: Values> Reader<'a, V> {
         })
     }
 
+    pub fn show_if_set(&self, operand: Operand) -> Option<Shown<'a>> {
+        self.require(operand).ok().map(|()| self.show(operand))
+    }
+
     /// A value for a variable of the host's type `ty`.
     pub fn make(&self, source: &Source, ty: u32) -> Result<Slot<V>, Fault> {
         Ok(match source {

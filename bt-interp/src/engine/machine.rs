@@ -5,6 +5,7 @@ use crate::code::{Code, IDLE};
 use crate::value::{Slot, Values};
 use bracetree_runtime::engine::{self, Probe, Watcher};
 use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
+use std::fmt;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -42,32 +43,38 @@ impl<V: Values> Machine<V> {
     }
 
     #[inline]
-    pub fn tick<E: ?Sized>(&mut self, env: &mut E, observer: Option<&mut dyn Observer>) -> Status
+    pub fn tick<E: ?Sized>(&mut self, env: &mut E) -> Status
     where
         V: Host<E>,
     {
         let Machine { code, slots, words, running } = self;
         let entry = code.points[*running as usize].entry;
-        match observer {
-            None => Region { code, slots, words, running, probe: &mut () }.run(entry, env),
-            Some(observer) => {
-                Region { code, slots, words, running, probe: &mut watcher(code, observer) }.run(entry, env)
-            }
-        }
+        Region { code, slots, words, running, probe: &mut () }.run(entry, env)
     }
 
-    #[inline]
-    pub fn halt<E: ?Sized>(&mut self, env: &mut E, observer: Option<&mut dyn Observer>)
+    pub fn tick_with<E: ?Sized>(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status
     where
         V: Host<E>,
     {
         let Machine { code, slots, words, running } = self;
-        match observer {
-            None => Region { code, slots, words, running, probe: &mut () }.halt(0, env),
-            Some(observer) => {
-                Region { code, slots, words, running, probe: &mut watcher(code, observer) }.halt(0, env)
-            }
-        }
+        let entry = code.points[*running as usize].entry;
+        Region { code, slots, words, running, probe: &mut watcher(code, observer) }.run(entry, env)
+    }
+
+    pub fn halt<E: ?Sized>(&mut self, env: &mut E)
+    where
+        V: Host<E>,
+    {
+        let Machine { code, slots, words, running } = self;
+        Region { code, slots, words, running, probe: &mut () }.halt(0, env);
+    }
+
+    pub fn halt_with<E: ?Sized>(&mut self, env: &mut E, observer: &mut dyn Observer)
+    where
+        V: Host<E>,
+    {
+        let Machine { code, slots, words, running } = self;
+        Region { code, slots, words, running, probe: &mut watcher(code, observer) }.halt(0, env);
     }
 
     /// Calls `visit` with each running point, in order, and with the place of its region's words.
@@ -87,6 +94,18 @@ impl<V: Values> Machine<V> {
             self.points_from(self.words[at as usize], at + 1, visit);
         }
     }
+}
+
+/// Shows what is running, and the tree's own variables.
+pub(crate) fn debug(name: &str, tree: &impl Inspect, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let mut fields = f.debug_struct(name);
+    fields.field("tree", &tree.description().name()).field("running", &tree.running());
+    tree.variables(&mut |variable| {
+        if variable.call().is_none() {
+            fields.field(variable.name(), &variable.value());
+        }
+    });
+    fields.finish_non_exhaustive()
 }
 
 fn watcher<'a>(code: &'a Code, observer: &'a mut dyn Observer) -> impl Probe {

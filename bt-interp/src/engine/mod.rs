@@ -15,10 +15,9 @@ use std::time::Duration;
 pub(crate) use actions::MOMENT_WORDS;
 pub use call::{Call, Cloned, Inputs, Kept, Lazy};
 pub(crate) use evaluate::Reader;
-pub(crate) use machine::Machine;
+pub(crate) use machine::{Machine, debug};
 
 /// Calls the user's nodes in an environment of type `E`.
-#[diagnostic::on_unimplemented(message = "`{E}` is not an environment for this program")]
 pub trait Host<E: ?Sized>: Values {
     /// Ticks the node with this declaration.
     fn call<P: Probe>(callee: u32, call: Call<'_, '_, Self, P>, env: &mut E) -> Outcome;

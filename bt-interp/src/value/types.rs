@@ -52,7 +52,7 @@ impl<V, T: Stored<V> + Debug + 'static> Able<V, T> {
 
 impl<V, T: Stored<V> + PartialEq> Able<V, T> {
     /// See [`TypeInfo::equal`].
-    pub const EQUAL: Option<Comparer<V>> = Some(|a, b| T::get(a) == T::get(b));
+    pub const EQUAL: Option<Comparer<V>> = Some(|a, b| T::get(a).is_some_and(|a| Some(a) == T::get(b)));
 }
 
 impl<V, T: Stored<V> + Default> Able<V, T> {
@@ -108,26 +108,20 @@ pub trait Distinct {
 impl<A, B> Distinct for Pair<A, B> {}
 impl<T> Distinct for Is<T> {}
 
-/// Gives `T`, or for an alias of an earlier type a [`Duplicate`].
+/// Stands for `T`, or for an alias of an earlier type a [`Duplicate`]. The trait that makes the choice is
+/// generated, since rustc looks through a projection in an impl's header only if its trait is local.
 pub struct Pick<T, const PLACE: usize, const IS_ALIAS: bool>(PhantomData<T>);
-
-/// The result of a [`Pick`].
-pub trait Picked {
-    /// The type.
-    type Type;
-}
-
-impl<T, const PLACE: usize> Picked for Pick<T, PLACE, false> {
-    type Type = T;
-}
-
-impl<T, const PLACE: usize> Picked for Pick<T, PLACE, true> {
-    type Type = Duplicate<PLACE>;
-}
 
 /// What the variant of an alias holds.
 #[derive(Clone)]
 pub enum Duplicate<const PLACE: usize> {}
+
+/// The value of a literal of a declared enum.
+#[inline]
+pub fn variant<T>(plain: &Plain, variants: &'static [T]) -> Option<&'static T> {
+    let Plain::Scalar(super::Scalar::Variant { index, .. }) = plain else { return None };
+    variants.get(*index as usize)
+}
 
 /// The value of an array literal.
 pub fn array<T, const N: usize>(plain: &Plain, element: impl Fn(&Plain) -> Option<T>) -> Option<[T; N]> {

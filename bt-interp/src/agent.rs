@@ -1,0 +1,128 @@
+//! One running copy of a loaded tree.
+
+use crate::engine::{self, Host, Machine};
+use crate::program::AnyProgram;
+use bracetree_runtime::{Description, Inspect, Observer, Running, Status, Tree, Variable};
+use std::fmt;
+
+/// One running copy of a loaded tree, with the same methods as a compiled one.
+///
+/// It owns its variables and shares its code. It is `Send` when the declared types are, and `Clone` when
+/// they all are.
+pub struct Agent<P: AnyProgram> {
+    pub(crate) machine: Machine<P::Values>,
+}
+
+impl<P: AnyProgram> Agent<P> {
+    /// Runs the tree until it ends or a node is left running.
+    #[inline]
+    pub fn tick<E: ?Sized>(&mut self, env: &mut E) -> Status
+    where
+        P::Values: Host<E>,
+    {
+        self.machine.tick(env)
+    }
+
+    /// Like `tick`, and tells `observer` what happens.
+    pub fn tick_with<E: ?Sized>(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status
+    where
+        P::Values: Host<E>,
+    {
+        self.machine.tick_with(env, observer)
+    }
+
+    /// Halts every running node. The variables, and what nodes remember, are kept.
+    pub fn halt<E: ?Sized>(&mut self, env: &mut E)
+    where
+        P::Values: Host<E>,
+    {
+        self.machine.halt(env);
+    }
+
+    /// Like `halt`, and tells `observer` what happens.
+    pub fn halt_with<E: ?Sized>(&mut self, env: &mut E, observer: &mut dyn Observer)
+    where
+        P::Values: Host<E>,
+    {
+        self.machine.halt_with(env, observer);
+    }
+
+    /// Halts the tree, then makes it as new.
+    pub fn reset<E: ?Sized>(&mut self, env: &mut E)
+    where
+        P::Values: Host<E>,
+    {
+        self.machine.halt(env);
+        self.machine.clear();
+    }
+
+    /// The tree's nodes.
+    #[must_use]
+    pub fn description(&self) -> Description<'_> {
+        self.machine.description()
+    }
+
+    /// The running nodes that have no running child.
+    #[must_use]
+    pub fn running(&self) -> Running<'_, Self> {
+        Running::of(self)
+    }
+}
+
+impl<P: AnyProgram<Values: Host<E>>, E: ?Sized> Tree<E> for Agent<P> {
+    #[inline]
+    fn tick(&mut self, env: &mut E) -> Status {
+        Self::tick(self, env)
+    }
+
+    fn tick_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
+        Self::tick_with(self, env, observer)
+    }
+
+    fn halt(&mut self, env: &mut E) {
+        Self::halt(self, env);
+    }
+
+    fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer) {
+        Self::halt_with(self, env, observer);
+    }
+
+    fn reset(&mut self, env: &mut E) {
+        Self::reset(self, env);
+    }
+}
+
+impl<P: AnyProgram> Inspect for Agent<P> {
+    fn description(&self) -> Description<'_> {
+        self.machine.description()
+    }
+
+    fn variables(&self, visit: &mut dyn FnMut(Variable<'_>)) {
+        self.machine.variables(visit);
+    }
+
+    fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
+        self.machine.resume_points(visit);
+    }
+}
+
+impl<P: AnyProgram<Values: Clone>> Clone for Agent<P> {
+    fn clone(&self) -> Self {
+        Agent { machine: self.machine.clone() }
+    }
+
+    /// Rolls back without allocating, if both are agents of one tree.
+    fn clone_from(&mut self, source: &Self) {
+        let (to, from) = (&mut self.machine, &source.machine);
+        to.code.clone_from(&from.code);
+        to.slots.clone_from(&from.slots);
+        to.words.clone_from(&from.words);
+        to.running = from.running;
+    }
+}
+
+impl<P: AnyProgram> fmt::Debug for Agent<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        engine::debug("Agent", self, f)
+    }
+}

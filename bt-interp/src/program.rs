@@ -1,0 +1,204 @@
+//! Checked text, from which agents are made.
+
+use crate::admit;
+use crate::agent::Agent;
+use crate::code::Code;
+use crate::compile::{Catalog, compile};
+use crate::engine::Machine;
+use crate::error::{Diagnostic, Error, ErrorKind};
+use crate::value::{Slot, Values};
+use bracetree_syntax::check::{Checked, Input, Options, Purpose, check};
+use bracetree_syntax::files::{Disk, Files};
+use bracetree_syntax::model::{Model, TreeId};
+use bracetree_syntax::source::{FileId, Source, Sources};
+use std::collections::HashMap;
+use std::fmt;
+use std::marker::PhantomData;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+/// The text of the compiled declarations. It is read first, so they have the numbers that the host knows.
+pub(crate) const COMPILED: FileId = FileId(0);
+
+/// What `#[dynamic]` tells the interpreter of a `behavior_tree!` call.
+pub trait Declarations: Values {
+    /// The call's enums, constants and nodes.
+    const TEXT: &'static str;
+    /// Whether its environment is a `Clock`.
+    const HAS_CLOCK: bool;
+    /// Whether its environment is a `Random`.
+    const HAS_RANDOM: bool;
+}
+
+/// Any [`Program`], so that an agent's type is written `Agent<GuardProgram>`.
+pub trait AnyProgram {
+    #[doc(hidden)]
+    type Values: Declarations;
+}
+
+impl<V: Declarations> AnyProgram for Program<V> {
+    type Values = V;
+}
+
+/// Trees that were loaded while the program runs, and checked against the compiled declarations.
+///
+/// `#[dynamic] pub trait Guard;` names one `GuardProgram`. It is cheap to clone, `Send` and `Sync`.
+pub struct Program<V> {
+    loaded: Arc<Loaded>,
+    values: PhantomData<fn() -> V>,
+}
+
+struct Loaded {
+    serial: u64,
+    model: Model,
+    sources: Arc<Sources>,
+    warnings: Vec<Diagnostic>,
+    catalog: Catalog,
+    trees: HashMap<String, TreeId>,
+    /// Each tree is compiled when it is first wanted, since all of them together could be huge.
+    codes: Vec<OnceLock<Arc<Code>>>,
+}
+
+impl<V: Declarations> Program<V> {
+    /// Loads the text of a `.btc` file. Its includes are relative to the current directory.
+    ///
+    /// # Errors
+    /// If the text has mistakes.
+    pub fn parse(text: impl AsRef<str>) -> Result<Self, Error> {
+        let text = text.as_ref();
+        Self::load(Source::new("<text>", text.strip_prefix('\u{feff}').unwrap_or(text)), &mut Disk)
+    }
+
+    /// Loads a `.btc` file and its includes.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or has mistakes.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read(path.as_ref(), path.as_ref(), &mut Disk)
+    }
+
+    /// Loads the file at `path`, which messages call `name`.
+    pub(crate) fn read(name: &Path, path: &Path, files: &mut dyn Files) -> Result<Self, Error> {
+        let name = name.display().to_string();
+        match files.read(path) {
+            Ok(text) => Self::load(Source::new(name, text).at(path), files),
+            Err(error) => Err(Error::new(ErrorKind::Unreadable, format!("cannot read `{name}`: {error}"))),
+        }
+    }
+
+    fn load(source: Source, files: &mut dyn Files) -> Result<Self, Error> {
+        let checked = Self::check(Input::file(source), files, Purpose::Interpreter);
+        Self::admit(checked, |model| admit::unrunnable::<V>(model, 0..model.trees.len()))
+    }
+
+    pub(crate) fn check(input: Input, files: &mut dyn Files, purpose: Purpose) -> Checked {
+        let compiled = Input::file(Source::new("<compiled declarations>", V::TEXT));
+        check(vec![compiled, input], files, Options { purpose, infer: false })
+    }
+
+    /// `faults` finds what else is wrong with a model that has no errors.
+    pub(crate) fn admit(
+        checked: Checked,
+        faults: impl FnOnce(&Model) -> Vec<bracetree_syntax::diagnostic::Diagnostic>,
+    ) -> Result<Self, Error> {
+        let has_errors = checked.has_errors();
+        let Checked { sources, model, mut diagnostics, .. } = checked;
+        if !has_errors {
+            diagnostics.extend(admit::oversized(&model).map_or_else(|| faults(&model), |error| vec![error]));
+            diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        }
+        let sources = Arc::new(sources);
+        let diagnostics = Diagnostic::all(diagnostics, &sources);
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(Error::mistakes(diagnostics));
+        }
+        static PROGRAMS: AtomicU64 = AtomicU64::new(1);
+        let loaded = Loaded {
+            serial: PROGRAMS.fetch_add(1, Ordering::Relaxed),
+            catalog: catalog::<V>(&model),
+            trees: model.trees.iter().map(|tree| tree.path.clone()).zip(0..).collect(),
+            codes: model.trees.iter().map(|_| OnceLock::new()).collect(),
+            warnings: diagnostics,
+            model,
+            sources,
+        };
+        Ok(Program { loaded: Arc::new(loaded), values: PhantomData })
+    }
+
+    /// A new agent of any tree, such as `main` or `red::main`. All agents of a tree share its code.
+    ///
+    /// # Errors
+    /// If there is no such tree.
+    pub fn instantiate(&self, tree: &str) -> Result<Agent<Self>, Error> {
+        Ok(Agent { machine: Machine::new(self.code(tree)?) })
+    }
+}
+
+impl<V> Program<V> {
+    /// The names of its trees, in the order that they were read.
+    pub fn trees(&self) -> impl Iterator<Item = &str> + Clone {
+        self.loaded.model.trees.iter().map(|tree| tree.path.as_str())
+    }
+
+    /// The warnings about its text.
+    #[must_use]
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.loaded.warnings
+    }
+
+    /// Differs from that of every other program, and is never 0.
+    pub(crate) fn serial(&self) -> u64 {
+        self.loaded.serial
+    }
+
+    pub(crate) fn tree_named(&self, name: &str) -> Result<TreeId, Error> {
+        self.loaded.trees.get(name).copied().ok_or_else(|| {
+            let message = format!("`{}` has no tree `{name}`", self.loaded.sources[FileId(1)].name());
+            Error::unknown(ErrorKind::UnknownTree, message, name, self.trees())
+        })
+    }
+
+    pub(crate) fn code(&self, name: &str) -> Result<Arc<Code>, Error> {
+        let (tree, Loaded { serial, model, sources, catalog, codes, .. }) =
+            (self.tree_named(name)?, &*self.loaded);
+        let compile = || Arc::new(Code { program: *serial, ..compile(model, sources, tree, catalog) });
+        Ok(codes[tree].get_or_init(compile).clone())
+    }
+
+    /// The trees that agents have been made of.
+    pub(crate) fn instantiated(&self) -> impl Iterator<Item = &str> {
+        self.trees().zip(&self.loaded.codes).filter_map(|(name, code)| code.get().and(Some(name)))
+    }
+}
+
+fn catalog<V: Values>(model: &Model) -> Catalog {
+    let constant = |index| match V::constant(index) {
+        Slot::Plain(plain) => Some(plain),
+        Slot::Host(_) => None,
+    };
+    Catalog {
+        types: V::TYPES.iter().map(|ty| ty.text).zip(0..).collect(),
+        constants: (0..model.constants.len()).map(constant).collect(),
+    }
+}
+
+impl<V> Clone for Program<V> {
+    fn clone(&self) -> Self {
+        Program { loaded: self.loaded.clone(), values: PhantomData }
+    }
+}
+
+impl<V> fmt::Debug for Program<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("trees", &self.trees().collect::<Vec<_>>()).finish_non_exhaustive()
+    }
+}
+
+impl<V: Declarations> std::str::FromStr for Program<V> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::parse(text)
+    }
+}

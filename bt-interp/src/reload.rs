@@ -1,0 +1,99 @@
+//! Moving an agent to another program.
+
+use crate::agent::Agent;
+use crate::code::{Code, Variable};
+use crate::engine::{Host, Machine};
+use crate::error::Error;
+use crate::program::{Declarations, Program};
+use crate::value::{Plain, Scalar, Slot, Values};
+use bracetree_runtime::{NodeId, NodeKind};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+impl<V: Declarations> Agent<Program<V>> {
+    /// Halts what runs, and goes over to the tree of the same name in `program`. Returns `false` at once if
+    /// the agent already runs that program, so it can be called on every frame.
+    ///
+    /// Variables whose name and type are unchanged keep their values. All else is as new.
+    ///
+    /// # Errors
+    /// If `program` has no such tree. The agent is then untouched.
+    #[inline]
+    pub fn reload<E: ?Sized>(&mut self, program: &Program<V>, env: &mut E) -> Result<bool, Error>
+    where
+        V: Host<E>,
+    {
+        if self.machine.code.program == program.serial() {
+            return Ok(false);
+        }
+        let code = program.code(self.description().name())?;
+        self.machine.halt(env);
+        self.machine.move_to(code);
+        Ok(true)
+    }
+}
+
+/// What a variable is known by from one program to the next. Node ids shift with every edit, so a
+/// subtree's variable goes by the subtree, and by how many calls of it come before this one.
+pub(crate) type Identity = (Option<(String, u32)>, String);
+
+impl Code {
+    fn identities(&self) -> &HashMap<Identity, u32> {
+        self.identities.get_or_init(|| {
+            let (tree, mut calls) = (self.description(), HashMap::<&str, u32>::new());
+            let mut ordinals = HashMap::<NodeId, _>::new();
+            for call in tree.nodes().filter(|node| node.kind() == NodeKind::Subtree) {
+                let before = calls.entry(call.title()).or_default();
+                ordinals.insert(call.id(), (call.title(), *before));
+                *before += 1;
+            }
+            let identity = |variable: &Variable| {
+                let call = variable.call.and_then(|call| ordinals.get(&NodeId::new(call)));
+                (
+                    call.map(|&(tree, ordinal)| (tree.to_owned(), ordinal)),
+                    self.name(variable.operand.name).to_owned(),
+                )
+            };
+            self.variables.iter().map(identity).zip(0..).collect()
+        })
+    }
+}
+
+impl<V: Values> Machine<V> {
+    /// Gives a halted machine other code.
+    pub(crate) fn move_to(&mut self, code: Arc<Code>) {
+        let mut old = std::mem::replace(self, Machine::new(code));
+        for (identity, &slot) in self.code.identities() {
+            let Some(&old_slot) = old.code.identities().get(identity) else { continue };
+            let type_of = |code: &Code, slot: u32| code.variables[slot as usize].ty as usize;
+            if old.code.types[type_of(&old.code, old_slot)] != self.code.types[type_of(&self.code, slot)] {
+                continue;
+            }
+            let kept = match old.slots[old_slot as usize].take() {
+                Slot::Plain(plain) => translate(plain, &old.code, &self.code).map(Slot::Plain),
+                host => Some(host),
+            };
+            if let Some(value) = kept {
+                self.slots[slot as usize] = value;
+            }
+        }
+    }
+}
+
+/// A value for the new code, unless it is unset or names a variant that is gone.
+fn translate(value: Plain, old: &Code, new: &Code) -> Option<Plain> {
+    Some(match value {
+        Plain::Unset => return None,
+        Plain::Scalar(Scalar::Variant { of, index }) => {
+            let known = &old.enums[of as usize];
+            let of = new.enum_named(&known.name)?;
+            let index =
+                new.enums[of].variants.iter().position(|name| *name == known.variants[index as usize])?;
+            Plain::Scalar(Scalar::Variant { of: of as u32, index: index as u32 })
+        }
+        Plain::List(items) => {
+            Plain::List(items.iter().map(|item| translate(item.clone(), old, new)).collect::<Option<_>>()?)
+        }
+        other => other,
+    })
+}

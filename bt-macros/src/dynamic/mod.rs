@@ -1,0 +1,93 @@
+//! What `#[dynamic]` adds: the types of slots, and the calls by which the interpreter reaches the trait.
+
+mod calls;
+mod values;
+
+use crate::context::{Context, respan};
+use bracetree_syntax::ast::Name;
+use bracetree_syntax::model::Model;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+/// What the parts of the expansion share.
+struct Dynamic<'a> {
+    cx: &'a Context<'a>,
+    /// The name of the enum of the host's values.
+    values: Ident,
+    has_clock: bool,
+    has_random: bool,
+}
+
+pub fn expand(cx: &Context<'_>) -> TokenStream {
+    if cx.model.api.dynamic.is_none() {
+        return TokenStream::new();
+    }
+    let (api, visibility) = (cx.model.api.trait_name(), &cx.visibility);
+    let place = cx.model.api.name.as_ref().map(|name| name.span).unwrap_or_default();
+    let program = cx.name(&format!("{api}Program"), place);
+    if !cfg!(feature = "dynamic") {
+        let message = "`#[dynamic]` needs the feature `dynamic` of `bracetree`\n\
+            help: run `cargo add bracetree --features dynamic`";
+        // rustc says nothing more about a type that is an error.
+        let error = respan(quote!(::core::compile_error!(#message)), cx.ends(place)[0]);
+        return quote!(#visibility type #program = #error;);
+    }
+    let dynamic = Dynamic::new(cx);
+    let (values, has_clock, has_random) = (&dynamic.values, dynamic.has_clock, dynamic.has_random);
+    let (types, host) = (dynamic.types(), dynamic.host());
+    let (definition, implementations) = (types.definition(), types.implementations());
+    let (about, text) = (
+        format!("Trees that are loaded while the program runs, for an environment that is a `{api}`."),
+        declarations(cx.model),
+    );
+    quote! {
+        #[doc = #about]
+        #visibility type #program = ::bracetree::dynamic::Program<#values>;
+        #definition
+        const _: () = {
+            use ::bracetree::__private::{self as __bt, dynamic::{self as __dy, Unable as _}};
+            impl __dy::Declarations for #values {
+                const TEXT: &'static ::core::primitive::str = #text;
+                const HAS_CLOCK: ::core::primitive::bool = #has_clock;
+                const HAS_RANDOM: ::core::primitive::bool = #has_random;
+            }
+            #implementations
+            #host
+        };
+    }
+}
+
+fn option<'a>(model: &'a Model, name: &str) -> Option<&'a Name> {
+    model.api.dynamic.iter().flatten().find(|option| option.text == name)
+}
+
+impl<'a> Dynamic<'a> {
+    fn new(cx: &'a Context<'a>) -> Self {
+        Dynamic {
+            cx,
+            values: cx.hidden("Values"),
+            has_clock: option(cx.model, "clock").is_some(),
+            has_random: option(cx.model, "random").is_some(),
+        }
+    }
+
+    /// What a loaded tree asks of an environment.
+    fn bounds(&self) -> TokenStream {
+        let api = self.cx.api();
+        let clock = self.has_clock.then(|| quote!(+ ::bracetree::Clock));
+        let random = self.has_random.then(|| quote!(+ ::bracetree::Random));
+        quote!(#api #clock #random + ?::core::marker::Sized)
+    }
+}
+
+/// The enums, constants and nodes as text, in the order that numbers them.
+fn declarations(model: &Model) -> String {
+    let enums = model.enums.iter().map(|known| {
+        let variants: Vec<_> = known.variants.iter().map(|variant| variant.name.text.as_str()).collect();
+        format!("enum {} {{ {} }}\n", known.name.text, variants.join(", "))
+    });
+    let constants =
+        model.constants.iter().map(|constant| format!("const {}: {};\n", constant.name.text, constant.ty));
+    let nodes = model.declarations.iter().map(|node| model.declaration_text(node) + "\n");
+    enums.chain(constants).chain(nodes).collect()
+}
