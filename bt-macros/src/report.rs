@@ -13,7 +13,7 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
     // rustc says nothing more about a type that is an error, so the first one stands for every unknown type.
     let (first, unknown, visibility) = (errors.next().into_iter(), cx.hidden("Unknown"), &cx.visibility);
     quote! {
-        #(#visibility type #unknown = #first;)*
+        #(#visibility type #unknown = [(); #first];)*
         #(#errors)*
         #(#warnings)*
     }

@@ -45,9 +45,16 @@ impl UnitCode<'_> {
 }
 
 impl RegionCode<'_> {
-    pub fn start(self, id: ActivityId, suspend: Option<Suspend>, success: Edge, failure: Edge) -> Block {
+    /// `hint` is for the ways out that are neither success nor failure.
+    pub fn start(
+        self,
+        id: ActivityId,
+        suspend: Option<Suspend>,
+        [success, failure]: [Edge; 2],
+        hint: Option<TokenStream>,
+    ) -> Block {
         let activity = &self.unit.unit.activities[id];
-        let fault = Fault::new(activity.node, jump(failure));
+        let fault = Fault::new(activity.node, hint.iter().cloned().chain([jump(failure)]).collect());
         let Call { inputs, run } = self.call(activity, true, &fault);
         let held = self.unit.held(activity).into_iter().map(|Held { field, local, ty, new, .. }| {
             let owner = format_ident!("__new_{field}");
@@ -55,7 +62,14 @@ impl RegionCode<'_> {
         });
         let suspend = suspend.map(|suspend| self.suspend(suspend)).into_iter();
         let finish = self.halt_leftovers(activity);
-        let code = quote!({ #inputs #(#held)* #run #(if __status.is_running() { #suspend })* #finish __status.is_success() });
+        let code = quote!({
+            #inputs
+            #(#held)*
+            #run
+            #(if let __bt::Status::Running = __status { #hint #suspend })*
+            #finish
+            __status.is_success()
+        });
         let escape = fault.is_used().then_some(failure);
         match activity.kind {
             ActivityKind::Declared(node, _)
@@ -80,7 +94,7 @@ impl RegionCode<'_> {
         let code = quote!({
             #inputs
             #run
-            if __status.is_running() { #notes return __bt::Status::Running; }
+            if let __bt::Status::Running = __status { #notes return __bt::Status::Running; }
             #finish
             *__state = #state::Idle;
             __status.is_success()

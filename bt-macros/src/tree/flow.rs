@@ -36,6 +36,16 @@ pub struct Case {
 }
 
 impl Block {
+    /// Tells the optimiser which answer a condition seldom gives.
+    pub fn hinted(self, seldom_answer: Option<bool>) -> Block {
+        let (code, hint) = (&self.code, seldom());
+        match (seldom_answer, &self.shape) {
+            (Some(true), Shape::If(..)) => Block { code: quote!((#code && { #hint true })), ..self },
+            (Some(false), Shape::If(..)) => Block { code: quote!((#code || { #hint false })), ..self },
+            _ => self,
+        }
+    }
+
     fn edges(&self) -> Vec<Edge> {
         match &self.shape {
             Shape::Leaves | Shape::Again(_) => Vec::new(),
@@ -97,6 +107,11 @@ pub fn jump(edge: Edge) -> TokenStream {
 pub fn note(notes: Notes) -> Option<TokenStream> {
     let first = Literal::u32_unsuffixed(notes.0);
     (notes != Notes::NONE).then(|| quote!(__probe.note(#first);))
+}
+
+/// A statement for a branch that is seldom taken.
+pub fn seldom() -> TokenStream {
+    quote!(__bt::seldom();)
 }
 
 fn label(prefix: &str, op: OpId) -> TokenStream {

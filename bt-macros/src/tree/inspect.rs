@@ -47,17 +47,18 @@ impl UnitCode<'_> {
             let own = (!matches!(kind, Some(ActivityKind::Group | ActivityKind::Call(..))))
                 .then(|| quote!(__visit(__base + #node);));
             if children.is_empty() {
-                quote!(#pattern => #node)
+                quote!(#pattern => __bt::Some(#node))
             } else {
-                quote!(#pattern => { #own #(#children)* return; })
+                quote!(#pattern => { #own #(#children)* __bt::None })
             }
         });
         let (name, state) = (function_name("points", self.id, region), self.state_name(region));
         quote! {
             #[inline]
             fn #name(__state: &#state, __base: ::core::primitive::u32, __visit: &mut dyn __bt::FnMut(::core::primitive::u32)) {
-                let __node: ::core::primitive::u32 = match __state { #state::Idle => return, #(#arms),* };
-                __visit(__base + __node);
+                if let __bt::Some(__node) = match __state { #state::Idle => __bt::None::<::core::primitive::u32>, #(#arms),* } {
+                    __visit(__base + __node);
+                }
             }
         }
     }

@@ -8,6 +8,7 @@ mod expr;
 mod flow;
 mod inspect;
 mod layout;
+mod odds;
 mod ops;
 mod snapshot;
 mod state;

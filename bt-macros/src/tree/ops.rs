@@ -3,6 +3,7 @@
 use super::expr::Fault;
 use super::flow::{self, Block, Case, Shape, jump, note};
 use super::layout::UnitCode;
+use super::odds::seldom_answers;
 use bracetree_syntax::ir::{
     ActivityKind, Edge, Expr, Life, Op, OpId, Place, RegionId, RegisterId, Step, Suspend, Target, Test,
 };
@@ -51,7 +52,10 @@ impl RegionCode<'_> {
                 let (local, (ty, new)) = (unit.register(id), unit.register_type(id));
                 quote!(let mut #local: #ty = #new;)
             });
-        let body = flow::structure(region.entry, |op| self.op(op));
+        let seldom = seldom_answers(region);
+        let body = flow::structure(region.entry, |op| {
+            self.op(op, seldom[op].map(|_| flow::seldom())).hinted(seldom[op])
+        });
         let (tick, signature) = (unit.tick_name(self.id), unit.signature(self.id, &quote!()));
         let halt = unit.can_run(self.id).then(|| self.halt_function(inline));
         quote! {
@@ -110,17 +114,17 @@ impl RegionCode<'_> {
         self.unit.range_pattern(self.id, ids).map(|pattern| quote!(::core::matches!(__state, #pattern)))
     }
 
-    fn op(self, op: OpId) -> Block {
+    fn op(self, op: OpId, hint: Option<TokenStream>) -> Block {
         let plain = |code, shape| Block { code, shape, escape: None };
         match &self.unit.unit.regions[self.id].ops[op] {
             Op::Dispatch { arms, otherwise } => plain(quote!(__state), self.dispatch(arms, *otherwise)),
             Op::Start { activity, suspend, success, failure } => {
-                self.start(*activity, *suspend, *success, *failure)
+                self.start(*activity, *suspend, [*success, *failure], hint)
             }
             Op::Resume { point, success, failure } => self.resume(*point, *success, *failure),
             Op::Suspend(suspend) => plain(self.suspend(*suspend), Shape::Leaves),
             Op::Step(step, next) => plain(self.step(step).unwrap_or_default(), Shape::Then(*next)),
-            Op::Test { node, test, yes, no, fault } => self.test(*node, test, [*yes, *no, *fault]),
+            Op::Test { node, test, yes, no, fault } => self.test(*node, test, [*yes, *no, *fault], hint),
             Op::Select(register, edges) => {
                 let case = |(position, &edge): (usize, &Edge)| {
                     let index = Literal::usize_unsuffixed(position);
@@ -214,9 +218,15 @@ impl RegionCode<'_> {
         })
     }
 
-    fn test(self, node: u32, test: &Test<'_>, [yes, no, on_fault]: [Edge; 3]) -> Block {
+    fn test(
+        self,
+        node: u32,
+        test: &Test<'_>,
+        [yes, no, on_fault]: [Edge; 3],
+        hint: Option<TokenStream>,
+    ) -> Block {
         let unit = self.unit;
-        let mut fault = Fault::new(node, jump(on_fault));
+        let mut fault = Fault::new(node, hint.into_iter().chain([jump(on_fault)]).collect());
         let rule = |name: TokenStream, register: &RegisterId, operands: TokenStream| {
             let register = unit.register(*register);
             quote!(__bt::rules::#name(#register, #operands))

@@ -24,6 +24,11 @@ impl LeafResult for Status {}
 impl LeafResult for bool {}
 impl LeafResult for () {}
 
+/// Tells the optimiser that a branch is seldom taken.
+#[cold]
+#[inline]
+pub fn seldom() {}
+
 /// The status for what a leaf gave.
 #[inline(always)]
 pub fn status(result: impl LeafResult) -> Status {

@@ -118,7 +118,7 @@ pub struct Edge {
 }
 
 /// Where an [`Edge`] leads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Target {
     /// An operation of the same region.
     Op(OpId),
