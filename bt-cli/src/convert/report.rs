@@ -1,7 +1,7 @@
 //! Gathering a conversion's errors and warnings.
 
 use super::Converted;
-use bracetree_syntax::diagnostic::Diagnostic;
+use bracetree_syntax::diagnostic::{Diagnostic, nearest};
 use bracetree_syntax::limits;
 use bracetree_syntax::source::{FileId, Sources, Span};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -45,6 +45,12 @@ impl Report {
 
     pub fn warn_with(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.push(Diagnostic::warning(span, message).help(help));
+    }
+
+    /// The candidate most like `name`. The search is skipped once its result would not be shown.
+    pub fn nearest<'a>(&self, name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+        let is_full = self.errors.max(self.warnings) > limits::DIAGNOSTICS;
+        if is_full { None } else { nearest(name, candidates) }
     }
 
     pub fn has_errors(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::convert::draft::{Argument, Expr, Kind, Node, Nodes, Program, Tree};
 use crate::convert::report::{Report, quoted};
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::builtin::Builtin;
-use bracetree_syntax::diagnostic::{Diagnostic, nearest};
+use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::model::Model;
 use bracetree_syntax::source::{FileId, Source, Span};
 use serde_json::Value as Json;
@@ -124,7 +124,7 @@ impl Reader<'_> {
 
     fn undeclared(&mut self, record: &Record) {
         let declared = self.declared.declarations.iter().map(|declaration| declaration.name.text.as_str());
-        let near = nearest(&record.name, BUILTINS.iter().map(|(name, _)| *name).chain(declared.take(1000)));
+        let near = self.report.nearest(&record.name, BUILTINS.iter().map(|(name, _)| *name).chain(declared));
         let name = quoted(&record.name);
         if matches!(record.role, Role::Composite | Role::Decorator) || !self.declared.declarations.is_empty()
         {

@@ -8,7 +8,7 @@ use crate::convert::draft::{self, Argument, Declaration, Expr, Kind, Node, Nodes
 use crate::convert::report::{Report, quoted};
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::builtin::Builtin;
-use bracetree_syntax::diagnostic::{Diagnostic, nearest};
+use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::model::Model;
 use std::collections::HashMap;
 
@@ -140,7 +140,9 @@ impl<'a> Reader<'a> {
             let message =
                 format!("{} has no attribute {}, so that is left out", quoted(name), quoted(&unread.name));
             let known = guards::ATTRIBUTES.into_iter().chain(["_autoremap"]);
-            self.report.push(Diagnostic::warning(unread.span, message).suggest(nearest(&unread.name, known)));
+            self.report.push(
+                Diagnostic::warning(unread.span, message).suggest(self.report.nearest(&unread.name, known)),
+            );
         }
         let mut node = self.guarded(node, guards, skip);
         let inside = if element.children.is_empty() { &element.last_comments[..] } else { &[] };
@@ -199,7 +201,7 @@ impl<'a> Reader<'a> {
             let message =
                 format!("no file here defines the subtree {}, so it is declared as a node", quoted(name));
             let warning = Diagnostic::warning(span, message)
-                .suggest(nearest(name, self.trees.keys().copied().take(1000)));
+                .suggest(self.report.nearest(name, self.trees.keys().copied()));
             self.report.push(warning.help("add an `<include>` of its file to convert it too"));
             self.undefined_subtrees.remove(name).map(|model| self.nodes.add(model));
         }

@@ -1,5 +1,6 @@
 //! `bt convert`, and the readers and writers behind it.
 
+mod behaviour;
 mod command;
 mod corpus;
 mod from_xml;
