@@ -5,6 +5,7 @@ mod convert;
 mod fmt;
 mod graph;
 mod manual;
+mod replay;
 mod run;
 mod sandbox;
 mod traces;

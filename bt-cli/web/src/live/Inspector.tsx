@@ -32,7 +32,7 @@ export function Inspector(props: Props) {
         <h3>{selected ? "Node" : "Tree"}</h3>
         <h2>{selected ? nameOf(selected) : tree.name}</h2>
         {selected?.bindings && <p className="mono muted">{selected.bindings}</p>}
-        <p className="mono muted">{subject?.position}</p>
+        {subject && <Position node={subject} />}
         <Result {...props} mark={mark} />
         {!selected && !mark?.failure && <p className="muted">Select a node to see why it failed.</p>}
       </section>
@@ -87,7 +87,7 @@ function Why({ node, mark, failure, ...props }: Props & { node: TreeNode; mark: 
       </ol>
       <p className="verdict">
         <b>{nameOf(origin)}</b> {verdict(origin, failure)}
-        <span className="mono muted">{origin.position}</span>
+        <Position node={origin} />
       </p>
     </section>
   );
@@ -100,6 +100,14 @@ function verdict(origin: TreeNode, { originStatus, cause }: Failure) {
   }
   if (origin.kind === "condition") return originStatus === "failure" ? "was false" : "was true";
   return WORDS[originStatus].toLowerCase();
+}
+
+function Position({ node: { position } }: { node: TreeNode }) {
+  return (
+    <span className="mono muted" title={position}>
+      {position.split(/[/\\]/).at(-1)}
+    </span>
+  );
 }
 
 function NodeLink({ node, onShow }: { node: TreeNode; onShow: Props["onShow"] }) {

@@ -11,6 +11,8 @@ export interface TreeNode {
   label: string;
   bindings: string;
   position: string;
+  /** Whether it is the Sequence behind a block, whose children hang from its parent's pin as in the editor. */
+  isBlock: boolean;
 }
 
 export interface Tree {
@@ -57,35 +59,49 @@ export function readTree({ name, texts, nodes: rows, variables }: TreeMessage): 
   const cards = new Map<string, GraphNode>([
     [TOP, { id: TOP, kind: "root", title: name, details: [], pins: [] }],
   ]);
+  /** For each block, the list that its children join. */
+  const blocks = new Map<number | null, string[]>();
   for (const [id, [parent, kind, title, bindings, label, role, file, line, column]] of rows.entries()) {
+    const above = parent === null ? undefined : nodes[parent];
+    const takesBlock = text(role) === "" ? above?.title.startsWith("for ") : text(role) !== "condition";
+    const isPlain = kind === "Composite" && text(title) === "Sequence" && text(label) === "";
     const node: TreeNode = {
       id,
-      parent: parent === null ? undefined : nodes[parent],
+      parent: above,
       kind: kind === "Leaf" && text(role) === "condition" ? "condition" : (KINDS[kind] ?? "unknown"),
       title: text(title),
       label: text(label),
       bindings: text(bindings),
       position: `${text(file)}:${line}:${column}`,
+      isBlock: Boolean(takesBlock) && isPlain && rows[id + 1]?.[0] === id,
     };
     nodes.push(node);
+    const siblings = blocks.get(parent) ?? pinFor(cards.get(String(parent ?? TOP))?.pins ?? [], text(role));
+    if (node.isBlock) {
+      blocks.set(id, siblings);
+      continue;
+    }
     const card = { id: String(id), kind: node.kind, title: node.title, label: node.label || undefined };
     cards.set(card.id, { ...card, details: splitBindings(node.bindings), pins: [] });
-    attach(cards.get(String(parent ?? TOP))?.pins ?? [], text(role), card.id);
+    siblings.push(card.id);
   }
   const shape = name + rows.map(([parent]) => parent).join();
   return { name, nodes, variables, graph: { nodes: cards, roots: [{ id: TOP }] }, shape };
 }
 
-function attach(pins: Pin[], role: string, child: string) {
+/** The children of the pin that the next child with this role hangs from. */
+function pinFor(pins: Pin[], role: string): string[] {
   const last = pins.at(-1);
-  if (role === "" && last?.label === "") last.children.push(child);
-  else pins.push({ label: PIN_LABELS.get(role) ?? role, children: [child] });
+  if (role === "" && last?.label === "") return last.children;
+  const pin = { label: PIN_LABELS.get(role) ?? role, children: [] };
+  pins.push(pin);
+  return pin.children;
 }
 
-/** The nodes from `top`, or else from the root, down to `node`. */
+/** The nodes with cards from `top`, or else from the root, down to `node`. */
 export function pathTo(node: TreeNode | undefined, top?: TreeNode): TreeNode[] {
   const path = [];
-  for (; node; node = node === top ? undefined : node.parent) path.unshift(node);
+  for (; node; node = node === top ? undefined : node.parent) if (!node.isBlock) path.unshift(node);
   return path;
 }
 
