@@ -3,6 +3,7 @@
 use super::document::Document;
 use super::rewrite::{self, Edit};
 use super::shape::Id;
+use super::simulation;
 use super::view::View;
 use super::workspace::{self, SaveError, Workspace};
 use crate::convert::{self, Format};
@@ -34,6 +35,7 @@ enum Action {
     View,
     Edit { edit: Edit },
     Copy { nodes: Vec<Id> },
+    Simulate { run: simulation::Run },
     Save { revision: Option<String> },
     Export { format: String, tree: Option<String> },
 }
@@ -95,6 +97,10 @@ fn answer(workspace: &Workspace, Call { path, text, action }: Call) -> Result<Re
             reply(&Edited { changes, selection, view: view(&document) })
         }
         Action::Copy { nodes } => reply(&rewrite::copy(&Document::new(text), &nodes)),
+        Action::Simulate { run } => {
+            let checked = workspace.check(&text);
+            reply(&simulation::run(&Document::new(text), &checked, &run).map_err(refused)?)
+        }
         Action::Save { revision } => match workspace.save(&text, revision.as_deref()) {
             Ok(revision) => reply(&revision),
             Err(SaveError::Changed) => Response::error(409, "the file has changed on disk"),

@@ -8,6 +8,7 @@ mod document;
 mod includes;
 mod rewrite;
 mod shape;
+mod simulation;
 mod view;
 mod workspace;
 

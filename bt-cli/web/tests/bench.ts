@@ -13,7 +13,10 @@ const PROBE = `
   let start = 0, drawn;
   const times = [];
   window.nextTime = async () => {
-    while (times.length === 0) await new Promise((wake) => setTimeout(wake, 20));
+    for (let waits = 0; times.length === 0; waits++) {
+      if (waits > 1500) throw new Error("nothing new was drawn");
+      await new Promise((wake) => setTimeout(wake, 20));
+    }
     return times.pop();
   };
   addEventListener("keydown", (event) => (start = event.timeStamp), true);
@@ -50,7 +53,6 @@ await scoped(async (scope) => {
   await measure("Move a sixth of the tree", 200, reorder);
   await measure("Undo", 200, () => page.keyboard.press("Control+z"));
   await page.keyboard.press("f");
-  await page.keyboard.press("ArrowLeft");
-  await page.keyboard.press("ArrowRight");
+
   await measure("Move it, with the whole tree in sight", 200, reorder);
 });

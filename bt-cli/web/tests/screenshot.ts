@@ -42,7 +42,12 @@ await scoped(async (scope) => {
   scope.after(() => browser.close());
   const options = { colorScheme: "dark", viewport: { width: 1600, height: 880 } } as const;
   const editor = await openEditor(scope, browser, scratchFile(scope, GUARD, "guard.btc"), options);
-  await editor.card("Walk").click();
+  await editor.button("Simulate").click();
+  await editor.button("InRange fails").click();
+  await editor.button("Walk runs").click();
+  await editor.button("Step").click();
+  await editor.card("Walk").and(editor.page.locator(".running")).click();
+  await editor.button("Fit the tree").click();
   await editor.template("Walk").hover();
   await editor.page.screenshot({ path: join(REPOSITORY, "docs/images/editor.png") });
 });

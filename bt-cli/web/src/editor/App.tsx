@@ -16,19 +16,31 @@ import { Problems } from "./Problems";
 import { Prose } from "./Prose";
 import type { Saving } from "./Saving";
 import type { Session } from "./Session";
+import { Simulation, useMarks } from "./Simulation";
+import type { Simulator } from "./Simulator";
 import { useStore } from "./store";
 import { Toolbar, TreeTabs } from "./Toolbar";
 import { useKeys } from "./useKeys";
 
 const NOTICE_MS = 5000;
 
-export function App({ session, saving }: { session: Session; saving: Saving }) {
+export function App({
+  session,
+  saving,
+  simulator,
+}: {
+  session: Session;
+  saving: Saving;
+  simulator: Simulator;
+}) {
   const { outline, tree, folded } = useStore(session);
   const [direction, setDirection] = usePreference<Direction>("direction", "right");
   const [showText, setShowText] = usePreference<boolean>("text", true);
   const [sideWidth, setSideWidth] = usePreference<number>("side", 400);
   const [dialog, setDialog] = useState<Dialog>();
   const [carried, setCarried] = useState<Template>();
+  const marks = useMarks(simulator);
+  const simulating = marks.statuses !== undefined;
   const search = useRef<HTMLInputElement>(null);
 
   const graph = useMemo(() => outline.graph(outline.canvas(tree)), [outline, tree]);
@@ -39,12 +51,19 @@ export function App({ session, saving }: { session: Session; saving: Saving }) {
     [session],
   );
   useKeys(session, saving, commands, setDialog);
-  useShortcuts({ "/": () => search.current?.focus(), t: () => setShowText(!showText) });
+  useShortcuts({
+    "/": () => search.current?.focus(),
+    t: () => setShowText(!showText),
+    s: () => simulator.toggle(),
+  });
 
   const common = { session, commands, onDialog: setDialog };
   return (
     <>
       <Toolbar {...common} saving={saving}>
+        <button className="quiet" title="S" aria-pressed={simulating} onClick={() => simulator.toggle()}>
+          <Icon name="play" /> Simulate
+        </button>
         <button className="quiet" title="T" aria-pressed={showText} onClick={() => setShowText(!showText)}>
           <Icon name="text" /> Text
         </button>
@@ -71,6 +90,7 @@ export function App({ session, saving }: { session: Session; saving: Saving }) {
             <EditCanvas
               {...common}
               layout={layout}
+              marks={marks}
               carried={carried}
               onDirection={setDirection}
               onAsk={(spot, at) => setDialog({ type: "add", spot, at })}
@@ -81,6 +101,7 @@ export function App({ session, saving }: { session: Session; saving: Saving }) {
               </Panel>
             </EditCanvas>
           </ReactFlowProvider>
+          {simulating && <Simulation simulator={simulator} />}
         </section>
         <div
           className="splitter"

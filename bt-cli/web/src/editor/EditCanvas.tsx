@@ -3,9 +3,9 @@
 import { useReactFlow, ViewportPortal, type OnConnectEnd } from "@xyflow/react";
 import { useMemo, useState, type DragEvent, type MouseEvent, type ReactNode } from "react";
 import { INLET } from "../graph/CardView";
-import { descendants, type Direction, type Point, type Status } from "../graph/graph";
+import { descendants, type Direction, type Point } from "../graph/graph";
 import { cardAt, centreOf, inletPoint, pinPoint, type Layout } from "../graph/layout";
-import { Surface } from "../graph/TreeCanvas";
+import { Surface, type CanvasProps } from "../graph/TreeCanvas";
 import type { Template } from "./api";
 import type { Commands } from "./commands";
 import { childCards, levelWith, nearestPin, spotAt, type PinSpot, type Spot } from "./placement";
@@ -18,7 +18,7 @@ interface Props {
   session: Session;
   commands: Commands;
   layout: Layout;
-  statuses?: ReadonlyMap<string, Status>;
+  marks: Pick<CanvasProps, "statuses" | "earlier">;
   /** What is being dragged from the palette. */
   carried?: Template;
   onDirection: (direction: Direction) => void;
@@ -37,7 +37,7 @@ export function EditCanvas({
   session,
   commands,
   layout,
-  statuses,
+  marks,
   carried,
   onDirection,
   onAsk,
@@ -114,7 +114,7 @@ export function EditCanvas({
       <Surface
         layout={shown}
         subject={canvas?.name ?? ""}
-        statuses={statuses}
+        {...marks}
         selected={selected}
         reveal={reveal}
         selectedLink={landing && "above" in landing ? landing.above : link}

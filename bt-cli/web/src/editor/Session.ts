@@ -88,7 +88,8 @@ export class Session extends Store<State> {
     return done;
   }
 
-  private async catchUp() {
+  /** For a task of `run`: makes `outline` that of the present text. */
+  async catchUp() {
     while (!this.unseen.empty) await this.look();
   }
 
@@ -96,6 +97,7 @@ export class Session extends Store<State> {
     const { text } = this.state;
     const view = await call(this.path, text, "view", {});
     if (text !== this.state.text) return;
+    if (this.unseen.empty && JSON.stringify(view) === JSON.stringify(this.state.outline.view)) return;
     this.adopt(view);
     if (this.editor.hasFocus) this.followCursor();
   }
@@ -174,11 +176,21 @@ export class Session extends Store<State> {
   }
 
   undo() {
-    void this.run(() => undo(this.editor));
+    this.travel(undo);
   }
 
   redo() {
-    void this.run(() => redo(this.editor));
+    this.travel(redo);
+  }
+
+  private travel(command: typeof undo) {
+    void this.run(async () => {
+      const hadSelection = this.state.selected.size > 0;
+      command(this.editor);
+      await this.catchUp();
+      // A node that has moved back is a new one to the outline, but the history has restored the cursor on it.
+      if (hadSelection && this.state.selected.size === 0) this.followCursor();
+    });
   }
 
   /** Selects nodes and brings the first into sight, on the canvas and if `inText` in the text. */

@@ -1,6 +1,6 @@
 // The server's requests and replies, as bt-cli/src/edit defines them. Offsets count UTF-16 units.
 
-import type { Kind, Point } from "../graph/graph";
+import type { Kind, Point, Status } from "../graph/graph";
 
 /** An index into `View.nodes`. It holds only for one text. */
 export type Id = number;
@@ -122,7 +122,27 @@ export type Edit =
   | { do: "declare"; declaration: Declaration }
   | { do: "addTree"; name: string };
 
+export interface Inputs {
+  results: Record<string, string>;
+  values: Record<string, string>;
+}
+
+export interface Tick {
+  inputs: Inputs;
+  dt: number;
+}
+
+export interface Report {
+  leaves: Record<string, string>;
+  variables: { name: string; value: string | null; settable: boolean }[];
+  controls: string[];
+  last: { status: string; events: string[] } | null;
+  time: string | null;
+  marks: Record<Id, { status: Status; tick: number; cause: string | null }>;
+}
+
 interface Calls {
+  simulate: [{ run: { tree: string; ticks: Tick[]; pending: Inputs } }, Report];
   view: [object, View];
   edit: [
     { edit: Edit },

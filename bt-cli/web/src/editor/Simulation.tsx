@@ -1,0 +1,152 @@
+import { useMemo } from "react";
+import type { Status } from "../graph/graph";
+import { IconButton } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { useShortcuts } from "../ui/shortcuts";
+import { Field } from "./Field";
+import { Prose } from "./Prose";
+import type { Simulator } from "./Simulator";
+import { useStore } from "./store";
+
+const RESULTS = [
+  { letter: "S", status: "success", verb: "succeeds" },
+  { letter: "R", status: "running", verb: "runs" },
+  { letter: "F", status: "failure", verb: "fails" },
+] as const;
+const MOST_ROWS = 300;
+
+/** What the canvas shows of the run. */
+export function useMarks(simulator: Simulator) {
+  const { shown, ticks, tree } = useStore(simulator);
+  return useMemo(() => {
+    const [statuses, earlier] = [new Map<string, Status>(), new Set<string>()];
+    for (const [id, { status, tick }] of Object.entries(shown?.report.marks ?? {})) {
+      const item = shown?.outline.items[Number(id)];
+      // A tree's own card shows what its root does.
+      for (const key of [item?.key, item?.parent?.item.kind === "root" ? item.parent.item.key : undefined]) {
+        if (key === undefined) continue;
+        statuses.set(key, status);
+        if (tick < ticks.length - 1) earlier.add(key);
+      }
+    }
+    return tree === undefined ? {} : { statuses, earlier };
+  }, [shown, ticks, tree]);
+}
+
+export function Simulation({ simulator }: { simulator: Simulator }) {
+  const { shown, ticks, playing, dt, refusal } = useStore(simulator);
+  const report = shown?.report;
+  const outcome = RESULTS.find(({ letter }) => letter === report?.last?.status)?.status;
+  useShortcuts({
+    ".": () => void simulator.step(),
+    ",": () => simulator.back(),
+    " ": () => simulator.play(!playing),
+  });
+  const causes = Object.entries(report?.marks ?? {}).flatMap(([id, { cause, tick }]) =>
+    cause !== null && tick === ticks.length - 1
+      ? [`${shown?.outline.items[Number(id)]?.title ?? ""} failed: ${cause}`]
+      : [],
+  );
+
+  return (
+    <section className="simulation" aria-label="Simulation">
+      <div className="row transport">
+        <IconButton icon="reset" label="Restart" onClick={() => simulator.open()} />
+        <IconButton
+          icon="back"
+          label="Step back"
+          keys=","
+          disabled={ticks.length === 0}
+          onClick={() => simulator.back()}
+        />
+        <IconButton
+          icon={playing ? "pause" : "play"}
+          label={playing ? "Pause" : "Play"}
+          keys="Space"
+          disabled={!report}
+          onClick={() => simulator.play(!playing)}
+        />
+        <button className="primary" title="Step (.)" disabled={!report} onClick={() => void simulator.step()}>
+          <Icon name="step" /> Step
+        </button>
+        <output className="row">
+          {report?.last && (
+            <>
+              Tick {ticks.length - 1} <span className="muted">at {report.time}</span>
+              <span className={`outcome ${outcome ?? ""}`}>{outcome}</span>
+            </>
+          )}
+        </output>
+        <p className="refusal spacer">{refusal && <Prose text={refusal} />}</p>
+        <label className="row muted">
+          <input
+            type="number"
+            min={0}
+            max={1e9}
+            step="any"
+            defaultValue={dt}
+            onChange={({ target }) =>
+              target.value && target.validity.valid && simulator.setDt(Math.round(target.valueAsNumber))
+            }
+          />
+          ms a tick
+        </label>
+      </div>
+      {report && (
+        <div className="columns">
+          <div>
+            <h3>Leaves</h3>
+            {Object.keys(report.leaves)
+              .slice(0, MOST_ROWS)
+              .map((leaf) => (
+                <div key={leaf} className="row leaf">
+                  <span className="spacer">{leaf}</span>
+                  {RESULTS.map(({ letter, status, verb }) => (
+                    <IconButton
+                      key={letter}
+                      icon={status}
+                      className={`square ${status}`}
+                      label={`${leaf} ${verb}`}
+                      aria-pressed={simulator.resultOf(leaf) === letter}
+                      disabled={!simulator.choices(leaf).includes(letter)}
+                      onClick={() => simulator.setResult(leaf, letter)}
+                    />
+                  ))}
+                </div>
+              ))}
+          </div>
+          <div>
+            <h3>Variables</h3>
+            {report.variables.slice(0, MOST_ROWS).map(({ name, value, settable }, index) => (
+              <fieldset key={index} disabled={!settable}>
+                <Field
+                  label={name}
+                  value={value ?? ""}
+                  placeholder="unset"
+                  onCommit={(text, refuse) => simulator.setValue(name, text, refuse)}
+                />
+              </fieldset>
+            ))}
+          </div>
+          <div className="events">
+            <h3>This tick</h3>
+            {report.last?.events.slice(0, MOST_ROWS).map((event, index) => (
+              <code key={index}>{event}</code>
+            ))}
+            {causes.map((cause, index) => (
+              <p key={index} className="refusal">
+                <Prose text={cause} />
+              </p>
+            ))}
+            {!report.last && <p className="muted">Choose what each leaf gives, then step.</p>}
+            {report.controls.map((name) => (
+              <p key={name} className="muted">
+                <code>{name}</code> is written in Rust, so here it runs as a Sequence.
+              </p>
+            ))}
+          </div>
+        </div>
+      )}
+    </section>
+  );
+}
