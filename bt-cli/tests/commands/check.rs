@@ -1,4 +1,4 @@
-use crate::sandbox::{GUARD, Sandbox};
+use crate::sandbox::{GUARD, Outcome, Sandbox};
 use serde_json::json;
 
 const MAIN_RS: &str = r#"// behavior_tree! { not this }
@@ -94,4 +94,32 @@ fn declarations_come_from_rust_and_its_includes() {
 fn text_that_is_not_unicode_is_refused_by_line() {
     let sandbox = Sandbox::new().with("a.btc", b"node A\n// \xFF\xFF\n");
     sandbox.bt("check a.btc").fails(1, "cannot read `a.btc`: line 2 is not valid UTF-8");
+}
+
+/// The macro's own tests hold what it prints. Errors with a code such as `E0277` are rustc's.
+#[test]
+fn the_diagnostics_are_the_macro_s() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut compared = 0;
+    for entry in root.join("tests/ui").read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let Some(stem) = name.strip_suffix(".stderr") else { continue };
+        let expected = std::fs::read_to_string(root.join("tests/ui").join(&name)).unwrap();
+        let expected = expected.replace("$DIR/", "");
+        let file = format!("tests/ui/{stem}.rs");
+        let output = Sandbox::new().command(&format!("check --json {file}")).current_dir(&root).output();
+        let records = Outcome::from(output.unwrap()).json_lines();
+        assert_eq!(
+            records.len(),
+            expected.lines().filter(|line| line.starts_with("error: ")).count(),
+            "{name}"
+        );
+        for record in &records {
+            assert!(expected.contains(record["message"].as_str().unwrap()), "{record}");
+            let place = format!("{file}:{}:{}", record["line"], record["column"]);
+            assert!(record["file"] != file || expected.contains(&place), "{record}");
+        }
+        compared += records.len();
+    }
+    assert!(compared > 30);
 }

@@ -118,3 +118,10 @@ fn wrong_flags_are_named_before_any_tick() {
         assert_eq!(outcome.stdout, "");
     }
 }
+
+#[test]
+fn nesting_at_the_limit_runs() {
+    let deep = format!("tree main = {}A{}", "if true {".repeat(254), "}".repeat(254));
+    assert_eq!(ticks(&deep, "--script A=RS"), ["R: A start R", "S: A resume S"]);
+    assert_eq!(Sandbox::new().pipe(&deep, "run - --infer").ok().lines().count(), 2 + 3 * 254);
+}
