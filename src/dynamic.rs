@@ -31,5 +31,6 @@
 //! ```
 
 pub use bracetree_interp::{
-    Agent, AnyProgram, Diagnostic, Error, ErrorKind, Handle, Key, Program, Stored, Watch,
+    Agent, AnyProgram, Diagnostic, Error, ErrorKind, Handle, Key, Program, Stored, Watch, build,
+    on_hot_reload,
 };

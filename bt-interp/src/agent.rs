@@ -70,40 +70,11 @@ impl<P: AnyProgram> Agent<P> {
 }
 
 impl<P: AnyProgram<Values: Host<E>>, E: ?Sized> Tree<E> for Agent<P> {
-    #[inline]
-    fn tick(&mut self, env: &mut E) -> Status {
-        Self::tick(self, env)
-    }
-
-    fn tick_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
-        Self::tick_with(self, env, observer)
-    }
-
-    fn halt(&mut self, env: &mut E) {
-        Self::halt(self, env);
-    }
-
-    fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer) {
-        Self::halt_with(self, env, observer);
-    }
-
-    fn reset(&mut self, env: &mut E) {
-        Self::reset(self, env);
-    }
+    crate::forward_tree!(E);
 }
 
 impl<P: AnyProgram> Inspect for Agent<P> {
-    fn description(&self) -> Description<'_> {
-        self.machine.description()
-    }
-
-    fn variables(&self, visit: &mut dyn FnMut(Variable<'_>)) {
-        self.machine.variables(visit);
-    }
-
-    fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
-        self.machine.resume_points(visit);
-    }
+    crate::forward_inspect!();
 }
 
 impl<P: AnyProgram<Values: Clone>> Clone for Agent<P> {

@@ -6,6 +6,7 @@
 //! control node and its children can borrow theirs at once.
 
 use crate::error::{Error, ErrorKind};
+use crate::holdings::Holding;
 use crate::reload::Identity;
 use crate::value::{Plain, Scalar};
 use bracetree_runtime::Description;
@@ -46,12 +47,12 @@ pub(crate) struct Code {
     pub initial: Box<[(Operand, Source)]>,
     pub slots: usize,
     pub words: usize,
-    /// Each with the place of its first word among all the words.
-    pub registers: Box<[(ir::Register, u32)]>,
+    pub registers: Box<[Register]>,
     pub notes: NoteTable,
     pub outline: Outline,
     /// Each variable's slot, for a reload.
     pub identities: OnceLock<HashMap<Identity, u32>>,
+    pub holdings: OnceLock<Box<[Holding]>>,
 }
 
 impl Code {
@@ -160,8 +161,20 @@ pub(crate) struct Point {
     pub path: u32,
     /// The notes before and after the halt of a point that it displaces.
     pub notes: [u32; 2],
-    /// Indices into [`Code::registers`].
-    pub registers: Box<[u32]>,
+    /// The place of its region's words among all. The word before them holds a child region's running point.
+    pub base: u32,
+}
+
+/// A counter or a timer of a built-in node.
+pub(crate) struct Register {
+    pub node: u32,
+    pub name: &'static str,
+    pub kind: ir::RegisterKind,
+    pub life: ir::Life,
+    /// Its place among all the words.
+    pub at: u32,
+    /// The points of its region that keep it.
+    pub points: Range<u32>,
 }
 
 /// A value to read or a variable to write.

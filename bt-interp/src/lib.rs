@@ -4,20 +4,29 @@
 
 mod admit;
 mod agent;
+pub mod build;
 mod code;
 mod compile;
 mod engine;
 mod error;
+mod forward;
+mod holdings;
+mod hot;
 mod program;
 mod reload;
 #[doc(hidden)]
 pub mod simulation;
+#[cfg(feature = "serde")]
+mod snapshot;
 mod value;
 mod variables;
 mod watch;
 
+use forward::{forward_inspect, forward_tree};
+
 pub use agent::Agent;
 pub use error::{Diagnostic, Error, ErrorKind};
+pub use hot::on_hot_reload;
 pub use program::{AnyProgram, Program};
 pub use value::Stored;
 pub use variables::{Handle, Key};
@@ -27,6 +36,9 @@ pub use watch::Watch;
 #[doc(hidden)]
 pub mod generated {
     pub use crate::engine::{Call, Cloned, Host, Inputs, Kept, Lazy, Outcome};
+    pub use crate::hot::{Blackboard, Exchange, Field, Hot, HotTree, Origin, Reloads, Source};
     pub use crate::program::Declarations;
+    #[cfg(feature = "serde")]
+    pub use crate::snapshot::{Saves, Unsaved};
     pub use crate::value::*;
 }

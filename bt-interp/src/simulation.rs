@@ -129,17 +129,7 @@ impl Simulation {
 }
 
 impl Inspect for Simulation {
-    fn description(&self) -> Description<'_> {
-        self.machine.description()
-    }
-
-    fn variables(&self, visit: &mut dyn FnMut(Variable<'_>)) {
-        self.machine.variables(visit);
-    }
-
-    fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
-        self.machine.resume_points(visit);
-    }
+    crate::forward_inspect!();
 }
 
 fn stand_in(ty: &Type, enum_named: &dyn Fn(&str) -> Option<usize>) -> Plain {

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 
 const DERIVES: [&str; 2] = ["Serialize", "Deserialize"];
 
-fn is_serde(derive: &Path) -> bool {
+pub fn is_serde(derive: &Path) -> bool {
     DERIVES.contains(&derive.last().text.as_str())
 }
 

@@ -1,7 +1,12 @@
 //! The interpreter as a host meets it: loading, variables, reloading, the builder and the limits.
 
+mod builder;
 mod fixture;
+mod hot;
+mod limits;
 mod loading;
 mod ports;
 mod reload;
+#[cfg(feature = "serde")]
+mod saving;
 mod variables;

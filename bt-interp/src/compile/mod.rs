@@ -4,7 +4,7 @@ mod activities;
 mod operands;
 mod ops;
 
-use crate::code::{Action, Code, Edge, Enum, Op, Operand, Point, Source, Variable};
+use crate::code::{Action, Code, Edge, Enum, Op, Operand, Point, Register, Source, Variable};
 use crate::value::Plain;
 use bracetree_syntax::ir::{self, Home, RegisterKind};
 use bracetree_syntax::lower::{Engine, lower};
@@ -39,7 +39,7 @@ pub(crate) fn compile(model: &Model, sources: &Sources, root: TreeId, catalog: &
     }
     compiler.points[0].entry = compiler.regions[unit.top()].start;
     let slots = compiler.place_states_and_memories();
-    let (words, registers) = (compiler.regions[unit.top()].words as usize, compiler.placed_registers());
+    let (words, registers) = (compiler.regions[unit.top()].words as usize, compiler.place_words());
     let enums = model.enums.iter().map(|declared| Enum {
         name: declared.name.text.clone(),
         variants: declared.variants.iter().map(|variant| variant.name.text.clone()).collect(),
@@ -60,6 +60,7 @@ pub(crate) fn compile(model: &Model, sources: &Sources, root: TreeId, catalog: &
         words,
         registers,
         identities: OnceLock::new(),
+        holdings: OnceLock::new(),
         notes: program.notes,
         outline: outline(model, root, |span| (sources[span.file].name().to_owned(), sources.position(span))),
     }
@@ -128,12 +129,8 @@ struct Compiler<'a, 'm> {
 
 impl<'a, 'm> Compiler<'a, 'm> {
     fn new(model: &'m Model, catalog: &'a Catalog, unit: &'a ir::Unit<'m>) -> Self {
-        let point = |point: &ir::Point<'_>| Point {
-            node: point.node,
-            path: point.path.0,
-            registers: point.registers.iter().map(|&register| register as u32).collect(),
-            ..Point::default()
-        };
+        let point =
+            |point: &ir::Point<'_>| Point { node: point.node, path: point.path.0, ..Point::default() };
         let mut points = vec![Point::default()];
         points.extend(unit.regions.iter().flat_map(|region| &region.points).map(point));
         points[1..].sort_by_key(|point| point.node);
@@ -207,13 +204,34 @@ impl<'a, 'm> Compiler<'a, 'm> {
         at
     }
 
-    fn placed_registers(&self) -> Box<[(ir::Register, u32)]> {
+    /// Finds where each region's words are among all, for what looks at an agent between ticks.
+    fn place_words(&mut self) -> Box<[Register]> {
         let mut bases = vec![0; self.regions.len()];
         for (id, region) in self.regions.iter().enumerate().rev() {
             bases[id] = region.home.map_or(0, |(outer, at)| bases[outer] + at);
         }
-        let places = self.registers.iter().map(|place| place.map_or(0, |(region, at)| bases[region] + at));
-        self.unit.registers.iter().copied().zip(places).collect()
+        let register =
+            |(&ir::Register { node, name, kind, life }, place): (_, &Option<(usize, u32)>)| Register {
+                node,
+                name,
+                kind,
+                life,
+                at: place.map_or(0, |(region, at)| bases[region] + at),
+                points: 0..0,
+            };
+        let mut registers: Box<[_]> = self.unit.registers.iter().zip(&self.registers).map(register).collect();
+        for (region, base) in self.unit.regions.iter().zip(bases) {
+            for point in &region.points {
+                let id = self.point(point);
+                self.points[id as usize].base = base;
+                for &register in &point.registers {
+                    let Range { start, end } = registers[register].points;
+                    registers[register].points =
+                        if end == 0 { id..id + 1 } else { start.min(id)..end.max(id + 1) };
+                }
+            }
+        }
+        registers
     }
 
     /// Moves states and memories after the other slots, and returns the number of all slots.

@@ -33,7 +33,7 @@ impl<'m> Compiler<'_, 'm> {
         }
     }
 
-    fn point(&self, point: &ir::Point<'m>) -> u32 {
+    pub(super) fn point(&self, point: &ir::Point<'m>) -> u32 {
         self.points_of(&(point.node..point.node + 1)).start
     }
 

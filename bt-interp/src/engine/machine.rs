@@ -77,21 +77,16 @@ impl<V: Values> Machine<V> {
         Region { code, slots, words, running, probe: &mut watcher(code, observer) }.halt(0, env);
     }
 
-    /// Calls `visit` with each running point, in order, and with the place of its region's words.
-    pub fn running_points(&self, visit: &mut dyn FnMut(u32, u32)) {
-        self.points_from(self.running, 0, visit);
-    }
-
-    fn points_from(&self, running: u32, base: u32, visit: &mut dyn FnMut(u32, u32)) {
+    fn points_from(&self, running: u32, visit: &mut dyn FnMut(u32)) {
         if running == IDLE {
             return;
         }
-        visit(running, base);
-        let Some(op) = self.code.points[running as usize].op else { return };
+        let point = &self.code.points[running as usize];
+        visit(point.node);
+        let Some(op) = point.op else { return };
         let activity = self.code.activity(&self.code.ops[op as usize]);
         for child in &activity.children {
-            let at = base + activity.words.end + child.at;
-            self.points_from(self.words[at as usize], at + 1, visit);
+            self.points_from(self.words[(point.base + activity.words.end + child.at) as usize], visit);
         }
     }
 }
@@ -125,6 +120,6 @@ impl<V: Values> Inspect for Machine<V> {
     }
 
     fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
-        self.running_points(&mut |point, _| visit(self.code.points[point as usize].node));
+        self.points_from(self.running, visit);
     }
 }

@@ -13,6 +13,8 @@ use bracetree_runtime::engine::Probe;
 use std::time::Duration;
 
 pub(crate) use actions::MOMENT_WORDS;
+#[cfg(feature = "serde")]
+pub(crate) use actions::{moment, stamp};
 pub use call::{Call, Cloned, Inputs, Kept, Lazy};
 pub(crate) use evaluate::Reader;
 pub(crate) use machine::{Machine, debug};

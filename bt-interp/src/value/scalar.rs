@@ -3,6 +3,8 @@
 use super::{Plain, Primitive, Slot, Stored};
 use bracetree_runtime::Cause;
 use bracetree_runtime::engine::arithmetic::{Arithmetic, Checked, Integer, Number};
+#[cfg(feature = "serde")]
+use bracetree_runtime::snapshot::engine::serde;
 use bracetree_syntax::ast::Operator;
 use bracetree_syntax::types::{Type, Value};
 use std::cmp::Ordering;
@@ -95,6 +97,24 @@ macro_rules! scalars {
                 match self {
                     $(Scalar::$variant(value) => value.fmt(f),)*
                     _ => f.write_str("(stand-in)"),
+                }
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl Scalar {
+            pub(crate) fn save<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match self {
+                    $(Scalar::$variant(value) => serde::Serialize::serialize(value, serializer),)*
+                    _ => serializer.serialize_unit(),
+                }
+            }
+
+            /// Reads a value of the primitive type with that name.
+            pub(crate) fn restore<'de, D: serde::Deserializer<'de>>(name: &str, deserializer: D) -> Result<Scalar, D::Error> {
+                match name {
+                    $(stringify!($ty) => serde::Deserialize::deserialize(deserializer).map(Scalar::$variant),)*
+                    _ => Err(serde::de::Error::custom("a variable that has no type has no value")),
                 }
             }
         }

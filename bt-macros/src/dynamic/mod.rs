@@ -1,11 +1,12 @@
 //! What `#[dynamic]` adds: the types of slots, and the calls by which the interpreter reaches the trait.
 
 mod calls;
+pub mod hot;
 mod values;
 
 use crate::context::{Context, respan};
 use bracetree_syntax::ast::Name;
-use bracetree_syntax::model::Model;
+use bracetree_syntax::model::{Model, Tree};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -16,6 +17,7 @@ struct Dynamic<'a> {
     values: Ident,
     has_clock: bool,
     has_random: bool,
+    saves: bool,
 }
 
 pub fn expand(cx: &Context<'_>) -> TokenStream {
@@ -28,13 +30,15 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
     if !cfg!(feature = "dynamic") {
         let message = "`#[dynamic]` needs the feature `dynamic` of `bracetree`\n\
             help: run `cargo add bracetree --features dynamic`";
-        // rustc says nothing more about a type that is an error.
+        // rustc says nothing more about a type that is an error. A release may ship without the interpreter.
+        let only_if = option(cx.model, "hot_reload").map(|_| hot::condition()).into_iter();
         let error = respan(quote!(::core::compile_error!(#message)), cx.ends(place)[0]);
-        return quote!(#visibility type #program = #error;);
+        return quote!(#(#[cfg(#only_if)])* #visibility type #program = #error;);
     }
     let dynamic = Dynamic::new(cx);
     let (values, has_clock, has_random) = (&dynamic.values, dynamic.has_clock, dynamic.has_random);
     let (types, host) = (dynamic.types(), dynamic.host());
+    let (origin, saving) = (dynamic.origin(), dynamic.saves.then(|| types.saving()));
     let (definition, implementations) = (types.definition(), types.implementations());
     let (about, text) = (
         format!("Trees that are loaded while the program runs, for an environment that is a `{api}`."),
@@ -42,6 +46,7 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
     );
     quote! {
         #[doc = #about]
+        #[allow(dead_code)]
         #visibility type #program = ::bracetree::dynamic::Program<#values>;
         #definition
         const _: () = {
@@ -53,6 +58,8 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
             }
             #implementations
             #host
+            #origin
+            #saving
         };
     }
 }
@@ -63,11 +70,16 @@ fn option<'a>(model: &'a Model, name: &str) -> Option<&'a Name> {
 
 impl<'a> Dynamic<'a> {
     fn new(cx: &'a Context<'a>) -> Self {
+        let hot = hot::trees(cx);
+        let asks = |name, needs: fn(&Tree) -> bool| {
+            option(cx.model, name).is_some() || hot.iter().any(|&tree| needs(&cx.model.trees[tree]))
+        };
         Dynamic {
             cx,
             values: cx.hidden("Values"),
-            has_clock: option(cx.model, "clock").is_some(),
-            has_random: option(cx.model, "random").is_some(),
+            has_clock: asks("clock", |tree| tree.needs_clock),
+            has_random: asks("random", |tree| tree.needs_random),
+            saves: asks("serde", |tree| tree.derives.iter().any(crate::snapshot::is_serde)),
         }
     }
 

@@ -110,6 +110,29 @@ impl Types<'_> {
         }
     }
 
+    /// A type without `serde`'s traits is an error only when a tree that holds one is saved.
+    pub fn saving(&self) -> TokenStream {
+        let (cx, values) = (self.dynamic.cx, &self.dynamic.values);
+        let (numbers, types): (Vec<u32>, Vec<_>) = (0..).zip(self.all.iter().map(|ty| cx.ty(ty))).unzip();
+        crate::snapshot::gated(&quote! {
+            use {::bracetree::snapshot::engine as __engine, __dy::Unsaved as _};
+            impl __dy::Saves for #values {
+                fn save(__ty: ::core::primitive::u32, __slot: &__dy::Slot<Self>, __key: __engine::Key<'_>, __walker: &mut impl __engine::Walker) {
+                    match __ty {
+                        #(#numbers => <__dy::Able<Self, #types>>::save(<#types as __dy::Stored<Self>>::get(__slot), __key, __walker),)*
+                        _ => {}
+                    }
+                }
+                fn restore(
+                    __ty: ::core::primitive::u32, __slot: &mut __dy::Slot<Self>, __key: __engine::Key<'_>,
+                    __is_optional: ::core::primitive::bool, __walker: &mut impl __engine::WalkerMut,
+                ) {
+                    match __ty { #(#numbers => <__dy::Able<Self, #types>>::restore(__slot, __key, __is_optional, __walker),)* _ => {} }
+                }
+            }
+        })
+    }
+
     fn stored(&self, place: usize, ty: &Type) -> TokenStream {
         let (values, held, variant, text) =
             (&self.dynamic.values, self.held(place), variant(place), ty.to_string());

@@ -58,14 +58,19 @@ pub fn expand(cx: &Context<'_>, id: TreeId) -> TokenStream {
     let root = &units[units.len() - 1];
     let types = units.iter().flat_map(|unit| [unit.variables_types(), unit.kept_types(), unit.state_types()]);
     let functions = units.iter().flat_map(|unit| [unit.functions(), unit.inspectors()]);
-    let (public_type, methods, traits) = (code.public_type(root), code.methods(root), code.traits(root));
+    let public_type = code.public_type(&code.private_fields(root));
+    let (methods, traits) = (code.methods(root), code.traits(&root.inspect_methods()));
+    let (hot, unless_hot) = crate::dynamic::hot::expand(&code, id, &root.new_blackboard()).unzip();
     let snapshot = code.snapshot(&units);
     let described = outline(cx.model, id, |place| cx.locate(place));
     let (rows, notes) = (Literal::byte_string(&described.rows), Literal::byte_string(program.notes.bytes()));
     let (text, fingerprint, revision) = (described.text, described.fingerprint, described.revision);
     quote! {
+        #hot
+        #unless_hot
         #public_type
         #(#types)*
+        #unless_hot
         const _: () = {
             use ::bracetree::__private::{self as __bt, ShowDebug as _, ShowOpaque as _};
             const __DESCRIPTION: __bt::Description<'static> = __bt::Description::from_outline(#rows, #text, #fingerprint, #revision);
@@ -114,7 +119,14 @@ impl TreeCode<'_> {
         format_ident!("__{}{ending}", self.tree.type_name())
     }
 
-    fn public_type(&self, root: &UnitCode<'_>) -> TokenStream {
+    fn private_fields(&self, root: &UnitCode<'_>) -> TokenStream {
+        let (fields, types): (Vec<_>, Vec<_>) =
+            root.stores().into_iter().map(|store| (store.field, store.ty)).unzip();
+        let state = self.named("State");
+        quote!(#(#fields: #types,)* state: #state)
+    }
+
+    pub fn public_type(&self, private_fields: &TokenStream) -> TokenStream {
         let (visibility, name, blackboard) = (&self.cx.visibility, &self.name, self.named("Blackboard"));
         let about = docs(&self.tree.docs, &format!("The behavior tree `{}`.", self.tree.path));
         let is_handled =
@@ -125,9 +137,7 @@ impl TreeCode<'_> {
             .iter()
             .filter(|path| !is_handled(&path.last().text))
             .map(|path| self.cx.path(path));
-        let (deep, state) = (self.deep_derives(), self.named("State"));
-        let (fields, types): (Vec<_>, Vec<_>) =
-            root.stores().into_iter().map(|store| (store.field, store.ty)).unzip();
+        let deep = self.deep_derives();
         quote! {
             #about
             #deep
@@ -135,8 +145,7 @@ impl TreeCode<'_> {
             #visibility struct #name {
                 /// Its parameters and variables.
                 pub blackboard: #blackboard,
-                #(#fields: #types,)*
-                state: #state,
+                #private_fields
             }
         }
     }
@@ -208,8 +217,8 @@ impl TreeCode<'_> {
         }
     }
 
-    fn traits(&self, root: &UnitCode<'_>) -> TokenStream {
-        let (name, bounds, inspect) = (&self.name, &self.bounds, root.inspect_methods());
+    pub fn traits(&self, inspect: &TokenStream) -> TokenStream {
+        let (name, bounds) = (&self.name, &self.bounds);
         quote! {
             impl ::core::default::Default for #name {
                 fn default() -> Self {

@@ -1,0 +1,200 @@
+//! Running a tree whose leaves are closures.
+
+use super::text::is_word;
+use super::{Halt, Head, Node, Sources, Tick};
+use crate::admit;
+use crate::code::BUILT_IN;
+use crate::engine::{self, Call, Host, Kept, Machine, Outcome};
+use crate::error::{Error, ErrorKind};
+use crate::program::{Declarations, Program};
+use crate::value::NoValues;
+use bracetree_runtime::engine::Probe;
+use bracetree_runtime::{Description, Inspect, Observer, Running, Status, Tree, Variable};
+use bracetree_syntax::builtin::Builtin;
+use bracetree_syntax::check::{Input, Options, Purpose, check};
+use bracetree_syntax::diagnostic::Diagnostic;
+use bracetree_syntax::files::Disk;
+use bracetree_syntax::model::{Model, NodeKind};
+use bracetree_syntax::source::Source;
+use std::collections::HashSet;
+use std::fmt;
+use std::time::Duration;
+
+/// The closures are declared for each tree, and its environment is checked by [`lacking_sources`].
+impl Declarations for NoValues {
+    const TEXT: &'static str = "";
+    const HAS_CLOCK: bool = true;
+    const HAS_RANDOM: bool = true;
+}
+
+/// A tree whose leaves are closures, with the same methods as a compiled one.
+pub struct BuiltTree<'a, E: ?Sized> {
+    machine: Machine<NoValues>,
+    closures: Closures<'a, E>,
+}
+
+struct Closures<'a, E: ?Sized> {
+    /// In the order of their declarations.
+    leaves: Vec<(Tick<'a, E>, Option<Halt<'a, E>>)>,
+    sources: Sources<E>,
+}
+
+/// The leaves that have been taken out of a tree.
+struct Harvest<'a, E: ?Sized> {
+    leaves: Vec<(Tick<'a, E>, Option<Halt<'a, E>>)>,
+    declarations: String,
+    names: HashSet<String>,
+}
+
+impl<'a, E: ?Sized> Harvest<'a, E> {
+    /// Declares a node for each closure, under its own name if that is free, and otherwise with a label.
+    fn take(&mut self, node: &mut Node<'a, E>) -> Result<(), Error> {
+        let (Head::Name(name) | Head::Text(name)) = &mut node.head;
+        match (node.tick.take(), node.halt.take()) {
+            (Some(tick), halt) => {
+                let is_usable =
+                    is_word(name) && name.starts_with(char::is_uppercase) && !name.starts_with("Leaf");
+                if !(is_usable && Builtin::named(name).is_none() && self.names.insert(name.clone())) {
+                    let label = std::mem::replace(name, format!("Leaf{}", self.leaves.len()));
+                    if !node.attributes.iter().any(|attribute| attribute.starts_with("#[name")) {
+                        node.attributes.push(format!("#[name = {label:?}]"));
+                    }
+                }
+                self.declarations += &format!("node {name}\n");
+                self.leaves.push((tick, halt));
+            }
+            (None, Some(_)) => {
+                return Err(Error::new(
+                    ErrorKind::Mistakes,
+                    format!("`on_halt` is for a `leaf`, which `{name}` is not"),
+                ));
+            }
+            (None, None) => {}
+        }
+        node.children.iter_mut().try_for_each(|child| self.take(child))
+    }
+}
+
+impl<'a, E: ?Sized> Node<'a, E> {
+    /// Checks the tree, and makes it ready to run.
+    ///
+    /// # Errors
+    /// If it has mistakes, which are shown in the text that it stands for.
+    pub fn build(mut self) -> Result<BuiltTree<'a, E>, Error> {
+        let mut harvest = Harvest { leaves: Vec::new(), declarations: String::new(), names: HashSet::new() };
+        harvest.take(&mut self)?;
+        let texts = [("<closures>", harvest.declarations), ("<built tree>", format!("tree main = {self}"))];
+        let inputs = texts.map(|(name, text)| Input::file(Source::new(name, text)));
+        let checked =
+            check(inputs.into(), &mut Disk, Options { purpose: Purpose::Interpreter, infer: false });
+        let program = Program::<NoValues>::admit(checked, |model| {
+            let unrunnable = admit::unrunnable::<NoValues>(model, 0..model.trees.len());
+            unrunnable.into_iter().chain(lacking_sources(model, &self.sources)).collect()
+        })?;
+        let closures = Closures { leaves: harvest.leaves, sources: self.sources };
+        Ok(BuiltTree { machine: Machine::new(program.code("main")?), closures })
+    }
+}
+
+fn lacking_sources<E: ?Sized>(model: &Model, sources: &Sources<E>) -> Option<Diagnostic> {
+    model.trees.iter().flat_map(|tree| &tree.nodes).find_map(|node| {
+        let (what, method, name) = match node.kind {
+            NodeKind::Builtin(it) if it.needs_clock() && sources.clock.is_none() => {
+                ("a clock", "with_clock", it.name())
+            }
+            NodeKind::Builtin(it) if it.needs_random() && sources.random.is_none() => {
+                ("a random source", "with_random", it.name())
+            }
+            _ => return None,
+        };
+        Some(
+            Diagnostic::error(node.head, format!("`{name}` needs {what}"))
+                .help(format!("call `{method}()` on it")),
+        )
+    })
+}
+
+struct Scene<'s, 'a, E: ?Sized>(&'s mut Closures<'a, E>, &'s mut E);
+
+impl<E: ?Sized> Host<Scene<'_, '_, E>> for NoValues {
+    #[inline]
+    fn call<P: Probe>(
+        callee: u32,
+        _: Call<'_, '_, Self, P>,
+        Scene(closures, env): &mut Scene<'_, '_, E>,
+    ) -> Outcome {
+        if callee == BUILT_IN {
+            Outcome::BuiltIn
+        } else {
+            Outcome::status(closures.leaves[callee as usize].0(env))
+        }
+    }
+
+    fn halt(callee: u32, _: Kept<'_, Self>, Scene(closures, env): &mut Scene<'_, '_, E>) {
+        if let Some(halt) = &mut closures.leaves[callee as usize].1 {
+            halt(env);
+        }
+    }
+
+    fn now(Scene(closures, env): &Scene<'_, '_, E>) -> Duration {
+        closures.sources.clock.map_or(Duration::ZERO, |now| now(env))
+    }
+
+    fn random(Scene(closures, env): &mut Scene<'_, '_, E>) -> u32 {
+        closures.sources.random.map_or(0, |next| next(env))
+    }
+}
+
+impl<E: ?Sized> BuiltTree<'_, E> {
+    /// Runs the tree until it ends or a node is left running.
+    pub fn tick(&mut self, env: &mut E) -> Status {
+        self.machine.tick(&mut Scene(&mut self.closures, env))
+    }
+
+    /// Like `tick`, and tells `observer` what happens.
+    pub fn tick_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
+        self.machine.tick_with(&mut Scene(&mut self.closures, env), observer)
+    }
+
+    /// Halts every running node. The variables, and what nodes remember, are kept.
+    pub fn halt(&mut self, env: &mut E) {
+        self.machine.halt(&mut Scene(&mut self.closures, env));
+    }
+
+    /// Like `halt`, and tells `observer` what happens.
+    pub fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer) {
+        self.machine.halt_with(&mut Scene(&mut self.closures, env), observer);
+    }
+
+    /// Halts the tree, then makes it as new, but for what its closures have captured.
+    pub fn reset(&mut self, env: &mut E) {
+        Self::halt(self, env);
+        self.machine.clear();
+    }
+
+    /// The tree's nodes.
+    #[must_use]
+    pub fn description(&self) -> Description<'_> {
+        self.machine.description()
+    }
+
+    /// The running nodes that have no running child.
+    #[must_use]
+    pub fn running(&self) -> Running<'_, Self> {
+        Running::of(self)
+    }
+}
+
+impl<E: ?Sized> Tree<E> for BuiltTree<'_, E> {
+    crate::forward_tree!(E);
+}
+
+impl<E: ?Sized> Inspect for BuiltTree<'_, E> {
+    crate::forward_inspect!();
+}
+
+impl<E: ?Sized> fmt::Debug for BuiltTree<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        engine::debug("BuiltTree", self, f)
+    }
+}

@@ -1,0 +1,46 @@
+//! The trait methods that every kind of agent implements alike.
+
+/// The methods of `Tree`, by the inherent ones of the same names.
+macro_rules! forward_tree {
+    ($env:ty) => {
+        #[inline]
+        fn tick(&mut self, env: &mut $env) -> Status {
+            Self::tick(self, env)
+        }
+
+        fn tick_with(&mut self, env: &mut $env, observer: &mut dyn Observer) -> Status {
+            Self::tick_with(self, env, observer)
+        }
+
+        fn halt(&mut self, env: &mut $env) {
+            Self::halt(self, env);
+        }
+
+        fn halt_with(&mut self, env: &mut $env, observer: &mut dyn Observer) {
+            Self::halt_with(self, env, observer);
+        }
+
+        fn reset(&mut self, env: &mut $env) {
+            Self::reset(self, env);
+        }
+    };
+}
+
+/// The methods of `Inspect`, by those of the field `machine`.
+macro_rules! forward_inspect {
+    () => {
+        fn description(&self) -> Description<'_> {
+            self.machine.description()
+        }
+
+        fn variables(&self, visit: &mut dyn FnMut(Variable<'_>)) {
+            self.machine.variables(visit);
+        }
+
+        fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
+            self.machine.resume_points(visit);
+        }
+    };
+}
+
+pub(crate) use {forward_inspect, forward_tree};

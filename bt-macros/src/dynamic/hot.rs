@@ -1,0 +1,288 @@
+//! `#[dynamic(hot_reload)]`: in a debug build, a tree that is read from a file is interpreted.
+
+use super::{Dynamic, option};
+use crate::context::{CALL, Context, respan};
+use crate::tree::TreeCode;
+use bracetree_syntax::model::{NodeKind, Tree, TreeId, Variable};
+use bracetree_syntax::source::Span;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use std::path::Path;
+
+/// When a hot tree is interpreted. WebAssembly has no files to watch.
+pub fn condition() -> TokenStream {
+    quote!(all(debug_assertions, not(target_family = "wasm")))
+}
+
+/// The exported trees that are reloaded: those that are written in a file, or call one that is.
+pub fn trees(cx: &Context<'_>) -> Vec<TreeId> {
+    if option(cx.model, "hot_reload").is_none() || !cfg!(feature = "dynamic") || cx.checked.has_errors() {
+        return Vec::new();
+    }
+    let is_in_file = |tree: TreeId| cx.model.trees[tree].name.span.file != CALL;
+    cx.exported_trees().filter(|&tree| cx.model.reached_from(tree).into_iter().any(is_in_file)).collect()
+}
+
+/// An error for each thing that the switch cannot do.
+fn refusals(cx: &Context<'_>, hot: &[TreeId], switch: Span) -> TokenStream {
+    let error = |place, message: &str| respan(quote!(::core::compile_error!(#message);), cx.ends(place)[0]);
+    if hot.is_empty() && !cx.checked.has_errors() {
+        return error(
+            switch,
+            "`hot_reload` has no file to watch\nhelp: move a tree to a `.btc` file, and `include` it",
+        );
+    }
+    let nodes =
+        hot.iter().flat_map(|&tree| cx.model.reached_from(tree)).flat_map(|tree| &cx.model.trees[tree].nodes);
+    let inline = nodes.filter(|node| matches!(node.kind, NodeKind::Do(_))).take(1).map(|node| {
+        error(node.head, "a tree that is hot-reloaded cannot have a `do` leaf\nhelp: declare a node, and implement it in the environment")
+    });
+    let copies =
+        hot.iter().flat_map(|&tree| &cx.model.trees[tree].derives).filter(|path| path.last().text == "Copy");
+    inline
+        .chain(copies.take(1).map(|path| error(path.span, "a tree that is hot-reloaded cannot be `Copy`")))
+        .collect()
+}
+
+fn absolute(path: Option<&Path>) -> String {
+    path.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default().display().to_string()
+}
+
+/// The text of the macro call, which is one line, with each node moved to the place where it is written.
+fn laid_out(cx: &Context<'_>) -> String {
+    let whole = cx.checked.sources[CALL].text();
+    let nodes = cx.model.trees.iter().flat_map(|tree| &tree.nodes);
+    let mut heads: Vec<_> = nodes.map(|node| node.head).filter(|head| head.file == CALL).collect();
+    heads.sort_unstable();
+    let (mut text, mut copied, mut line, mut column) = (String::new(), 0, 1, 1);
+    for head in heads {
+        let (before, wanted) = (&whole[copied..head.start as usize], cx.locate(head).1);
+        (copied, column) = (head.start as usize, column + before.chars().count() as u32);
+        text += before;
+        if wanted.line > line {
+            text += &"\n".repeat((wanted.line - line) as usize);
+            (line, column) = (wanted.line, 1);
+        }
+        text += &" ".repeat(wanted.column.saturating_sub(column) as usize);
+        column = column.max(wanted.column);
+    }
+    text + &whole[copied..]
+}
+
+impl Dynamic<'_> {
+    /// What the hot trees of a macro call share.
+    pub fn origin(&self) -> TokenStream {
+        let (cx, values, condition) = (self.cx, &self.values, condition());
+        let Some(switch) = option(cx.model, "hot_reload") else { return TokenStream::new() };
+        let (hot, call) = (trees(cx), &cx.checked.sources[CALL]);
+        let (refusals, name, path, text) =
+            (refusals(cx, &hot, switch.span), call.name(), absolute(call.path()), laid_out(cx));
+        let crate_dir = std::env::var("CARGO_MANIFEST_DIR").unwrap_or_default();
+        let files = cx.checked.sources.iter().filter(|(file, _)| *file != CALL).map(|(_, source)| {
+            let (path, text) = (absolute(source.path()), source.text());
+            quote!((#path, #text))
+        });
+        let hot = hot.iter().map(|&tree| {
+            let Tree { path, variables, .. } = &cx.model.trees[tree];
+            let fields = variables.iter().map(|variable| {
+                let (name, ty, is_always_set) =
+                    (&variable.name.text, variable.ty.to_string(), variable.initial.is_some());
+                quote!(__dy::Field { name: #name, ty: #ty, is_always_set: #is_always_set })
+            });
+            quote!(__dy::HotTree { path: #path, fields: &[#(#fields),*] })
+        });
+        quote! {
+            #refusals
+            #[cfg(#condition)]
+            impl __dy::Reloads for #values {
+                const ORIGIN: __dy::Origin = __dy::Origin {
+                    name: #name, path: #path, crate_dir: #crate_dir, text: #text, files: &[#(#files),*], trees: &[#(#hot),*],
+                };
+
+                fn source() -> &'static __dy::Source<Self> {
+                    static __SOURCE: __dy::Source<#values> = __dy::Source::new();
+                    &__SOURCE
+                }
+            }
+        }
+    }
+}
+
+/// The interpreted form of a tree's type, if it has one, and the attribute that turns the compiled form off.
+pub fn expand(
+    code: &TreeCode<'_>,
+    id: TreeId,
+    new_blackboard: &TokenStream,
+) -> Option<(TokenStream, TokenStream)> {
+    let place = trees(code.cx).iter().position(|&hot| hot == id)?;
+    let (dynamic, condition, blackboard) = (Dynamic::new(code.cx), condition(), code.named("Blackboard"));
+    let code = &TreeCode { name: code.name.clone(), bounds: dynamic.bounds(), ..*code };
+    let public_type = code.public_type(&quote!(state: ::bracetree::__private::dynamic::Hot<#blackboard>));
+    let traits = code.traits(&quote! {
+        fn description(&self) -> __bt::Description<'_> {
+            self.state.description()
+        }
+        fn variables(&self, __visit: &mut dyn __bt::FnMut(__bt::Variable<'_>)) {
+            self.state.variables(&self.blackboard, __visit);
+        }
+        fn resume_points(&self, __visit: &mut dyn __bt::FnMut(::core::primitive::u32)) {
+            self.state.resume_points(__visit);
+        }
+    });
+    let (exchange, methods, saving) = (
+        exchange(code, &dynamic.values, place),
+        methods(code, new_blackboard),
+        saving(code, &dynamic.values),
+    );
+    // The compiled form's types are still there, and must not be reported as unused.
+    let state = code.named("State");
+    let items = quote! {
+        #[cfg(#condition)]
+        #public_type
+        #[cfg(#condition)]
+        const _: () = {
+            use ::bracetree::__private::{self as __bt, ShowDebug as _, ShowOpaque as _, dynamic as __dy};
+            // A caller's constant or unit struct of one of these names would turn a parameter into a pattern.
+            fn env() {}
+            fn observer() {}
+            #[allow(dead_code)]
+            fn __uses(_: #state) {}
+            #exchange #methods #traits #saving
+        };
+    };
+    Some((items, quote!(#[cfg(not(#condition))])))
+}
+
+/// Each field's number, name, variable, and an `Option` of a reference to its value in `self`.
+fn fields<'a>(
+    code: &'a TreeCode<'_>,
+    owner: TokenStream,
+) -> impl Iterator<Item = (usize, Ident, &'a Variable, TokenStream)> {
+    code.tree.variables.iter().enumerate().map(move |(number, variable)| {
+        let name = code.cx.name(&variable.name.text, variable.name.span);
+        let value = if variable.initial.is_some() {
+            quote!(__bt::Some(&#owner.#name))
+        } else {
+            quote!(#owner.#name.as_ref())
+        };
+        (number, name, variable, value)
+    })
+}
+
+fn exchange(code: &TreeCode<'_>, values: &Ident, place: usize) -> TokenStream {
+    let swaps = fields(code, quote!(self)).map(|(number, name, variable, _)| {
+        let method = if variable.initial.is_some() { quote!(value) } else { quote!(optional) };
+        quote!(__slots.#method(#number, &mut self.#name);)
+    });
+    let shows = fields(code, quote!(self)).map(
+        |(number, _, _, value)| quote!(#number => #value.map(|__value| (&__bt::Show(__value)).__show())),
+    );
+    let blackboard = code.named("Blackboard");
+    quote! {
+        impl __dy::Blackboard for #blackboard {
+            type Values = #values;
+            const TREE: ::core::primitive::usize = #place;
+
+            fn exchange(&mut self, __slots: &mut __dy::Exchange<'_, #values>) {
+                #(#swaps)*
+            }
+
+            fn show(&self, __field: ::core::primitive::usize) -> __bt::Value<'_> {
+                match __field { #(#shows,)* _ => __bt::None }.unwrap_or(__bt::Value::Unset)
+            }
+        }
+    }
+}
+
+fn methods(code: &TreeCode<'_>, new_blackboard: &TokenStream) -> TokenStream {
+    let (name, bounds) = (&code.name, &code.bounds);
+    quote! {
+        impl #name {
+            /// A tree that has not run.
+            #[must_use]
+            pub fn new() -> Self {
+                let mut __blackboard = #new_blackboard;
+                Self { state: __dy::Hot::new(&mut __blackboard), blackboard: __blackboard }
+            }
+
+            /// Takes any edit of the tree's files, and runs the tree until it ends or a node is left running.
+            pub fn tick<__E: #bounds>(&mut self, env: &mut __E) -> ::bracetree::Status {
+                self.state.tick(&mut self.blackboard, env, __bt::None)
+            }
+
+            /// Like `tick`, and tells `observer` what happens.
+            pub fn tick_with<__E: #bounds>(&mut self, env: &mut __E, observer: &mut dyn ::bracetree::Observer) -> ::bracetree::Status {
+                self.state.tick(&mut self.blackboard, env, __bt::Some(observer))
+            }
+
+            /// Halts every running node. The variables, and what nodes remember, are kept.
+            pub fn halt<__E: #bounds>(&mut self, env: &mut __E) {
+                self.state.halt(&mut self.blackboard, env, __bt::None);
+            }
+
+            /// Like `halt`, and tells `observer` what happens.
+            pub fn halt_with<__E: #bounds>(&mut self, env: &mut __E, observer: &mut dyn ::bracetree::Observer) {
+                self.state.halt(&mut self.blackboard, env, __bt::Some(observer));
+            }
+
+            /// Halts the tree, then makes it as new.
+            pub fn reset<__E: #bounds>(&mut self, env: &mut __E) {
+                Self::halt(self, env);
+                *self = Self::new();
+            }
+
+            /// The tree's nodes.
+            #[must_use]
+            pub fn description(&self) -> ::bracetree::Description<'static> {
+                self.state.description()
+            }
+
+            /// The running nodes that have no running child.
+            #[must_use]
+            pub fn running(&self) -> ::bracetree::Running<'_, Self> {
+                ::bracetree::Running::of(self)
+            }
+        }
+    }
+}
+
+fn saving(code: &TreeCode<'_>, values: &Ident) -> TokenStream {
+    let name = &code.name;
+    let shows = fields(code, quote!(self.blackboard)).map(|(number, _, variable, value)| {
+        let ty = code.cx.ty(&variable.ty);
+        quote!(#number => <__dy::Able<#values, #ty>>::save(#value, __key, __walker))
+    });
+    let save = quote! {
+        impl __engine::Save for #name {
+            fn walk(&self, __walker: &mut impl __engine::Walker) {
+                self.state.walk(__walker, |__field, __key, __walker| match __field { #(#shows,)* _ => {} });
+            }
+        }
+        impl __engine::serde::Serialize for #name {
+            fn serialize<__S: __engine::serde::Serializer>(&self, __to: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                ::bracetree::snapshot::save(self, __to)
+            }
+        }
+    };
+    let restore = quote! {
+        impl __engine::Restore for #name {
+            fn enter(&mut self, __saved: &__engine::Saved<'_>) {
+                self.state.enter(&mut self.blackboard, __saved);
+            }
+            fn walk_mut(&mut self, __walker: &mut impl __engine::WalkerMut) {
+                self.state.walk_mut(&mut self.blackboard, __walker);
+            }
+        }
+        impl<'de> __engine::serde::Deserialize<'de> for #name {
+            fn deserialize<__D: __engine::serde::Deserializer<'de>>(__from: __D) -> ::core::result::Result<Self, __D::Error> {
+                __engine::serde::de::DeserializeSeed::deserialize(::bracetree::snapshot::Restoring::new(Self::new()), __from)
+            }
+        }
+    };
+    let wanted =
+        [("Serialize", save), ("Deserialize", restore)].into_iter().filter(|(name, _)| code.derives(name));
+    let items = wanted.map(|(_, items)| items);
+    crate::snapshot::gated(
+        &quote!(use {::bracetree::snapshot::engine as __engine, __dy::Unsaved as _}; #(#items)*),
+    )
+}
