@@ -4,8 +4,11 @@ use super::occurrences::{self, Occurrence};
 use super::workspace::Workspace;
 use bracetree_syntax::model::Symbol;
 use bracetree_syntax::source::Span;
-use lsp_types::{DocumentHighlight, Location, ReferenceParams, TextDocumentPositionParams};
+use lsp_types::{
+    DocumentHighlight, Location, ReferenceParams, TextDocumentIdentifier, TextDocumentPositionParams,
+};
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 pub fn definition(workspace: &mut Workspace, at: &TextDocumentPositionParams) -> Option<Location> {
     let cursor = workspace.cursor(at)?;
@@ -15,6 +18,20 @@ pub fn definition(workspace: &mut Workspace, at: &TextDocumentPositionParams) ->
         (_, symbol) => analysis.definition(symbol)?.span,
     };
     workspace.location(&analysis, span)
+}
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DocumentParams {
+    text_document: TextDocumentIdentifier,
+}
+
+/// The files to give another command with `--nodes`, so that it sees the declarations that this one sees.
+pub fn declarations(workspace: &mut Workspace, params: &DocumentParams) -> Option<Vec<PathBuf>> {
+    let path = workspace.path_of(&params.text_document.uri);
+    let program = workspace.analyses_of(&path).pop()?.program.clone();
+    let units = program.lender.into_iter().chain([program.root]);
+    Some(units.map(|unit| unit.path).filter(|other| *other != path).collect())
 }
 
 pub fn references(workspace: &mut Workspace, params: &ReferenceParams) -> Option<Vec<Location>> {

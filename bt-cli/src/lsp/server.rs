@@ -154,6 +154,7 @@ impl Server {
                 self.shut_down = true;
                 Ok(Value::Null)
             }
+            "bracetree/declarations" => call(params, |p| Ok(navigation::declarations(workspace, &p))),
             "textDocument/codeAction" => call(params, |p| Ok(diagnostics::quick_fixes(workspace, &p))),
             "textDocument/completion" => call(params, |p| Ok(completion::complete(workspace, &p, snippets))),
             "textDocument/definition" => call(params, |p| Ok(navigation::definition(workspace, &p))),

@@ -2,6 +2,7 @@
 
 use super::uri::identity;
 use bracetree_syntax::ast::{self, ItemKind, NodeKind};
+use bracetree_syntax::files::starts_at_crate;
 use bracetree_syntax::lexer::{Dialect, macro_calls};
 use bracetree_syntax::parser::parse_range;
 use bracetree_syntax::source::FileId;
@@ -45,7 +46,7 @@ pub fn crate_dir(path: &Path) -> Option<&Path> {
 
 /// Where `include "written"` in the file `from` leads.
 pub fn included_path(from: &Path, written: &str) -> PathBuf {
-    let from_crate = is_rust(from) && !written.starts_with("./") && !written.starts_with("../");
+    let from_crate = is_rust(from) && starts_at_crate(written);
     let folder = from_crate.then(|| crate_dir(from)).flatten().or(from.parent());
     folder.unwrap_or(from).join(written)
 }

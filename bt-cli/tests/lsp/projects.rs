@@ -138,3 +138,18 @@ fn a_file_joins_a_program_as_soon_as_its_include_is_typed() {
     editor.set("top.btc", "node A");
     assert_eq!(editor.underlined("leaf.btc"), ["A"]);
 }
+
+#[test]
+fn the_source_of_a_files_declarations_can_be_asked_for() {
+    let mut editor = Editor::on(&[MANIFEST, ("src/ai.rs", AI), GUARD]);
+    let rust = editor.folder.path().join("src/ai.rs").canonicalize().unwrap();
+    for (name, text, expected) in [
+        (GUARD.0, GUARD.1, json!([rust])),
+        ("loaded.btc", "tree main = Walk", json!([rust])),
+        ("whole.btc", "node A tree main = A", json!([])),
+    ] {
+        editor.set(name, text);
+        let document = json!({ "textDocument": { "uri": editor.uri(name) } });
+        assert_eq!(editor.client.request("bracetree/declarations", document).unwrap(), expected);
+    }
+}

@@ -40,8 +40,9 @@ export interface GraphEditor {
   url: Promise<string>;
 }
 
-export function startGraphEditor(bt: string, file: string): GraphEditor {
-  const child = spawn(bt, ["edit", file, "--no-open"], { stdio: ["ignore", "pipe", "pipe"] });
+export function startGraphEditor(bt: string, file: string, declarations: string[] = []): GraphEditor {
+  const nodes = declarations.flatMap((source) => ["--nodes", source]);
+  const child = spawn(bt, ["edit", file, "--no-open", ...nodes], { stdio: ["ignore", "pipe", "pipe"] });
   const url = new Promise<string>((resolve, reject) => {
     let log = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => (log += text));

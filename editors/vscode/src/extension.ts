@@ -5,7 +5,8 @@ import { LanguageServer } from "./server";
 let server: LanguageServer | undefined;
 
 export function activate(context: ExtensionContext): void {
-  const [language, graphs] = [new LanguageServer(), new GraphEditors()];
+  const language = new LanguageServer();
+  const graphs = new GraphEditors(language);
   server = language;
   // A Rust project without trees gets neither a server nor a complaint that `bt` is missing.
   const notice = (document: TextDocument) => {

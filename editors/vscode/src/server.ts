@@ -1,10 +1,5 @@
-import { extensions, window } from "vscode";
-import {
-  DocumentFormattingRequest,
-  LanguageClient,
-  SemanticTokensRegistrationType,
-  State,
-} from "vscode-languageclient/node";
+import { extensions, type Uri, window } from "vscode";
+import { DocumentFormattingRequest, LanguageClient, type StaticFeature } from "vscode-languageclient/node";
 import { complain, messageOf, program } from "./program";
 
 const TREES = [
@@ -34,6 +29,16 @@ export class LanguageServer {
     this.client = undefined;
   }
 
+  /** The other files from which a tree file gets its declarations. */
+  async declarations(uri: Uri): Promise<string[]> {
+    await this.busy;
+    if (!this.client?.isRunning()) return [];
+    return (
+      (await this.client.sendRequest<string[] | null>("bracetree/declarations", { uri: uri.toString() })) ??
+      []
+    );
+  }
+
   private async start(): Promise<void> {
     const command = program();
     if (!command) return;
@@ -48,10 +53,7 @@ export class LanguageServer {
         initializationOptions: { rustDiagnostics: !extensions.getExtension("rust-lang.rust-analyzer") },
       },
     );
-    client.onDidChangeState(({ newState }) => {
-      // The client registers its features just after it reports that it runs.
-      if (newState === State.Running) setImmediate(() => narrowFeatures(client));
-    });
+    client.registerFeature(narrowing(client));
     this.client = client;
     await client
       .start()
@@ -59,11 +61,22 @@ export class LanguageServer {
   }
 }
 
-function narrowFeatures(client: LanguageClient): void {
-  // With a second formatter for Rust, VS Code would stop formatting on save until the user picks one.
-  const formatting = client.getFeature(DocumentFormattingRequest.method);
-  formatting.clear();
-  formatting.register({ id: "trees", registerOptions: { documentSelector: TREES } });
-  // The grammar gives finer colours than the server's tokens, which would paint over them.
-  client.getFeature(SemanticTokensRegistrationType.method).clear();
+/** Declines what the server offers and VS Code is better without. */
+function narrowing(client: LanguageClient): StaticFeature {
+  return {
+    preInitialize(capabilities) {
+      // The grammar gives finer colours than the server's tokens, which would paint over them.
+      delete capabilities.semanticTokensProvider;
+      // With a second formatter for Rust, VS Code would stop formatting on save until the user picks one.
+      delete capabilities.documentFormattingProvider;
+    },
+    initialize() {
+      client
+        .getFeature(DocumentFormattingRequest.method)
+        .register({ id: "trees", registerOptions: { documentSelector: TREES } });
+    },
+    fillClientCapabilities: () => undefined,
+    getState: () => ({ kind: "static" }),
+    clear: () => undefined,
+  };
 }

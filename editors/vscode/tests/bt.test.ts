@@ -42,6 +42,12 @@ test("the graph editor starts and gives its address", async (context) => {
   assert.match(await page.text(), /<html/i);
 });
 
+test("the graph editor is given the files of declarations", async (context) => {
+  const editor = startGraphEditor(bt(), create("b.btc"), [create("plain.rs", "fn main() {}")]);
+  context.after(() => editor.process.kill());
+  await assert.rejects(editor.url, /no `behavior_tree!` call in .*plain\.rs/);
+});
+
 test("a graph editor that cannot start says why", async (context) => {
   const directory = path.dirname(create("folder.btc/inside"));
   const editor = startGraphEditor(bt(), directory);

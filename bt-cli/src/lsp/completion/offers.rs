@@ -179,7 +179,7 @@ impl<'a> Offers<'a> {
                     symbol: Symbol::BuiltinPort(builtin, index),
                     name: port.name,
                     direction: port.direction(),
-                    required: port.default.is_none() && !port.name.starts_with("case_"),
+                    required: port.is_required(),
                 })
                 .collect(),
             _ => Vec::new(),
