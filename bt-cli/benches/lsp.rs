@@ -47,16 +47,46 @@ fn diagnostics(client: &mut Client) -> usize {
     published.params["diagnostics"].as_array().map_or(0, Vec::len)
 }
 
-/// Prints one row, and gives its median.
-fn report(what: &str, lines: usize, mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    let [least, median, high] = [0, 50, 95].map(|percent| times[times.len() * percent / 100] * 1e3);
-    println!("{what:<12}{lines:>7}{least:>10.1}{median:>10.1}{high:>10.1}");
-    median
+/// The seconds that the server's threads have spent on a core. Only Linux tells.
+fn cpu_time(client: &Client) -> Option<f64> {
+    let threads = std::fs::read_dir(format!("/proc/{}/task", client.process.id())).ok()?;
+    let seconds = threads.map(|thread| {
+        let statistics = std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
+        Some(statistics.split(' ').next()?.parse::<f64>().ok()? / 1e9)
+    });
+    seconds.sum()
+}
+
+/// Seconds by the clock, and seconds of CPU, which leave out the wait for a core on a busy machine.
+#[derive(Default)]
+struct Samples {
+    clock: Vec<f64>,
+    cpu: Vec<f64>,
+}
+
+impl Samples {
+    fn take<T>(&mut self, client: &mut Client, exchange: impl FnOnce(&mut Client) -> T) -> T {
+        let (before, start) = (cpu_time(client), Instant::now());
+        let result = exchange(client);
+        self.clock.push(start.elapsed().as_secs_f64());
+        self.cpu.extend(cpu_time(client).zip(before).map(|(after, before)| after - before));
+        result
+    }
+
+    fn report(self, what: &str, lines: usize) {
+        for (kind, mut times) in [("clock", self.clock), ("CPU", self.cpu)] {
+            times.sort_by(f64::total_cmp);
+            if !times.is_empty() {
+                let [least, median, high] =
+                    [0, 50, 95].map(|percent| times[times.len() * percent / 100] * 1e3);
+                println!("{what:<12}{kind:<6}{lines:>7}{least:>10.1}{median:>10.1}{high:>10.1}");
+            }
+        }
+    }
 }
 
 /// Types a letter into a node's name in the middle of the file and deletes it again, over and over.
-fn measure(lines: usize) -> f64 {
+fn measure(lines: usize) {
     let text = program(lines);
     assert_eq!(text.lines().count(), lines);
     let mut client = Client::start();
@@ -67,26 +97,24 @@ fn measure(lines: usize) -> f64 {
 
     let line = lines / LINES_PER_BLOCK / 2 * LINES_PER_BLOCK + 17;
     let at = |character: usize| json!({ "line": line, "character": character });
-    let (mut checks, mut completions) = (Vec::new(), Vec::new());
+    let (mut checks, mut completions) = (Samples::default(), Samples::default());
     for version in 1..=KEYSTROKES {
         let (typed, end, errors) = if version % 2 == 1 { ("x", 9, 1) } else { ("", 10, 0) };
         let change = json!({ "range": { "start": at(9), "end": at(end) }, "text": typed });
         let params =
             json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": [change] });
-        let start = Instant::now();
-        client.notify("textDocument/didChange", params);
-        assert_eq!(diagnostics(&mut client), errors);
-        checks.push(start.elapsed().as_secs_f64());
+        let found = checks.take(&mut client, |client| {
+            client.notify("textDocument/didChange", params);
+            diagnostics(client)
+        });
+        assert_eq!(found, errors);
 
-        let start = Instant::now();
-        let items = client
-            .request("textDocument/completion", json!({ "textDocument": { "uri": URI }, "position": at(9) }));
-        completions.push(start.elapsed().as_secs_f64());
+        let params = json!({ "textDocument": { "uri": URI }, "position": at(9) });
+        let items = completions.take(&mut client, |client| client.request("textDocument/completion", params));
         assert!(matches!(items, Ok(Value::Array(items)) if items.len() > lines / LINES_PER_BLOCK));
     }
-    let median = report("diagnostics", lines, checks);
-    report("completion", lines, completions);
-    median
+    checks.report("diagnostics", lines);
+    completions.report("completion", lines);
 }
 
 fn main() {
@@ -94,7 +122,6 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
-    println!("{:<12}{:>7}{:>10}{:>10}{:>10}", "ms until", "lines", "least", "median", "95th");
-    let [small, large] = [500, 5000].map(measure);
-    println!("ten times the lines take {:.1} times as long to check", large / small);
+    println!("{:<18}{:>7}{:>10}{:>10}{:>10}", "ms until", "lines", "least", "median", "95th");
+    [500, 5000].into_iter().for_each(measure);
 }

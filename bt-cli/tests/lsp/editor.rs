@@ -26,10 +26,11 @@ pub fn end_of(text: &str) -> Value {
 /// The bytes of a range, which must lie on characters of the text.
 pub fn bytes(text: &str, range: &Value) -> std::ops::Range<usize> {
     let offset = |position: &Value| {
-        let mut offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]);
-        offsets
-            .find(|&at| end_of(&text[..at]) == *position)
-            .unwrap_or_else(|| panic!("no {position} in {text:?}"))
+        let lines_before = text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize);
+        let start: usize = lines_before.map(str::len).sum();
+        let mut offsets = text[start..].char_indices().map(|(at, _)| start + at).chain([text.len()]);
+        let found = offsets.find(|&at| end_of(&text[..at]) == *position);
+        found.unwrap_or_else(|| panic!("no {position} in {text:?}"))
     };
     offset(&range["start"])..offset(&range["end"])
 }

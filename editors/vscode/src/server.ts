@@ -33,10 +33,8 @@ export class LanguageServer {
   async declarations(uri: Uri): Promise<string[]> {
     await this.busy;
     if (!this.client?.isRunning()) return [];
-    return (
-      (await this.client.sendRequest<string[] | null>("bracetree/declarations", { uri: uri.toString() })) ??
-      []
-    );
+    const params = { textDocument: { uri: uri.toString() } };
+    return (await this.client.sendRequest<string[] | null>("bracetree/declarations", params)) ?? [];
   }
 
   private async start(): Promise<void> {

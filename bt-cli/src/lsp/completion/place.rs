@@ -104,7 +104,7 @@ impl Finder {
             NodeKind::Match(choice) if self.is_in(choice.braces) => {
                 let patterns = choice.arms.iter().flat_map(|arm| &arm.patterns);
                 let pattern = || Place::Pattern(choice.scrutinee.span);
-                patterns.filter_map(|value| self.expression(value, pattern())).next().or(Some(pattern()))
+                patterns.filter_map(|value| self.expression(value, pattern())).next().or(Some(Place::Broken))
             }
             NodeKind::Match(choice) => self.expression(&choice.scrutinee, Place::Value),
             NodeKind::Var(var) => {
