@@ -113,6 +113,7 @@ fn gather<'a>(
                         let Some(mut model) = models::entry(entry, report) else { continue };
                         if entry.name.to_ascii_lowercase().starts_with("subtree") {
                             comments.append(&mut model.comments);
+                            comments.append(&mut model.docs);
                             subtree_models.insert(model.name.clone(), model);
                         } else {
                             declare(model, *version, &mut comments, &mut program.nodes, report);
