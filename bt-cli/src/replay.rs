@@ -50,7 +50,9 @@ pub fn run(Args { file, port, no_open }: Args) -> Result<(), Failure> {
 
 fn refusal(error: &RecordingError) -> Failure {
     Failure::Fault(match error.sound_bytes() {
-        Some(sound) => format!("{error}\nhelp: `head -c {sound} FILE | bt replay -` shows what comes before that"),
+        Some(sound) => {
+            format!("{error}\nhelp: `head -c {sound} FILE | bt replay -` shows what comes before that")
+        }
         None => error.to_string(),
     })
 }

@@ -201,6 +201,10 @@ impl Document {
     }
 }
 
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 pub fn is_comment(token: &Token) -> bool {
     token.kind == TokenKind::Comment
 }

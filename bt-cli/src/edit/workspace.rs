@@ -1,5 +1,6 @@
 //! The opened file on disk. The page holds the text being edited, so nothing here is unsaved.
 
+use super::document::with_line_feeds;
 use super::includes::{Confined, Trusting, resolved};
 use crate::convert::{self, Format};
 use crate::input::{self, Reader};
@@ -215,10 +216,6 @@ fn revision(path: &Path, content: &io::Result<Option<String>>) -> Option<String>
         Err(_) => hash(file_stamp(path)),
     };
     Some(format!("{hash:016x}"))
-}
-
-pub fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Ends each line of `new` as the same line of `old` ended, and any other as most of them do.

@@ -24,7 +24,10 @@ fn serves_a_cut_recording_from_stdin_to_its_own_page_alone() {
     child.wait().unwrap();
 
     assert!(url.starts_with("http://127.0.0.1:"), "{url}");
-    assert_eq!(summary, "Showing stdin: 11 ticks of 2 agents, up to where it is cut off. Press Ctrl-C to stop.\n");
+    assert_eq!(
+        summary,
+        "Showing stdin: 11 ticks of 2 agents, up to where it is cut off. Press Ctrl-C to stop.\n"
+    );
     assert!(own.unwrap().contains(r#"{"id":1,"name":"sleeper","tree":"Sleeper","status":"running"}"#));
     assert!(foreign.unwrap().starts_with("HTTP/1.1 403"));
 }
@@ -42,5 +45,7 @@ fn says_why_it_cannot_show_a_file() {
 
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
-    sandbox.bt(&format!("replay sound --no-open --port {port}")).fails(1, &format!("cannot listen on port {port}"));
+    sandbox
+        .bt(&format!("replay sound --no-open --port {port}"))
+        .fails(1, &format!("cannot listen on port {port}"));
 }

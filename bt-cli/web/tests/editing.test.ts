@@ -211,6 +211,30 @@ test("nodes fold, subtrees open, and the layout and theme turn", async (t) => {
   assert.equal(await background(), "rgb(26, 29, 36)");
 });
 
+test("a search finds a node that is folded away in another tree", async (t) => {
+  const text = sequence("Sub") + 'tree Sub = Race { Race { #[name = "needle"] A } Race { B } }\n';
+  const editor = await openEditor(t, browser, scratchFile(t, text));
+  await editor.button("Fold all").click();
+  await editor.page.keyboard.press("Control+f");
+  await editor.page.keyboard.type("Needle");
+  await eventually(() => editor.page.locator(".card.selected").getAttribute("data-title"), "A");
+  assert.equal(await editor.card("B").count(), 0);
+  await editor.button("Unfold all").click();
+  await editor.card("B").waitFor();
+});
+
+test("a node dropped on a link goes between its ends, and an unknown one can be declared", async (t) => {
+  const editor = await openEditor(t, browser, scratchFile(t, sequence("A", "Jump (height <- 2)")));
+  await editor.place("Retry", await centre(editor.page.locator('[data-to="A"] .link-reach')));
+  await editor.card("Jump").click();
+  await editor.button("Declare it…").click();
+  await editor.field("Port type").fill("u8");
+  await editor.change(() => editor.button("Declare").click());
+  const expected = sequence("Retry (n <- 3) {", "    A", "}", "Jump (height <- 2)");
+  assert.equal(await editor.text(), expected.replace("C\n", "C\nnode Jump { in height: u8 }\n"));
+  await editor.page.getByText("No problems").waitFor();
+});
+
 test("the palette is searched by name and by docs", async (t) => {
   const editor = await openEditor(
     t,

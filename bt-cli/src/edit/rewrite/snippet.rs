@@ -2,7 +2,7 @@
 
 use super::Refusal;
 use super::list::separator_after;
-use crate::edit::document::Document;
+use crate::edit::document::{Document, with_line_feeds};
 use crate::edit::shape::{self, Id, Shape};
 use bracetree_syntax::ast::{self, NodeKind};
 use bracetree_syntax::lexer::TokenKind;
@@ -41,7 +41,7 @@ impl Snippet {
 
     /// Reads any number of nodes, as they would stand between braces.
     pub fn parse(text: &str) -> Result<Vec<Snippet>, Refusal> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = with_line_feeds(text);
         let document = Document::new(format!("tree t = Sequence {{\n{text}\n}}"));
         if let Some(error) = document.syntax_errors.first() {
             return Err(error.message.clone());

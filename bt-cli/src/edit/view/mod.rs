@@ -3,6 +3,8 @@
 mod catalog;
 mod highlight;
 mod nodes;
+#[cfg(test)]
+mod tests;
 
 use super::document::{Document, Point, Utf16};
 use super::shape::{self, HOLE, Id, Shape, Syntax};
@@ -130,6 +132,7 @@ impl View {
                 .help("it is saved as a comment, and never runs");
             problems.push(Problem { node: Some(root), ..Problem::new(&warning, checked, &shape, &utf16) });
         }
+        problems.sort_by_key(|problem| problem.range);
         View {
             highlights: highlight::highlights(&document.text, &nodes, model, &utf16),
             constants: catalog::constants(model),

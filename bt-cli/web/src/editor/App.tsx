@@ -50,6 +50,7 @@ export function App({
     (element: HTMLElement | null) => element?.append(session.editor.dom),
     [session],
   );
+  useEffect(() => session.scrollToTree(), [session]);
   useKeys(session, saving, commands, setDialog);
   useShortcuts({
     "/": () => search.current?.focus(),
@@ -135,7 +136,7 @@ function Notices({ session }: { session: Session }) {
   else if (!canvas) hint = "This file has no tree yet. Add one with + above.";
   else if (canvas.file) hint = `This tree is in \`${canvas.file}\`, so it can only be read here.`;
   else if (outline.items.length === 2 && outline.items[1]?.pins.length === 1)
-    hint = "Drag nodes in from the palette, or drag from a pin to add one.";
+    hint = "Drag a node in from the palette to begin.";
   return (
     <>
       {hint && (

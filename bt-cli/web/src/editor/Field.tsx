@@ -1,4 +1,4 @@
-import { useId, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useId, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import type { Offer } from "./api";
 import { Prose } from "./Prose";
 
@@ -21,17 +21,22 @@ export function Field({ label, heading, value, placeholder, offers = [], onCommi
   const [refusal, setRefusal] = useState<string>();
   const [open, setOpen] = useState(false);
   const [pointed, setPointed] = useState(-1);
+  const committing = useRef(false);
   const id = useId();
   const listed = offers
     .filter(({ text }) => text.toLowerCase().includes(typed?.toLowerCase() ?? ""))
     .slice(0, 50);
 
   const commit = async (text: string | undefined) => {
+    // Leaving the field just after Enter must not make the edit twice.
+    if (committing.current) return;
+    committing.current = true;
     setOpen(false);
     setPointed(-1);
     setRefusal(undefined);
     const reasons: string[] = [];
     if (text !== undefined && text !== value) await onCommit(text, (reason) => reasons.push(reason));
+    committing.current = false;
     setRefusal(reasons[0]);
     if (reasons.length === 0) setTyped(undefined);
   };

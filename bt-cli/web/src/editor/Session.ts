@@ -7,7 +7,7 @@ import { toggled } from "../graph/useFolding";
 import { call, reasonOf, Refusal, type Edit, type View, type ViewProblem } from "./api";
 import { ancestors, Outline, type Item } from "./outline";
 import { Store } from "./store";
-import { changeTo, createText, showSelection, showView } from "./text";
+import { changeTo, createText, scrollTo, showSelection, showView } from "./text";
 
 const TYPING_PAUSE_MS = 120;
 
@@ -218,9 +218,24 @@ export class Session extends Store<State> {
   openTree(tree: string, trail: string[] = []) {
     this.select([]);
     this.set({ tree, trail });
+    this.scrollToTree();
+  }
+
+  scrollToTree() {
+    const { outline, tree } = this.state;
+    const start = outline.items[outline.canvas(tree)?.root ?? -1]?.range?.[0];
+    if (start !== undefined) scrollTo(this.editor, start);
   }
 
   readonly fold = (key: string) => this.set({ folded: toggled(this.state.folded, key) });
+
+  /** Folds every parent but the roots, so that the tree can be opened a level at a time. */
+  foldAll(fold: boolean) {
+    const inner = this.state.outline.items.filter(
+      ({ parent, pins }) => fold && parent?.item.parent && pins.some((pin) => pin.children.length > 0),
+    );
+    this.set({ folded: new Set(inner.map((item) => item.key)) });
+  }
 
   notify(text: string | undefined, kind: "error" | "success" = "error") {
     this.set({ notice: text === undefined ? undefined : { text, kind } });

@@ -44,7 +44,7 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
   });
   const causes = Object.entries(report?.marks ?? {}).flatMap(([id, { cause, tick }]) =>
     cause !== null && tick === ticks.length - 1
-      ? [`${shown?.outline.items[Number(id)]?.title ?? ""} failed: ${cause}`]
+      ? [`\`${shown?.outline.items[Number(id)]?.title ?? ""}\` failed: ${cause}`]
       : [],
   );
 
@@ -117,6 +117,7 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
           </div>
           <div>
             <h3>Variables</h3>
+            {report.variables.length === 0 && <p className="muted">This tree has none.</p>}
             {report.variables.slice(0, MOST_ROWS).map(({ name, value, settable }, index) => (
               <fieldset key={index} disabled={!settable}>
                 <Field

@@ -5,6 +5,7 @@ import { Icon } from "../ui/Icon";
 import { keyLabel } from "../ui/shortcuts";
 import type { Commands } from "./commands";
 import type { Dialog } from "./dialogs";
+import { Finder } from "./Finder";
 import type { Saving } from "./Saving";
 import type { Session } from "./Session";
 import { useStore } from "./store";
@@ -122,6 +123,9 @@ export function TreeTabs({ session, onDialog }: Pick<Props, "session" | "onDialo
           <Icon name="undo" /> Back to {caller}
         </button>
       )}
+      <IconButton icon="fold" label="Fold all" onClick={() => session.foldAll(true)} />
+      <IconButton icon="unfold" label="Unfold all" onClick={() => session.foldAll(false)} />
+      <Finder session={session} />
     </nav>
   );
 }

@@ -162,8 +162,11 @@ const KEYS = [
   ["Mod+S", "Save"],
   ["F + -", "Fit, zoom"],
   ["L", "Turn the layout"],
+  ["Mod+F", "Find a node"],
   ["T", "Show the text"],
-  ["S .", "Simulate, step"],
+  ["S", "Simulate"],
+  [". ,", "Step, step back"],
+  ["Space", "Play or pause"],
 ] as const;
 
 function Help() {

@@ -94,6 +94,15 @@ export function showSelection(editor: EditorView, items: Item[], follow: boolean
   }
 }
 
+/** Puts a line near the top, unless it is in the upper half already. */
+export function scrollTo(editor: EditorView, offset: number) {
+  const position = Math.min(offset, editor.state.doc.length);
+  const { scrollTop, clientHeight } = editor.scrollDOM;
+  const below = editor.lineBlockAt(position).top - scrollTop;
+  if (below >= 0 && below < clientHeight / 2) return;
+  editor.dispatch({ effects: EditorView.scrollIntoView(position, { y: "start", yMargin: 24 }) });
+}
+
 /** One change that turns the document into `text`, and leaves their common start and end alone. */
 export function changeTo(old: string, text: string) {
   const most = Math.min(old.length, text.length);

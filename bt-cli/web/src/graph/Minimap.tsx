@@ -7,6 +7,12 @@ const [WIDTH, HEIGHT, MARGIN] = [150, 100, 8];
 /** A large tree is far longer than it is wide, and would be a line if it kept its proportions. */
 const MOST_STRETCH = 40;
 
+/** The start and length of the part of a stretch that lies on the map, or of a sliver at its edge. */
+function clamped(start: number, length: number, room: number) {
+  const from = Math.min(Math.max(start, 2), room - 7);
+  return [from, Math.max(Math.min(start + length, room - 4) - from, 3)];
+}
+
 /** The whole tree in a few paths. The library's own minimap has an element for every node. */
 export function Minimap({ layout, statuses }: { layout: Layout; statuses?: ReadonlyMap<string, Status> }) {
   const flow = useReactFlow();
@@ -30,6 +36,8 @@ export function Minimap({ layout, statuses }: { layout: Layout; statuses?: Reado
   }, [layout, statuses]);
 
   const [x, y, zoom] = transform;
+  const [frameX, frameWidth] = clamped(left - (x / zoom) * scaleX, (width / zoom) * scaleX, WIDTH);
+  const [frameY, frameHeight] = clamped(top - (y / zoom) * scaleY, (height / zoom) * scaleY, HEIGHT);
   const pan = (event: PointerEvent<SVGSVGElement>) => {
     if (event.buttons !== 1) return;
     event.currentTarget.setPointerCapture(event.pointerId);
@@ -48,13 +56,7 @@ export function Minimap({ layout, statuses }: { layout: Layout; statuses?: Reado
       onPointerMove={pan}
     >
       <g transform={`translate(${left} ${top}) scale(${scaleX} ${scaleY})`}>{blocks}</g>
-      <rect
-        x={left - (x / zoom) * scaleX}
-        y={top - (y / zoom) * scaleY}
-        width={Math.max((width / zoom) * scaleX, 2)}
-        height={Math.max((height / zoom) * scaleY, 2)}
-        rx={2}
-      />
+      <rect x={frameX} y={frameY} width={frameWidth} height={frameHeight} rx={5} />
     </svg>
   );
 }

@@ -11,7 +11,7 @@ import {
   ViewportPortal,
   type ReactFlowProps,
 } from "@xyflow/react";
-import { useEffect, useEffectEvent, useMemo, useRef, type MouseEvent, type ReactNode } from "react";
+import { useMemo, useRef, type MouseEvent, type ReactNode } from "react";
 import { IconButton } from "../ui/controls";
 import { useShortcuts } from "../ui/shortcuts";
 import { INLET, NODE_TYPES, type CardNode } from "./CardView";
@@ -66,10 +66,9 @@ export function Surface(props: CanvasProps) {
     props;
   const { direction } = layout;
   const flow = useReactFlow();
-  const camera = useCamera();
+  const fit = useCamera(layout, subject, reveal);
   const area = useVisibleArea();
   const distant = useViewportStore(({ transform }) => transform[2] < DISTANT_ZOOM);
-  const ready = useViewportStore(({ width }) => width > 0) && flow.viewportInitialized;
 
   const visible = useMemo(
     () => [...layout.cards.values()].filter((card) => overlaps(card, area)),
@@ -95,18 +94,6 @@ export function Surface(props: CanvasProps) {
     [overview, visible, direction, onFold, selected, statuses, earlier],
   );
 
-  const start = useEffectEvent(() => camera.start(layout));
-  useEffect(() => {
-    if (ready) start();
-  }, [ready, subject, direction]);
-  const show = useEffectEvent((id: string) => {
-    const card = layout.cards.get(id);
-    if (card) camera.reveal(card);
-  });
-  useEffect(() => {
-    if (reveal) show(reveal.id);
-  }, [reveal]);
-
   const pointOf = (event: MouseEvent) => flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
   const pick = (event: MouseEvent, id?: string) => {
     if (id === undefined) onSelect([]);
@@ -116,7 +103,7 @@ export function Surface(props: CanvasProps) {
   const corner = useRef<Point>({ x: 0, y: 0 });
   const turn = () => onDirection(direction === "right" ? "down" : "right");
   useShortcuts({
-    f: () => camera.fit(layout),
+    f: fit,
     l: turn,
     "+": () => void flow.zoomIn(),
     "=": () => void flow.zoomIn(),
@@ -136,11 +123,22 @@ export function Surface(props: CanvasProps) {
       deleteKeyCode={null}
       panActivationKeyCode={null}
       zoomOnDoubleClick={false}
-      attributionPosition="bottom-center"
+
       onNodeClick={(event, { id }) => pick(event, id)}
       onNodeDoubleClick={(_, { id }) => onOpen?.(id)}
       onPaneClick={(event) => pick(event, cardAt(layout, pointOf(event))?.node.id)}
-      onPointerDownCapture={(event) => (corner.current = pointOf(event))}
+      onDoubleClick={(event) => {
+        if (!overview || !(event.target instanceof Element && event.target.matches(".react-flow__pane")))
+          return;
+        event.stopPropagation();
+        const { x, y } = pointOf(event);
+        void flow.setCenter(x, y, { zoom: 2 * DISTANT_ZOOM });
+      }}
+      onPointerDownCapture={(event) => {
+        corner.current = pointOf(event);
+        // Panning and dragging keep the browser from moving the focus, and keys would go on to the last field.
+        if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+      }}
       onSelectionEnd={(event) => {
         const box = between(corner.current, pointOf(event));
         onSelect(visible.filter((card) => overlaps(card, box)).map((card) => card.node.id));
@@ -155,7 +153,7 @@ export function Surface(props: CanvasProps) {
         <IconButton icon="minus" label="Zoom out" keys="-" onClick={() => void flow.zoomOut()} />
         <ZoomLevel />
         <IconButton icon="plus" label="Zoom in" keys="+" onClick={() => void flow.zoomIn()} />
-        <IconButton icon="fit" label="Fit the tree" keys="F" onClick={() => camera.fit(layout)} />
+        <IconButton icon="fit" label="Fit the tree" keys="F" onClick={fit} />
         <IconButton
           icon={direction === "right" ? "layoutDown" : "layoutRight"}
           label={direction === "right" ? "Lay out top down" : "Lay out left to right"}
@@ -163,7 +161,8 @@ export function Surface(props: CanvasProps) {
           onClick={turn}
         />
       </Panel>
-      <Panel position="bottom-right">
+      {/* The one corner that a tree leaves empty in both directions. */}
+      <Panel position="top-left">
         <Minimap layout={layout} statuses={statuses} />
       </Panel>
       {props.children}

@@ -5,6 +5,8 @@ import { descendants, type Direction, type Graph, type GraphNode, type Point } f
 import { cardSize, inletOffset, pinOffset, type Size } from "./measure";
 
 const LEVEL_GAP = 56;
+/** Links that fan out far get more room, in steps so that most edits move no level. */
+const FAN = { step: 500, gap: 36, most: 6 };
 const SIBLING_GAP = 16;
 const COUSIN_GAP = 26;
 
@@ -54,7 +56,10 @@ export function layOut(graph: Graph, direction: Direction, folded: ReadonlySet<s
       })(hierarchy(root, children));
 
     const levels: number[] = [];
-    placed.each(({ depth, data }) => (levels[depth] = Math.max(levels[depth] ?? 0, data[along])));
+    placed.each(({ depth, data, x, children }) => {
+      const fan = Math.floor(((children?.at(-1)?.x ?? x) - x) / FAN.step);
+      levels[depth] = Math.max(levels[depth] ?? 0, data[along] + Math.min(fan, FAN.most) * FAN.gap);
+    });
     const starts = [-root[along] / 2];
     levels.forEach((size, depth) => starts.push((starts[depth] ?? 0) + size + LEVEL_GAP));
     placed.eachBefore(({ depth, data, x: centre }) => {

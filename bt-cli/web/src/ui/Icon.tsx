@@ -25,6 +25,8 @@ const PATHS = {
   minus: "M5 12h14",
   close: "M6 6l12 12M18 6L6 18",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  fold: "M7 4l5 5 5-5M7 20l5-5 5 5",
+  unfold: "M7 9l5-5 5 5M7 15l5 5 5-5",
   layoutDown: "M12 4v7M5 20v-9h14v9M12 11v9",
   layoutRight: "M4 12h7M20 5h-9v14h9M11 12h9",
   undo: "M8 4L3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-4",
