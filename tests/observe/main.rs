@@ -3,6 +3,7 @@
 mod kit;
 mod last_tick;
 mod profile;
+mod reload;
 mod snapshot;
 mod task;
 mod traces;

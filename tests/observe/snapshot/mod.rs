@@ -1,12 +1,15 @@
 //! Snapshots of one tree that has every kind of saved value.
 
+mod engines;
 mod large;
 mod refusals;
 
 use crate::SECOND;
+use bracetree::dynamic::Agent;
 use bracetree::observe::LastTick;
 use bracetree::{Children, Clock, Random, Status, Tree, behavior_tree};
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +19,7 @@ pub struct Spot {
 }
 
 behavior_tree! {
+    #[dynamic(clock, random, serde)]
     pub trait Rover;
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     include "tests/observe/fixtures/everything.btc";
@@ -87,6 +91,13 @@ fn after(ticks: u32) -> (Main, World) {
     let (mut tree, mut world) = (Main::new(), World::default());
     run(&mut tree, &mut world, ticks);
     (tree, world)
+}
+
+/// A new agent of the same tree.
+fn agent() -> Agent<RoverProgram> {
+    static PROGRAM: LazyLock<RoverProgram> =
+        LazyLock::new(|| RoverProgram::from_file("tests/observe/fixtures/everything.btc").unwrap());
+    PROGRAM.instantiate("main").unwrap()
 }
 
 const FIXTURE_TICKS: u32 = 4;

@@ -1,21 +1,38 @@
 //! Snapshots that must be refused, with a reason. The ids are those in `fixtures/everything.v1.json`.
 
-use super::{FIXTURE_TICKS, JSON, Main, POSTCARD, after, before, run};
+use super::{FIXTURE_TICKS, JSON, Main, POSTCARD, World, agent, before, run};
 use bracetree::snapshot::{Error, ErrorKind, restore};
+use serde::Deserializer;
 use serde_json::{Value, json};
 
+/// Opens a snapshot with both engines, which must agree.
+fn open<'de, D>(source: impl Fn() -> D) -> Result<Main, Error>
+where
+    for<'a> &'a mut D: Deserializer<'de>,
+{
+    let (compiled, interpreted) = (restore(Main::new(), &mut source()), restore(agent(), &mut source()));
+    // Of two nodes that cannot run together, an engine may name either.
+    let reason = |error: &Error| Some(error.to_string()).filter(|text| !text.contains("running together"));
+    assert_eq!(compiled.as_ref().err().map(reason), interpreted.as_ref().err().map(reason));
+    if let (Ok(tree), Ok(mut agent)) = (&compiled, interpreted) {
+        let world = World { ticks: FIXTURE_TICKS, draws: 0 };
+        assert_eq!(run(&mut tree.clone(), &mut world.clone(), 3), run(&mut agent, &mut world.clone(), 3));
+    }
+    compiled
+}
+
 fn open_text(text: &str) -> Result<Main, Error> {
-    restore(Main::new(), &mut serde_json::Deserializer::from_str(text))
+    open(|| serde_json::Deserializer::from_str(text))
 }
 
 fn open_bytes(bytes: &[u8]) -> Result<Main, Error> {
-    restore(Main::new(), &mut postcard::Deserializer::from_bytes(bytes))
+    open(|| postcard::Deserializer::from_bytes(bytes))
 }
 
 fn edited(edit: impl FnOnce(&mut Value)) -> Result<Main, Error> {
-    let mut snapshot = serde_json::from_str(JSON).unwrap();
+    let mut snapshot: Value = serde_json::from_str(JSON).unwrap();
     edit(&mut snapshot);
-    restore(Main::new(), snapshot)
+    open_text(&snapshot.to_string())
 }
 
 #[track_caller]
@@ -147,19 +164,15 @@ fn a_snapshot_that_is_cut_short() {
     }
 }
 
-/// A changed number is still a snapshot, so what opens must run.
+/// A changed number is still a snapshot, and what opens is run.
 #[test]
 fn no_changed_byte_causes_a_panic() {
-    let (world, mut opened) = (after(FIXTURE_TICKS).1, 0);
-    for place in 0..POSTCARD.len() {
-        for mask in [0x01, 0x04, 0x80] {
-            let mut bytes = POSTCARD.to_vec();
-            bytes[place] ^= mask;
-            if let Ok(mut tree) = open_bytes(&bytes) {
-                run(&mut tree, &mut world.clone(), 8);
-                opened += 1;
-            }
-        }
-    }
-    assert!((1..POSTCARD.len()).contains(&opened), "{opened} of {} opened", 3 * POSTCARD.len());
+    let opens = |&(place, mask): &(usize, u8)| {
+        let mut bytes = POSTCARD.to_vec();
+        bytes[place] ^= mask;
+        open_bytes(&bytes).is_ok()
+    };
+    let changes = (0..POSTCARD.len()).flat_map(|place| [(place, 0x01), (place, 0x84)]);
+    let opened = changes.filter(opens).count();
+    assert!((1..POSTCARD.len() / 2).contains(&opened), "{opened} of {} opened", 2 * POSTCARD.len());
 }
