@@ -7,6 +7,8 @@ mod bonsai;
 mod compiled;
 mod contest;
 mod hand;
+#[cfg(feature = "dynamic")]
+mod interpreted;
 mod lite;
 mod report;
 mod sentry;
@@ -18,7 +20,7 @@ use std::time::{Duration, Instant};
 
 fn main() {
     let engines =
-        [hand::contenders, compiled::contenders, sentry::contenders, lite::contenders, bonsai::contenders];
+        [hand::contenders, compiled::contenders, sentry::contenders, #[cfg(feature = "dynamic")] interpreted::contenders, lite::contenders, bonsai::contenders];
     let all: Vec<_> = engines.into_iter().flat_map(|contenders| contenders()).collect();
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
