@@ -54,7 +54,11 @@ fn main() {
         for size in [1_000, 10_000, 100_000] {
             let (nodes, time) = time(&shape(size));
             let ratio = smaller.replace(time).map(|smaller| format!("{:.1}", time.div_duration_f64(smaller)));
-            println!("| {name} | {nodes} | {:.1} | {} |", time.as_secs_f64() * 1e3, ratio.unwrap_or_default());
+            println!(
+                "| {name} | {nodes} | {:.1} | {} |",
+                time.as_secs_f64() * 1e3,
+                ratio.unwrap_or_default()
+            );
         }
     }
 }

@@ -13,7 +13,8 @@ pub fn contenders() -> Vec<Contender> {
         entry("depth4", |_| solo(deep(4), Agent::tick)),
         entry("depth64", |_| solo(deep(64), Agent::tick)),
         entry("wide", |_| {
-            let mut tree = wide::WideProgram::parse(include_str!("wide.btc")).unwrap().instantiate("main").unwrap();
+            let mut tree =
+                wide::WideProgram::parse(include_str!("wide.btc")).unwrap().instantiate("main").unwrap();
             tree.set::<u32>("key", black_box(63)).unwrap();
             solo(tree, Agent::tick)
         }),
@@ -22,7 +23,10 @@ pub fn contenders() -> Vec<Contender> {
             crowd(agents, || program.instantiate("main").unwrap(), Agent::tick)
         }),
         entry("sentry", |_| {
-            let tree = sentry::SentryProgram::parse(include_str!("sentry.btc")).unwrap().instantiate("main").unwrap();
+            let tree = sentry::SentryProgram::parse(include_str!("sentry.btc"))
+                .unwrap()
+                .instantiate("main")
+                .unwrap();
             solo_in(Post::new(), tree, |tree, post| tree.tick(post.next_frame()))
         }),
     ]

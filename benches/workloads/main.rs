@@ -19,8 +19,15 @@ use criterion::Criterion;
 use std::time::{Duration, Instant};
 
 fn main() {
-    let engines =
-        [hand::contenders, compiled::contenders, sentry::contenders, #[cfg(feature = "dynamic")] interpreted::contenders, lite::contenders, bonsai::contenders];
+    let engines = [
+        hand::contenders,
+        compiled::contenders,
+        sentry::contenders,
+        #[cfg(feature = "dynamic")]
+        interpreted::contenders,
+        lite::contenders,
+        bonsai::contenders,
+    ];
     let all: Vec<_> = engines.into_iter().flat_map(|contenders| contenders()).collect();
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {

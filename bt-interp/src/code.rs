@@ -27,7 +27,9 @@ pub(crate) const PLAIN: u32 = u32::MAX;
 /// The slot of a port that is left out. It names the first literal, which is unset.
 pub(crate) const UNBOUND: u32 = !0;
 /// How many ports an [`Op`] has room for.
-pub(crate) const NEAR_PORTS: usize = 6;
+pub(crate) const NEAR_PORTS: usize = 4;
+/// The action of an op that only jumps.
+pub(crate) const NO_ACTION: u32 = u32::MAX;
 
 pub(crate) struct Code {
     /// The serial number of the program that it is part of.
@@ -88,15 +90,15 @@ impl Code {
     }
 
     #[inline]
-    pub fn action(&self, op: &Op) -> &Action {
-        &self.actions[op.action as usize]
+    pub fn action(&self, op: &Op) -> Option<&Action> {
+        self.actions.get(op.action as usize)
     }
 
     /// The ports and children of an op that runs an activity.
     #[inline]
     pub fn activity(&self, op: &Op) -> &Activity {
         match self.action(op) {
-            Action::Run(activity) => activity,
+            Some(Action::Run(activity)) => activity,
             _ => unreachable!("only an activity has ports, children or a callee"),
         }
     }
@@ -147,8 +149,33 @@ pub(crate) struct Op {
     pub memory: u32,
     /// The [`Operand::slot`] of its first ports.
     pub ports: [u32; NEAR_PORTS],
+    /// An op that is no user's node takes `no`, and does nothing else, unless one of these is running.
+    pub guard: Points,
     pub node: u32,
+    /// An index into [`Code::actions`], or [`NO_ACTION`].
     pub action: u32,
+}
+
+/// Some consecutive points. The default is all of them, and [`IDLE`] too.
+#[derive(Clone, Copy)]
+pub(crate) struct Points {
+    pub first: u32,
+    pub count: u32,
+}
+
+impl Points {
+    pub const RUNNING: Points = Points { first: IDLE + 1, count: u32::MAX - 1 };
+
+    #[inline]
+    pub fn contains(self, point: u32) -> bool {
+        point.wrapping_sub(self.first) < self.count
+    }
+}
+
+impl Default for Points {
+    fn default() -> Self {
+        Points { first: IDLE, count: u32::MAX }
+    }
 }
 
 #[derive(Default)]
@@ -188,6 +215,8 @@ pub(crate) struct Operand {
     pub name: u32,
 }
 
+/// A tag of its own is quicker to test than one folded into a field.
+#[repr(u8)]
 pub(crate) enum Expr {
     Scalar(Scalar),
     Read(Operand),
@@ -215,27 +244,23 @@ pub(crate) enum Action {
     Run(Box<Activity>),
     /// Computes the inputs of the op that it leads to.
     Prepare,
-    Jump,
-    /// Yes if one of these points is running.
-    IsAt(Range<u32>),
     /// The edge of the points that hold the running one, or else no.
-    Dispatch(Box<[(Range<u32>, Edge)]>),
+    Dispatch(Box<[(Points, Edge)]>),
     Select(u32, Box<[Edge]>),
     Suspend,
     Leave,
-    Halt {
-        from: u32,
-        within: Range<u32>,
-    },
+    /// With the lowest id that is told of it.
+    Halt(u32),
     Set(u32, u32),
     Count(u32),
     Stamp(u32),
-    Mark(u32, Range<u32>),
+    Mark(u32, Points),
     Flag(u32),
     /// With the edge of a fault.
     Test(Box<Test>, Edge),
 }
 
+#[repr(u8)]
 pub(crate) enum Test {
     Holds(Expr),
     Evaluate(Expr),
@@ -275,6 +300,7 @@ pub(crate) struct Child {
     pub at: u32,
 }
 
+#[repr(u8)]
 pub(crate) enum Control {
     Parallel(Expr, Expr),
     ParallelAll(Expr),

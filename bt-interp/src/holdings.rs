@@ -81,7 +81,7 @@ impl Code {
     }
 
     fn holdings_of(&self, at: u32, op: &Op, all: &mut Vec<Holding>) {
-        let Action::Run(activity) = self.action(op) else { return };
+        let Some(Action::Run(activity)) = self.action(op) else { return };
         let own_point = op.point..op.point + 1;
         let mut hold = |name: &str, place, points| {
             all.push(Holding { node: Some(op.node), name: name.into(), place, points })

@@ -42,9 +42,9 @@ impl<'m> Compiler<'_, 'm> {
         }
         let first = self.ops.len() as u32;
         if activity.arguments.iter().any(|argument| argument.computed.is_some()) {
-            self.push(Op { callee: BUILT_IN, yes: Edge::to(first + 1), ..op }, Action::Prepare);
+            self.push(Op { callee: BUILT_IN, yes: Edge::to(first + 1), ..op }, Some(Action::Prepare));
         }
-        let at = self.push(op, Action::Run(Box::new(activity)));
+        let at = self.push(op, Some(Action::Run(Box::new(activity))));
         if op.point != IDLE {
             self.points[op.point as usize].op = Some(at);
         }

@@ -4,7 +4,7 @@ mod activities;
 mod operands;
 mod ops;
 
-use crate::code::{Action, Code, Edge, Enum, Op, Operand, Point, Register, Source, Variable};
+use crate::code::{Action, Code, Edge, Enum, Op, Operand, Point, Points, Register, Source, Variable};
 use crate::value::Plain;
 use bracetree_syntax::ir::{self, Home, RegisterKind};
 use bracetree_syntax::lower::{Engine, lower};
@@ -178,9 +178,10 @@ impl<'a, 'm> Compiler<'a, 'm> {
     }
 
     /// The points of the nodes with these ids.
-    fn points_of(&self, ids: &Range<u32>) -> Range<u32> {
+    fn points_of(&self, ids: &Range<u32>) -> Points {
         let first_from = |id| 1 + self.points[1..].partition_point(|point| point.node < id) as u32;
-        first_from(ids.start)..first_from(ids.end)
+        let first = first_from(ids.start);
+        Points { first, count: first_from(ids.end) - first }
     }
 
     fn open_region(&mut self) -> &mut Region {
@@ -239,7 +240,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
         for op in &mut self.ops {
             op.state += self.slots;
             op.memory += self.slots + self.states;
-            if let Action::Run(activity) = &self.actions[op.action as usize]
+            if let Some(Action::Run(activity)) = self.actions.get(op.action as usize)
                 && let Some(ty) = activity.memory
             {
                 self.initial.push((Operand { slot: op.memory, ty, name: 0 }, Source::Default));

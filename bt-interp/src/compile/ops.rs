@@ -1,9 +1,8 @@
 //! The ops of one region.
 
 use super::{Compiler, Region};
-use crate::code::{Action, BUILT_IN, Edge, IDLE, Op, Test};
+use crate::code::{Action, BUILT_IN, Edge, IDLE, NO_ACTION, Op, Points, Test};
 use bracetree_syntax::ir::{self, Step, Target};
-use std::ops::Range;
 
 impl<'m> Compiler<'_, 'm> {
     pub(super) fn region(&mut self, region: &ir::Region<'m>) {
@@ -34,7 +33,7 @@ impl<'m> Compiler<'_, 'm> {
     }
 
     pub(super) fn point(&self, point: &ir::Point<'m>) -> u32 {
-        self.points_of(&(point.node..point.node + 1)).start
+        self.points_of(&(point.node..point.node + 1)).first
     }
 
     fn suspension(&mut self, region: &ir::Region<'m>, suspend: &ir::Suspend) -> u32 {
@@ -43,9 +42,10 @@ impl<'m> Compiler<'_, 'm> {
         point
     }
 
-    pub(super) fn push(&mut self, op: Op, action: Action) -> u32 {
-        self.ops.push(Op { action: self.actions.len() as u32, ..op });
-        self.actions.push(action);
+    pub(super) fn push(&mut self, op: Op, action: Option<Action>) -> u32 {
+        self.ops
+            .push(Op { action: if action.is_some() { self.actions.len() as u32 } else { NO_ACTION }, ..op });
+        self.actions.extend(action);
         self.ops.len() as u32 - 1
     }
 
@@ -66,50 +66,53 @@ impl<'m> Compiler<'_, 'm> {
             }
             ir::Op::Dispatch { arms, otherwise } => match &arms[..] {
                 [(ids, to)] => {
-                    (Op { yes: edge(to), no: edge(otherwise), ..plain }, Action::IsAt(self.points_of(ids)))
+                    (Op { guard: self.points_of(ids), yes: edge(to), no: edge(otherwise), ..plain }, None)
                 }
                 _ => {
                     let arms = arms.iter().map(|(ids, to)| (self.points_of(ids), edge(to)));
-                    (Op { no: edge(otherwise), ..plain }, Action::Dispatch(arms.collect()))
+                    (
+                        Op { guard: Points::RUNNING, no: edge(otherwise), ..plain },
+                        Some(Action::Dispatch(arms.collect())),
+                    )
                 }
             },
             ir::Op::Suspend(suspend) => {
-                (Op { point: self.suspension(region, suspend), ..plain }, Action::Suspend)
+                (Op { point: self.suspension(region, suspend), ..plain }, Some(Action::Suspend))
             }
+            ir::Op::Step(Step::Recall(_), next) if edge(next).notes == 0 => return edge(next).to,
             ir::Op::Step(step, next) => {
-                let (action, point) = self.step(region, step);
-                if matches!(action, Action::Jump) && edge(next).notes == 0 {
-                    return edge(next).to;
-                }
-                (Op { yes: edge(next), point, ..plain }, action)
+                let mut op = Op { yes: edge(next), no: edge(next), ..plain };
+                let action = self.step(region, step, &mut op.guard);
+                (op, action)
             }
-            ir::Op::Test { node, test, yes, no, fault } => {
-                (Op { node: *node, yes: edge(yes), no: edge(no), ..plain }, self.test(test, edge(fault)))
-            }
+            ir::Op::Test { node, test, yes, no, fault } => (
+                Op { node: *node, yes: edge(yes), no: edge(no), ..plain },
+                Some(self.test(test, edge(fault))),
+            ),
             ir::Op::Select(register, edges) => {
-                (plain, Action::Select(self.register(*register), edges.iter().map(edge).collect()))
+                (plain, Some(Action::Select(self.register(*register), edges.iter().map(edge).collect())))
             }
-            ir::Op::Again(_) => (plain, Action::Jump),
+            ir::Op::Again(_) => (plain, None),
         };
         self.push(op, action)
     }
 
-    /// The action, and the point that it is about.
-    fn step(&mut self, region: &ir::Region<'m>, step: &Step) -> (Action, u32) {
-        const EVERY_POINT: Range<u32> = IDLE + 1..u32::MAX;
-        let action = match step {
+    fn step(&mut self, region: &ir::Region<'m>, step: &Step, guard: &mut Points) -> Option<Action> {
+        Some(match step {
             Step::Set(register, value) => Action::Set(self.register(*register), *value),
             Step::Count(register) => Action::Count(self.register(*register)),
             Step::Stamp(register) => Action::Stamp(self.register(*register)),
-            Step::Recall(_) => Action::Jump,
+            Step::Recall(_) => return None,
             Step::Mark(register, ids) => Action::Mark(self.register(*register), self.points_of(ids)),
-            Step::Leave(point) => return (Action::Leave, self.point(&region.points[*point])),
-            Step::Halt { from, within } => Action::Halt {
-                from: *from,
-                within: within.as_ref().map_or(EVERY_POINT, |ids| self.points_of(ids)),
-            },
-        };
-        (action, IDLE)
+            Step::Leave(point) => {
+                *guard = Points { first: self.point(&region.points[*point]), count: 1 };
+                Action::Leave
+            }
+            Step::Halt { from, within } => {
+                *guard = within.as_ref().map_or(Points::RUNNING, |ids| self.points_of(ids));
+                Action::Halt(*from)
+            }
+        })
     }
 
     fn test(&mut self, test: &ir::Test<'m>, fault: Edge) -> Action {

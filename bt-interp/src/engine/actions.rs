@@ -2,7 +2,7 @@
 
 use super::evaluate::Fault;
 use super::{Host, Region};
-use crate::code::{Action, Edge, Op, Operand, Test};
+use crate::code::{Action, Edge, IDLE, Op, Operand, Points, Test};
 use crate::value::{Plain, Slot, Values};
 use bracetree_runtime::engine::{Probe, rules};
 use bracetree_syntax::ast::Direction;
@@ -11,30 +11,48 @@ use std::time::Duration;
 /// A moment is the two halves of its seconds, and one more than its nanoseconds. Zeros are no moment.
 pub(crate) const MOMENT_WORDS: usize = 3;
 
+#[inline]
 pub(crate) fn moment(words: &[u32]) -> Option<Duration> {
     let &[low, high, nanos] = words.first_chunk()?;
-    Some(Duration::new(u64::from(high) << 32 | u64::from(low), nanos.checked_sub(1)?))
+    Some(Duration::new(
+        u64::from(high) << 32 | u64::from(low),
+        Some(nanos.wrapping_sub(1)).filter(|&nanos| nanos < 1_000_000_000)?,
+    ))
 }
 
+#[inline]
 pub(crate) fn stamp(words: &mut [u32], now: Duration) {
     let seconds = now.as_secs();
     words[..MOMENT_WORDS].copy_from_slice(&[seconds as u32, (seconds >> 32) as u32, now.subsec_nanos() + 1]);
 }
 
 impl<V: Values, P: Probe> Region<'_, V, P> {
-    /// Does the short actions in the tick's loop, and calls out for the others.
-    #[inline]
-    pub(super) fn act<E: ?Sized>(&mut self, op: &Op, env: &mut E) -> Edge
+    /// Most built-in ops end at their guard, which is tested in the tick's loop.
+    #[inline(always)]
+    pub(super) fn built_in<E: ?Sized>(&mut self, op: &Op, env: &mut E) -> Edge
     where
         V: Host<E>,
     {
-        let either = |answer| if answer { op.yes } else { op.no };
+        if !op.guard.contains(*self.running) {
+            return op.no;
+        }
         match self.code.action(op) {
-            Action::Run(activity) => return self.run_control(op, activity, env),
-            Action::Prepare => return self.prepare(op, env),
-            Action::Test(test, fault) => return self.answer(op, test, *fault, env),
-            Action::IsAt(points) => return either(points.contains(self.running)),
-            Action::Flag(at) => return either(self.words[*at as usize] != 0),
+            Some(action) => self.act(op, action, env),
+            None => op.yes,
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn act<E: ?Sized>(&mut self, op: &Op, action: &Action, env: &mut E) -> Edge
+    where
+        V: Host<E>,
+    {
+        match action {
+            Action::Run(activity) => return self.reborrow().run_control(op, activity, env),
+            Action::Prepare => return self.reborrow().prepare(op, env),
+            Action::Test(test, fault) => return self.reborrow().answer(op, test, *fault, env),
+            Action::Flag(at) if self.words[*at as usize] == 0 => return op.no,
+            Action::Flag(_) => {}
             Action::Dispatch(arms) => return dispatch(arms, *self.running).unwrap_or(op.no),
             Action::Select(at, edges) => {
                 return edges[(self.words[*at as usize] as usize).min(edges.len() - 1)];
@@ -43,13 +61,12 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 self.suspend(op, env);
                 return Edge::to(Edge::RUNNING);
             }
-            Action::Leave => return self.end(op, op.yes),
-            Action::Halt { from, within } if within.contains(self.running) => self.halt(*from, env),
-            Action::Halt { .. } | Action::Jump => {}
+            Action::Leave => *self.running = IDLE,
+            Action::Halt(from) => self.reborrow().halt(*from, env),
             Action::Set(at, value) => self.words[*at as usize] = *value,
             Action::Count(at) => self.words[*at as usize] = rules::next_round(self.words[*at as usize]),
             Action::Stamp(at) => stamp(&mut self.words[*at as usize..], V::now(env)),
-            Action::Mark(at, points) => self.words[*at as usize] = points.contains(self.running).into(),
+            Action::Mark(at, points) => self.words[*at as usize] = points.contains(*self.running).into(),
         }
         op.yes
     }
@@ -79,17 +96,17 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         match test {
             Test::Holds(condition) => return reader.truth(condition),
             Test::HasRounds(at, limit) => {
-                return Ok(rules::has_rounds(words(at)[0], reader.scalar(limit)?.count())?);
+                return Ok(rules::has_rounds(words(at)[0], reader.count(limit)?)?);
             }
             Test::HasTicks(at, limit) => {
-                return Ok(rules::has_ticks(words(at)[0], reader.scalar(limit)?.count())?);
+                return Ok(rules::has_ticks(words(at)[0], reader.count(limit)?)?);
             }
             Test::HasPassed(at, time) => {
-                let time = reader.scalar(time)?.duration();
+                let time = reader.time(time)?;
                 return Ok(rules::has_passed(moment(words(at)).unwrap_or_default(), V::now(env), time));
             }
             Test::HasCooled(at, time) => {
-                let time = reader.scalar(time)?.duration();
+                let time = reader.time(time)?;
                 return Ok(rules::has_cooled(moment(words(at)), V::now(env), time));
             }
             Test::HasElement(at, list, None) => return reader.has_element(*list, words(at)[0]),
@@ -99,7 +116,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                     None => return Ok(false),
                 }
             }
-            Test::Evaluate(value) => drop(reader.scalar(value)?),
+            Test::Evaluate(value) => reader.with(value, |_| ())?,
             Test::Assign(variable, source) => self.assign(node, *variable, reader.make(source, variable.ty)?),
             Test::Bind(variable, value) => {
                 self.slots[variable.slot as usize] = match reader.scalar(value) {
@@ -177,7 +194,9 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     }
 }
 
-fn dispatch(arms: &[(std::ops::Range<u32>, Edge)], running: u32) -> Option<Edge> {
-    let (points, edge) = arms.get(arms.partition_point(|(points, _)| points.end <= running))?;
-    points.contains(&running).then_some(*edge)
+#[inline]
+fn dispatch(arms: &[(Points, Edge)], running: u32) -> Option<Edge> {
+    let (points, edge) =
+        arms.get(arms.partition_point(|(points, _)| points.first + points.count <= running))?;
+    points.contains(running).then_some(*edge)
 }

@@ -76,8 +76,8 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             words.fill(0);
         }
         let count = activity.children.len();
-        let threshold = |expr| Ok::<_, Fault>(rules::threshold(reader.scalar(expr)?.count(), count as u32)?);
-        let rating = |expr: &Expr| reader.scalar(expr).map(|value| value.rating());
+        let threshold = |expr| Ok::<_, Fault>(rules::threshold(reader.count(expr)?, count as u32)?);
+        let rating = |expr: &Expr| reader.with(expr, |value| value.rating());
         Ok(match &activity.control {
             Some(Control::Parallel(successes, failures)) => {
                 Plan::Parallel(threshold(successes)?, threshold(failures)?)
@@ -166,7 +166,7 @@ fn serve<V: Host<E>, E: ?Sized, P: Probe>(
     let mut region = Region { code, slots, words, running, probe };
     match request {
         Request::Tick => {
-            region.run(if point == IDLE { child.start } else { code.points[point as usize].entry }, env)
+            region.run_apart(if point == IDLE { child.start } else { code.points[point as usize].entry }, env)
         }
         Request::Halt => {
             if point != IDLE {

@@ -6,6 +6,7 @@ use bracetree_runtime::Cause;
 use bracetree_runtime::engine::rules;
 use bracetree_syntax::ast::Operator;
 use std::cmp::Ordering;
+use std::time::Duration;
 
 /// Why an expression has no value. It borrows nothing, so that a result can be stored.
 #[derive(Clone, Copy)]
@@ -108,13 +109,34 @@ impl<'a, V: Values> Reader<'a, V> {
         })
     }
 
-    /// Most operands are literals and variables, which are read without a call.
+    /// Takes something from an expression's value. A literal or a variable is read with no call or copy.
+    #[inline]
+    pub fn with<T>(&self, expr: &Expr, take: impl FnOnce(&Scalar) -> T) -> Result<T, Fault> {
+        let computed;
+        let value = match self.ready(expr) {
+            Some(value) => value,
+            None => {
+                computed = self.compute(expr)?;
+                &computed
+            }
+        };
+        Ok(take(value))
+    }
+
     #[inline]
     pub fn scalar(&self, expr: &Expr) -> Result<Scalar, Fault> {
-        match self.ready(expr) {
-            Some(scalar) => Ok(*scalar),
-            None => self.compute(expr),
-        }
+        self.with(expr, |value| *value)
+    }
+
+    #[inline]
+    pub fn count(&self, expr: &Expr) -> Result<i64, Fault> {
+        // The type that the checker gives a literal count.
+        self.with(expr, |value| if let Scalar::I64(count) = value { *count } else { value.count() })
+    }
+
+    #[inline]
+    pub fn time(&self, expr: &Expr) -> Result<Duration, Fault> {
+        self.with(expr, |value| value.duration())
     }
 
     #[inline]
@@ -129,6 +151,7 @@ impl<'a, V: Values> Reader<'a, V> {
         }
     }
 
+    #[inline(never)]
     fn compute(&self, expr: &Expr) -> Result<Scalar, Fault> {
         match expr {
             Expr::Scalar(scalar) => Ok(*scalar),
@@ -171,7 +194,7 @@ impl<'a, V: Values> Reader<'a, V> {
             Expr::CompareText(operator, left, right) => {
                 Ok(holds(*operator, self.compare_text(*left, *right)?))
             }
-            _ => Ok(matches!(self.scalar(expr)?, Scalar::Bool(true))),
+            _ => self.with(expr, |value| matches!(value, Scalar::Bool(true))),
         }
     }
 

@@ -42,7 +42,8 @@ impl<V: Values> Machine<V> {
         Reader { code: &self.code, slots: &self.slots }
     }
 
-    #[inline]
+    /// Has a copy of the loop to itself, which spares the usual tick a call and a `Region` in memory.
+    #[inline(never)]
     pub fn tick<E: ?Sized>(&mut self, env: &mut E) -> Status
     where
         V: Host<E>,
@@ -58,7 +59,7 @@ impl<V: Values> Machine<V> {
     {
         let Machine { code, slots, words, running } = self;
         let entry = code.points[*running as usize].entry;
-        Region { code, slots, words, running, probe: &mut watcher(code, observer) }.run(entry, env)
+        Region { code, slots, words, running, probe: &mut watcher(code, observer) }.run_apart(entry, env)
     }
 
     pub fn halt<E: ?Sized>(&mut self, env: &mut E)

@@ -90,9 +90,21 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         Reader { code: self.code, slots: self.slots }
     }
 
+    /// A copy for a call that is not inlined, so that the loop's own can stay in registers.
+    #[inline(always)]
+    fn reborrow(&mut self) -> Region<'_, V, P> {
+        Region {
+            code: self.code,
+            slots: self.slots,
+            words: self.words,
+            running: self.running,
+            probe: self.probe,
+        }
+    }
+
     /// The one loop that ticks. The host's `match` on the callee is inlined here, so that a leaf costs one
     /// indirect jump.
-    #[inline(never)]
+    #[inline(always)]
     fn run<E: ?Sized>(&mut self, mut edge: Edge, env: &mut E) -> Status
     where
         V: Host<E>,
@@ -116,10 +128,19 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                     self.suspend(op, env);
                     return Status::Running;
                 }
-                Outcome::Unset => self.refuse(op, env),
-                Outcome::BuiltIn => self.act(op, env),
+                Outcome::Unset => self.reborrow().refuse(op, env),
+                Outcome::BuiltIn => self.built_in(op, env),
             };
         }
+    }
+
+    /// The copy of the loop that child regions and observed ticks share.
+    #[inline(never)]
+    fn run_apart<E: ?Sized>(&mut self, edge: Edge, env: &mut E) -> Status
+    where
+        V: Host<E>,
+    {
+        self.run(edge, env)
     }
 
     #[inline(always)]
@@ -144,7 +165,8 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         self.probe.note(before);
         if *self.running != op.point {
             if *self.running != IDLE {
-                self.halt(self.code.points[op.point as usize].node + 1, env);
+                let from = self.code.points[op.point as usize].node + 1;
+                self.reborrow().halt(from, env);
             }
             *self.running = op.point;
         }

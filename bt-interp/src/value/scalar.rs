@@ -25,7 +25,6 @@ macro_rules! scalars {
                 }
             }
 
-            #[inline]
             pub(crate) fn count(self) -> i64 {
                 match self {
                     $(Scalar::$int(value) => value.count(),)*

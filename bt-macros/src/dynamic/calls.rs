@@ -34,7 +34,8 @@ impl Dynamic<'_> {
         let functions = nodes.iter().zip(&names).map(|(node, name)| {
             let body = self.call(node);
             quote! {
-                #[inline]
+                // Unoptimised, one frame would hold the locals of every node, at each level of nesting.
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn #name<__E: #bounds, __P: __bt::Probe>(mut __call: __dy::Call<'_, '_, #values, __P>, __env: &mut __E)
                     -> ::core::option::Option<__dy::Outcome> { #body }
             }
