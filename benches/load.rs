@@ -13,7 +13,7 @@ bracetree::behavior_tree! {
     node Patrol
 }
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 15;
 
 /// Ten nodes, with ports, variables of their own, an expression and a timer.
 fn branch(n: usize) -> String {
@@ -36,29 +36,29 @@ fn many_subtrees(nodes: usize) -> String {
     format!("tree main(in hp: i32) = Fallback {{\n{calls}}}\n{trees}")
 }
 
-/// The number of nodes, and the fastest of some loads.
-fn time(text: &str) -> (usize, Duration) {
+/// The fastest of some loads, and of as many loads that also describe the tree, as an observer has it do.
+fn time(text: &str) -> (usize, Duration, Duration) {
     let load = |_| {
         let start = Instant::now();
         let program = GuardProgram::parse(black_box(text)).unwrap();
         let agent = program.instantiate("main").unwrap();
-        (agent.description().node_count(), start.elapsed())
+        let loaded = start.elapsed();
+        (agent.description().node_count(), loaded, start.elapsed())
     };
-    (0..ROUNDS).map(load).min().unwrap()
+    (0..ROUNDS).map(load).reduce(|a, b| (a.0, a.1.min(b.1), a.2.min(b.2))).unwrap()
 }
 
 fn main() {
-    println!("| Shape | Nodes | ms | ÷ a tenth of the nodes |\n|---|--:|--:|--:|");
+    println!(
+        "| Shape | Nodes | ms | ÷ a tenth of the nodes | ms with the description |\n|---|--:|--:|--:|--:|"
+    );
     for (name, shape) in [("one tree", one_tree as fn(usize) -> String), ("many subtrees", many_subtrees)] {
         let mut smaller = None;
         for size in [1_000, 10_000, 100_000] {
-            let (nodes, time) = time(&shape(size));
+            let (nodes, time, described) = time(&shape(size));
             let ratio = smaller.replace(time).map(|smaller| format!("{:.1}", time.div_duration_f64(smaller)));
-            println!(
-                "| {name} | {nodes} | {:.1} | {} |",
-                time.as_secs_f64() * 1e3,
-                ratio.unwrap_or_default()
-            );
+            let [time, described] = [time, described].map(|time| time.as_secs_f64() * 1e3);
+            println!("| {name} | {nodes} | {time:.1} | {} | {described:.1} |", ratio.unwrap_or_default());
         }
     }
 }

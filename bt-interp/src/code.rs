@@ -16,7 +16,7 @@ use bracetree_syntax::outline::Outline;
 use bracetree_syntax::types::Type;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 /// The point of a region in which nothing runs. The others are numbered in order of node id.
 pub(crate) const IDLE: u32 = 0;
@@ -34,6 +34,8 @@ pub(crate) const NO_ACTION: u32 = u32::MAX;
 pub(crate) struct Code {
     /// The serial number of the program that it is part of.
     pub program: u64,
+    /// The tree's name, with its namespaces.
+    pub tree: String,
     pub ops: Box<[Op]>,
     /// The first is [`IDLE`], whose entry starts the tree.
     pub points: Box<[Point]>,
@@ -51,7 +53,8 @@ pub(crate) struct Code {
     pub words: usize,
     pub registers: Box<[Register]>,
     pub notes: NoteTable,
-    pub outline: Outline,
+    /// Made when it is first wanted: it is a quarter of the work of a load, and a plain tick has no use for it.
+    pub outline: LazyLock<Outline, Box<dyn FnOnce() -> Outline + Send>>,
     /// Each variable's slot, for a reload.
     pub identities: OnceLock<HashMap<Identity, u32>>,
     pub holdings: OnceLock<Box<[Holding]>>,
@@ -59,7 +62,7 @@ pub(crate) struct Code {
 
 impl Code {
     pub fn description(&self) -> Description<'_> {
-        let Outline { rows, text, fingerprint, revision } = &self.outline;
+        let Outline { rows, text, fingerprint, revision } = &*self.outline;
         Description::from_outline(rows, text, *fingerprint, *revision)
     }
 
@@ -79,7 +82,7 @@ impl Code {
     pub fn root_variable(&self, name: &str) -> Result<&Variable, Error> {
         let found = self.root_variables().find(|(known, _)| *known == name);
         found.map(|(_, variable)| variable).ok_or_else(|| {
-            let message = format!("the tree `{}` has no variable `{name}`", self.description().name());
+            let message = format!("the tree `{}` has no variable `{name}`", self.tree);
             Error::unknown(
                 ErrorKind::UnknownVariable,
                 message,

@@ -51,7 +51,7 @@ pub struct Program<V> {
 
 struct Loaded {
     serial: u64,
-    model: Model,
+    model: Arc<Model>,
     sources: Arc<Sources>,
     warnings: Vec<Diagnostic>,
     catalog: Catalog,
@@ -120,7 +120,7 @@ impl<V: Declarations> Program<V> {
             trees: model.trees.iter().map(|tree| tree.path.clone()).zip(0..).collect(),
             codes: model.trees.iter().map(|_| OnceLock::new()).collect(),
             warnings: diagnostics,
-            model,
+            model: Arc::new(model),
             sources,
         };
         Ok(Program { loaded: Arc::new(loaded), values: PhantomData })

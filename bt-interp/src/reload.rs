@@ -26,7 +26,7 @@ impl<V: Declarations> Agent<Program<V>> {
         if self.machine.code.program == program.serial() {
             return Ok(false);
         }
-        let code = program.code(self.description().name())?;
+        let code = program.code(&self.machine.code.tree)?;
         self.machine.halt(env);
         self.machine.move_to(code);
         Ok(true)

@@ -53,7 +53,6 @@ impl<F: FnMut(Leaf<'_>) -> Status> Script for F {
 #[derive(Clone)]
 pub struct Simulation {
     machine: Machine<NoValues>,
-    /// The declarations and enums.
     model: Arc<Model>,
     now: Duration,
     random: u64,
@@ -65,19 +64,14 @@ impl Simulation {
     /// # Errors
     /// The program's first error, or that the tree is too large to expand.
     pub fn new(checked: &Checked, tree: TreeId) -> Result<Self, Diagnostic> {
-        let model = &checked.model;
+        let model = Arc::new(checked.model.clone());
         let error = checked.diagnostics.iter().find(|found| found.is_error()).cloned();
-        error.or_else(|| admit::oversized(model)).map_or(Ok(()), Err)?;
+        error.or_else(|| admit::oversized(&model)).map_or(Ok(()), Err)?;
         let enum_named = |name: &str| model.enums.iter().position(|known| known.name.text == name);
         let constants = model.constants.iter().map(|constant| Some(stand_in(&constant.ty, &enum_named)));
         let catalog = Catalog { constants: constants.collect(), ..Catalog::default() };
-        let machine = Machine::new(Arc::new(compile(model, &checked.sources, tree, &catalog)));
-        let model = Model {
-            declarations: model.declarations.clone(),
-            enums: model.enums.clone(),
-            ..Model::default()
-        };
-        Ok(Simulation { machine, model: Arc::new(model), now: Duration::ZERO, random: 0 })
+        let code = compile(&model, &Arc::new(checked.sources.clone()), tree, &catalog);
+        Ok(Simulation { machine: Machine::new(Arc::new(code)), model, now: Duration::ZERO, random: 0 })
     }
 
     /// Sets the clock.

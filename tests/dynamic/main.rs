@@ -1,5 +1,6 @@
 //! The interpreter as a host meets it: loading, variables, reloading, the builder and the limits.
 
+mod allocation;
 mod builder;
 mod fixture;
 mod hot;

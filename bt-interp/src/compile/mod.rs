@@ -15,7 +15,7 @@ use bracetree_syntax::types::Type;
 use operands::Origin;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 pub(crate) use operands::plain;
 
@@ -29,7 +29,7 @@ pub(crate) struct Catalog {
 }
 
 /// Compiles one tree of a model that has no errors.
-pub(crate) fn compile(model: &Model, sources: &Sources, root: TreeId, catalog: &Catalog) -> Code {
+pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, catalog: &Catalog) -> Code {
     let program = lower(model, root, Engine::Interpreted);
     let unit = program.root();
     let mut compiler = Compiler::new(model, catalog, unit);
@@ -45,8 +45,13 @@ pub(crate) fn compile(model: &Model, sources: &Sources, root: TreeId, catalog: &
         variants: declared.variants.iter().map(|variant| variant.name.text.clone()).collect(),
     });
     let Compiler { ops, points, literals, actions, names, types, initial, .. } = compiler;
+    let (described, sources) = (model.clone(), sources.clone());
+    let describe = move || {
+        outline(&described, root, |span| (sources[span.file].name().to_owned(), sources.position(span)))
+    };
     Code {
         program: 0,
+        tree: model.trees[root].path.clone(),
         ops: ops.into(),
         points: points.into(),
         literals: literals.into(),
@@ -62,7 +67,7 @@ pub(crate) fn compile(model: &Model, sources: &Sources, root: TreeId, catalog: &
         identities: OnceLock::new(),
         holdings: OnceLock::new(),
         notes: program.notes,
-        outline: outline(model, root, |span| (sources[span.file].name().to_owned(), sources.position(span))),
+        outline: LazyLock::new(Box::new(describe)),
     }
 }
 

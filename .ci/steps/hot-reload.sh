@@ -1,0 +1,37 @@
+#!/bin/bash
+# Runs the hot_reload example, saves its tree, and expects a debug build to follow and a release build not to.
+# It also loads texts that are past a limit, under a cap on memory.
+set -euo pipefail
+
+tree=examples/hot_reload/robot.btc
+work=$(mktemp -d)
+cp "$tree" "$work/robot.btc"
+trap 'cp "$work/robot.btc" "$tree"; rm -rf "$work"' EXIT
+
+# Builds a target with the given arguments to `cargo rustc`, and prints the path of its executable.
+built() {
+    cargo rustc --quiet --features dynamic --message-format json-render-diagnostics "$@" |
+        sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | tail -n 1
+}
+
+await() {
+    for _ in $(seq 300); do
+        grep -q "$1" "$work/screen" && return
+        sleep 0.1
+    done
+}
+
+# Edits the tree once the robot is walking, and stops it when it is going home.
+play() {
+    cp "$work/robot.btc" "$tree"
+    : >"$work/screen"
+    { await "off to work"; sed -i 's/going home/going home, edited/' "$tree"; await "going home"; } | "$1" >>"$work/screen"
+    cp "$work/robot.btc" "$tree"
+    grep -m 1 -o "going home.*" "$work/screen"
+}
+
+[ "$(play "$(built --example hot_reload)")" = "going home, edited" ]
+[ "$(play "$(built --example hot_reload -- -C debug-assertions=off)")" = "going home" ]
+
+tests=$(built --test dynamic)
+(ulimit -v $((1 << 20)) && "$tests" --test-threads 1 limits::)
