@@ -1,6 +1,6 @@
 //! Watch a program's trees in a browser, and record them to a file. Needs the feature `live`.
 //!
-//! A [`Live`] serves the view, and each agent ticks its tree through a [`Watch`]:
+//! A [`Live`] serves the view, and each agent ticks its tree through a [`LiveAgent`]:
 //!
 //! ```
 //! # bracetree::behavior_tree! { node Patrol tree main = Patrol }
@@ -36,6 +36,6 @@
 //! ```
 
 pub use bracetree_live::{
-    Ending, Live, RecordOptions, RecordedAgent, RecordedTick, RecordedValue, RecordedVariable, Recorder,
-    Recording, RecordingError, Track, Watch,
+    Ending, Live, LiveAgent, RecordOptions, RecordedAgent, RecordedTick, RecordedValue, RecordedVariable,
+    Recorder, Recording, RecordingError, Track,
 };

@@ -13,5 +13,6 @@ npm run --silent check
 npm run --silent build -- --check
 
 cargo build -p bracetree-cli
+cargo build -p bracetree --example live_view --features live,dynamic
 npm test
 npm run --silent bench

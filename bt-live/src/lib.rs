@@ -11,7 +11,7 @@ mod tap;
 mod view;
 
 pub use format::tick::RecordedValue;
-pub use live::{Live, Watch};
+pub use live::{Live, LiveAgent};
 pub use recording::{
     Ending, RecordOptions, RecordedAgent, RecordedTick, RecordedVariable, Recorder, Recording,
     RecordingError, Track,

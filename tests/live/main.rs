@@ -3,6 +3,8 @@
 mod client;
 mod damage;
 mod fixture;
+#[cfg(feature = "dynamic")]
+mod interpreted;
 mod limits;
 mod recording;
 mod trees;

@@ -1,10 +1,51 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { eventually, launchBrowser } from "./harness";
+import { openEditor, scratchFile } from "./editor";
+import { eventually, launchBrowser, linksWith } from "./harness";
 import { openViewer, startGame } from "./viewer";
 
 const browser = await launchBrowser();
 after(() => browser.close());
+
+/** Until it is edited it never finds the player near, and never gets there. */
+const ATTACKER = `node PlayerNear { in reach: i32 = 3 } -> bool
+node Attack -> ()
+node Chase { in speed: i32 = 1 }
+
+tree main = Sequence {
+    if (PlayerNear (reach <- -1)) {
+        Attack
+        WaitTicks (n <- 100)
+    } else {
+        Chase (speed <- 0)
+    }
+}
+`;
+
+test("a tree is edited while the game runs it: the monsters change, and the new path lights up", async (t) => {
+  const file = scratchFile(t, ATTACKER);
+  const game = await startGame(t, "--tree", file);
+  const viewer = await openViewer(t, browser, game.url);
+  await eventually(viewer.running, ["main", "Sequence", "if", "Chase"]);
+  await eventually(() => game.lines.at(-1), /attacks: 0, steps_chasing: [1-9]/);
+
+  const editor = await openEditor(t, browser, file);
+  await editor.card("PlayerNear").click();
+  await editor.set("reach", "1000");
+  await editor.card("WaitTicks").click();
+  await editor.change(() => editor.page.keyboard.press("Delete"));
+  await editor.place("AlwaysRunning", editor.pin("if", 1));
+  assert(game.lines.every((line) => !/attacks: [1-9]/.test(line)));
+  await editor.save();
+
+  await eventually(() => game.lines.join("\n"), /reloaded[^]*attacks: [1-9][^]*steps_chasing: 0/);
+  await eventually(viewer.running, ["main", "Sequence", "if", "AlwaysRunning"]);
+  assert.deepEqual(await linksWith(viewer.page, "running"), ["Sequence", "if", "AlwaysRunning"]);
+
+  // The past is still shown on the tree that it ran.
+  await viewer.page.keyboard.press("Home");
+  await viewer.card("WaitTicks").waitFor();
+});
 
 test("an agent is picked among thousands, paused and scrubbed while the game goes on", async (t) => {
   const game = await startGame(t);

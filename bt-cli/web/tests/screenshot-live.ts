@@ -8,10 +8,15 @@ await scoped(async (scope) => {
   const browser = await launchBrowser();
   scope.after(() => browser.close());
   const game = await startGame(scope);
-  const options = { colorScheme: "dark", viewport: { width: 1720, height: 840 } } as const;
+  const options = { colorScheme: "dark", viewport: { width: 1600, height: 780 } } as const;
   const viewer = await openViewer(scope, browser, game.url, options);
-  await eventually(viewer.running, /Rest/);
-  await eventually(viewer.running, /Chase/);
+  for (const leaf of [/Rest/, /Chase/, /Rest/]) await eventually(viewer.running, leaf);
+  do {
+    const tick = await viewer.tick();
+    await viewer.page.keyboard.press("[");
+    await eventually(async () => (await viewer.tick()) !== tick, true);
+  } while (!(await viewer.running()).includes("Chase"));
   await viewer.card("Sequence").first().click();
+  await viewer.page.mouse.move(800, 20);
   await viewer.page.screenshot({ path: join(REPOSITORY, "docs/images/live.png") });
 });

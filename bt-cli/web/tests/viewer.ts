@@ -34,4 +34,4 @@ export async function openViewer(
 
 /** Runs examples/live_view, which `cargo build --example live_view --features live,dynamic` builds. */
 export const startGame = (scope: Scope, ...args: string[]) =>
-  serve(scope, join(TARGET, "debug/examples/live_view"), args, REPOSITORY);
+  serve(scope, join(TARGET, "debug/examples/live_view"), [...args, "--port", "0"], REPOSITORY);

@@ -47,9 +47,9 @@ pub(crate) struct Bounded<'a> {
     cut: bool,
 }
 
-impl Write for Bounded<'_> {
-    #[inline]
-    fn write_str(&mut self, text: &str) -> fmt::Result {
+impl Bounded<'_> {
+    #[inline(never)]
+    fn write_any(&mut self, text: &str) -> fmt::Result {
         let room = self.end - self.bytes.len();
         if text.len() <= room {
             self.bytes.extend_from_slice(text.as_bytes());
@@ -59,6 +59,21 @@ impl Write for Bounded<'_> {
         self.bytes.extend_from_slice(&text.as_bytes()[..fits]);
         (self.end, self.cut) = (self.bytes.len(), true);
         Err(fmt::Error)
+    }
+}
+
+impl Write for Bounded<'_> {
+    /// `Debug` writes mostly a byte or two at a time, for which a call of `memcpy` is dear.
+    #[inline]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let has_room = self.bytes.capacity() - self.bytes.len() >= 2 && self.bytes.len() + 2 <= self.end;
+        match *text.as_bytes() {
+            [] => {}
+            [a] if has_room => self.bytes.extend_from_slice(&[a]),
+            [a, b] if has_room => self.bytes.extend_from_slice(&[a, b]),
+            _ => return self.write_any(text),
+        }
+        Ok(())
     }
 }
 

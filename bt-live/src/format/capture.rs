@@ -2,7 +2,7 @@
 
 use super::bytes::{put_number, put_text, put_written};
 use super::tick::code;
-use bracetree_runtime::{Cause, Description, Event, Inspect, Observer, Status, Value};
+use bracetree_runtime::{Cause, Description, Event, Inspect, NodeId, Observer, Status, Value};
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -70,20 +70,29 @@ impl Capture {
     }
 
     #[inline(never)]
-    fn put_details(&mut self, event: Event<'_>) {
-        let bytes = &mut self.bytes;
-        match event {
-            Event::Write(_, name, value) => {
-                put_text(bytes, name);
-                put_value(bytes, if self.values { value } else { Value::Opaque });
+    fn put_head(&mut self, tree: &Description<'_>, head: u64) {
+        self.keep_to(tree);
+        put_number(&mut self.bytes, head);
+    }
+
+    #[inline(never)]
+    fn put_with_details(&mut self, tree: &Description<'_>, event: &Event<'_>) {
+        match *event {
+            Event::Write(node, name, value) => {
+                self.put_head(tree, head(node, code::WRITE));
+                put_text(&mut self.bytes, name);
+                put_value(&mut self.bytes, if self.values { value } else { Value::Opaque });
             }
-            Event::Fault(_, Cause::Unset(name)) => {
-                bytes.push(code::UNSET_CAUSE);
-                put_text(bytes, name);
+            Event::Fault(node, Cause::Unset(name)) => {
+                self.put_head(tree, head(node, code::FAULT));
+                self.bytes.push(code::UNSET_CAUSE);
+                put_text(&mut self.bytes, name);
             }
-            Event::Fault(_, cause) => {
-                let place = code::PLAIN_CAUSES.iter().position(|&plain| plain == cause);
-                bytes.push(place.expect("every cause has a code") as u8 + 1);
+            Event::Fault(node, cause) => {
+                if let Some(place) = code::PLAIN_CAUSES.iter().position(|&plain| plain == cause) {
+                    self.put_head(tree, head(node, code::FAULT));
+                    self.bytes.push(place as u8 + 1);
+                }
             }
             _ => {}
         }
@@ -91,27 +100,30 @@ impl Capture {
 }
 
 impl Observer for Capture {
+    /// The usual event takes no call and no branch on its length, which would be hard to predict.
     #[inline]
     fn event(&mut self, tree: &Description<'_>, event: Event<'_>) {
-        self.keep_to(tree);
-        let code = match event {
-            Event::Result(_, status) => status_code(status),
-            Event::Halt(_) => code::HALTED,
-            Event::Start(_) => code::START,
-            Event::Resume(_) => code::RESUME,
-            Event::Write(..) => code::WRITE,
-            Event::Fault(_, cause) if has_code(cause) => code::FAULT,
-            _ => return,
+        let head = match event {
+            Event::Start(node) => head(node, code::START),
+            Event::Resume(node) => head(node, code::RESUME),
+            Event::Result(node, status) => head(node, status_code(status)),
+            Event::Halt(node) => head(node, code::HALTED),
+            _ => return self.put_with_details(tree, &event),
         };
-        put_number(&mut self.bytes, 1 + u64::from(event.node().get()) * 8 + u64::from(code));
-        if code >= code::WRITE {
-            self.put_details(event);
+        let length = self.bytes.len();
+        if head >= 1 << 14 || self.bytes.capacity() - length < 2 || tree.revision() != self.revision {
+            return self.put_head(tree, head);
         }
+        let is_long = head >= 0x80;
+        self.bytes.extend_from_slice(&[head as u8 | u8::from(is_long) << 7, (head >> 7) as u8]);
+        self.bytes.truncate(length + 1 + usize::from(is_long));
     }
 }
 
-fn has_code(cause: Cause<'_>) -> bool {
-    matches!(cause, Cause::Unset(_)) || code::PLAIN_CAUSES.contains(&cause)
+/// The number that an event starts with.
+#[inline]
+fn head(node: NodeId, code: u8) -> u64 {
+    1 + u64::from(node.get()) * 8 + u64::from(code)
 }
 
 #[inline]

@@ -1,10 +1,11 @@
 //! The live view, as a program sees it.
 
+mod agent;
+mod lamp;
 mod roster;
 mod slot;
-mod watch;
 
-pub use watch::Watch;
+pub use agent::LiveAgent;
 
 use crate::http::{Options, Server};
 use crate::view;
@@ -15,7 +16,7 @@ use std::{fmt, io};
 
 /// Serves a program's agents to a browser, from threads of its own.
 ///
-/// It stops when the last clone and the last [`Watch`] are dropped.
+/// It stops when the last clone and the last [`LiveAgent`] are dropped.
 #[derive(Clone)]
 pub struct Live(Arc<Shared>);
 
@@ -64,8 +65,8 @@ impl Live {
 
     /// Adds an agent, which is listed until the result is dropped.
     #[must_use]
-    pub fn agent(&self, name: impl Into<String>) -> Watch {
-        Watch::new(self.clone(), self.0.roster.add(name.into()))
+    pub fn agent(&self, name: impl Into<String>) -> LiveAgent {
+        LiveAgent::new(self.clone(), self.0.roster.add(name.into()))
     }
 }
 

@@ -1,10 +1,10 @@
 //! The agents of a running program.
 
+use super::lamp::Lamp;
 use super::slot::{Slot, Subscription};
 use crate::lock;
 use crate::view::{About, Feed, Listing, Source};
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Instant, SystemTime};
 
@@ -14,8 +14,14 @@ const BATCH: usize = 256;
 pub(super) struct Roster {
     pub started: Instant,
     about: About,
-    next_id: AtomicU64,
-    slots: Mutex<BTreeMap<u64, Arc<Slot>>>,
+    agents: Mutex<Agents>,
+}
+
+#[derive(Default)]
+struct Agents {
+    slots: BTreeMap<u64, Arc<Slot>>,
+    next_id: u64,
+    next_lamp: Lamp,
 }
 
 impl Roster {
@@ -25,19 +31,20 @@ impl Roster {
         Roster {
             started: Instant::now(),
             about: About { title, started: Some(SystemTime::now()), ending: None },
-            next_id: AtomicU64::new(0),
-            slots: Mutex::default(),
+            agents: Mutex::default(),
         }
     }
 
     pub fn add(&self, name: String) -> Arc<Slot> {
-        let slot = Arc::new(Slot::new(self.next_id.fetch_add(1, Ordering::Relaxed), name.into()));
-        lock(&self.slots).insert(slot.id, Arc::clone(&slot));
+        let Agents { slots, next_id, next_lamp } = &mut *lock(&self.agents);
+        let slot = Arc::new(Slot::new(*next_id, name.into(), next_lamp.clone()));
+        (*next_id, *next_lamp) = (*next_id + 1, next_lamp.next());
+        slots.insert(slot.id, Arc::clone(&slot));
         slot
     }
 
     pub fn remove(&self, slot: &Slot) {
-        lock(&self.slots).remove(&slot.id);
+        lock(&self.agents).slots.remove(&slot.id);
         slot.leave();
     }
 }
@@ -48,20 +55,20 @@ impl Source for Roster {
     }
 
     fn agents(&self, visit: &mut dyn FnMut(Listing<'_>)) {
-        let (mut next, end) = (0, self.next_id.load(Ordering::Relaxed));
+        let (mut next, end) = (0, lock(&self.agents).next_id);
         while next < end {
             let batch: Vec<_> =
-                lock(&self.slots).range(next..).take(BATCH).map(|(_, slot)| slot.clone()).collect();
+                lock(&self.agents).slots.range(next..).take(BATCH).map(|(_, slot)| slot.clone()).collect();
             next = batch.last().map_or(end, |last| last.id + 1);
             for slot in batch {
                 let tree = slot.tree.get().map_or("", |tree| tree);
-                visit(Listing { id: slot.id, name: &slot.name, tree, status: slot.status() });
+                visit(Listing { id: slot.id, name: &slot.name, tree, status: slot.lamp.status() });
             }
         }
     }
 
     fn follow(&self, agent: u64) -> Option<Box<dyn Feed>> {
-        let slot = lock(&self.slots).get(&agent)?.clone();
+        let slot = lock(&self.agents).slots.get(&agent)?.clone();
         Some(Box::new(Subscription::new(slot)))
     }
 }

@@ -1,11 +1,11 @@
 //! Where an agent's thread meets its viewers' threads. Neither holds a lock while it waits for anything.
 
+use super::lamp::Lamp;
 use crate::format::outline::Outline;
 use crate::lock;
 use crate::view::{Feed, History};
-use bracetree_runtime::Status;
 use std::mem;
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// How much may wait for one viewer. Past that, what waits is dropped in favour of what is new.
@@ -16,32 +16,21 @@ pub(super) struct Slot {
     pub id: u64,
     pub name: Box<str>,
     pub tree: OnceLock<Box<str>>,
-    status: AtomicU8,
-    watched: AtomicBool,
+    pub lamp: Lamp,
     gone: AtomicBool,
     inboxes: Mutex<Vec<Arc<Mutex<Inbox>>>>,
 }
 
 impl Slot {
-    pub fn new(id: u64, name: Box<str>) -> Self {
-        Slot { id, name, ..Slot::default() }
-    }
-
-    #[inline]
-    pub fn is_watched(&self) -> bool {
-        self.watched.load(Ordering::Relaxed)
-    }
-
-    #[inline]
-    pub fn set_status(&self, status: Option<Status>) {
-        self.status.store(status.map_or(0, |status| status as u8 + 1), Ordering::Relaxed);
-    }
-
-    pub fn status(&self) -> Option<Status> {
-        let stored = self.status.load(Ordering::Relaxed);
-        [Status::Success, Status::Failure, Status::Running]
-            .into_iter()
-            .find(|&status| status as u8 + 1 == stored)
+    pub fn new(id: u64, name: Box<str>, lamp: Lamp) -> Self {
+        Slot {
+            id,
+            name,
+            lamp,
+            tree: OnceLock::new(),
+            gone: AtomicBool::new(false),
+            inboxes: Mutex::default(),
+        }
     }
 
     pub fn publish(&self, tree: &Arc<Outline>, tick: &[u8]) {
@@ -96,7 +85,7 @@ impl Subscription {
         let inbox = Arc::default();
         let mut inboxes = lock(&slot.inboxes);
         inboxes.push(Arc::clone(&inbox));
-        slot.watched.store(true, Ordering::Relaxed);
+        slot.lamp.set_watched(true);
         drop(inboxes);
         Subscription { slot, inbox, spare: Inbox::default() }
     }
@@ -121,7 +110,7 @@ impl Drop for Subscription {
     fn drop(&mut self) {
         let mut inboxes = lock(&self.slot.inboxes);
         inboxes.retain(|inbox| !Arc::ptr_eq(inbox, &self.inbox));
-        self.slot.watched.store(!inboxes.is_empty(), Ordering::Relaxed);
+        self.slot.lamp.set_watched(!inboxes.is_empty());
     }
 }
 

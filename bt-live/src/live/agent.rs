@@ -1,6 +1,7 @@
 //! The live view's side of a tick.
 
 use super::Live;
+use super::lamp::Lamp;
 use super::slot::Slot;
 use crate::format::capture::{Capture, TreeKey};
 use crate::format::outline::{self, Outline};
@@ -12,10 +13,19 @@ use std::sync::Arc;
 ///
 /// While no browser shows the agent, its ticks are not observed.
 #[derive(Debug)]
-pub struct Watch {
+pub struct LiveAgent {
+    lamp: Lamp,
+    ticks: u64,
+    /// Whether [`Listed::publish`] has nothing to do for a tick that is not watched.
+    settled: bool,
+    listed: Box<Listed>,
+}
+
+/// What the usual tick does not touch.
+#[derive(Debug)]
+struct Listed {
     live: Live,
     slot: Arc<Slot>,
-    ticks: u64,
     watched: Option<Box<Watched>>,
 }
 
@@ -27,9 +37,14 @@ struct Watched {
     tree: Option<(TreeKey, Option<Arc<Outline>>)>,
 }
 
-impl Watch {
+impl LiveAgent {
     pub(super) fn new(live: Live, slot: Arc<Slot>) -> Self {
-        Watch { live, slot, ticks: 0, watched: None }
+        LiveAgent {
+            lamp: slot.lamp.clone(),
+            ticks: 0,
+            settled: false,
+            listed: Box::new(Listed { live, slot, watched: None }),
+        }
     }
 
     /// Ticks a tree, and shows the tick to whoever watches.
@@ -56,18 +71,19 @@ impl Watch {
     #[inline]
     #[must_use]
     pub fn is_watched(&self) -> bool {
-        self.slot.is_watched()
+        self.lamp.is_watched()
     }
+}
 
+impl Listed {
     #[cold]
-    fn capture(&mut self) -> &mut Capture {
+    fn capture(&mut self, number: u64) -> &mut Capture {
         let new = || Box::new(Watched { capture: Capture::new(true), tree: None });
         let capture = &mut self.watched.get_or_insert_with(new).capture;
-        capture.begin(self.ticks, self.live.0.roster.started.elapsed());
+        capture.begin(number, self.live.0.roster.started.elapsed());
         capture
     }
 
-    /// All that is not done on every tick.
     #[cold]
     fn publish(&mut self, tree: &(impl Inspect + ?Sized), status: Option<Status>, captured: bool) {
         self.slot.tree.get_or_init(|| tree.description().name().into());
@@ -88,23 +104,24 @@ impl Watch {
     }
 }
 
-impl Tap for Watch {
+impl Tap for LiveAgent {
     #[inline]
     fn begin(&mut self) -> Option<&mut Capture> {
-        self.slot.is_watched().then(|| self.capture())
+        self.lamp.is_watched().then(|| self.listed.capture(self.ticks))
     }
 
     #[inline]
     fn end(&mut self, tree: &(impl Inspect + ?Sized), status: Option<Status>, captured: bool) {
-        if self.watched.is_some() || self.ticks == 0 {
-            self.publish(tree, status, captured);
+        if captured || !self.settled {
+            self.listed.publish(tree, status, captured);
+            self.settled = !captured;
         }
         self.ticks += u64::from(status.is_some());
-        self.slot.set_status(status);
+        self.lamp.set_status(status);
     }
 }
 
-impl Drop for Watch {
+impl Drop for Listed {
     fn drop(&mut self) {
         self.live.0.roster.remove(&self.slot);
     }

@@ -1,0 +1,65 @@
+//! A game of 2,000 monsters that a browser can watch, and whose tree can be edited while it runs.
+//!
+//! ```text
+//! cargo run --example live_view --features live,dynamic
+//! bt edit examples/live_view/monster.btc
+//! ```
+//!
+//! After `--` it takes `--tree FILE`, `--port N`, and `--record FILE` to record the first ten monsters.
+
+mod world;
+
+use bracetree::live::{Live, Recorder};
+use std::error::Error;
+use std::time::Duration;
+use world::{Body, Deeds, Turn};
+
+const MONSTERS: usize = 2000;
+const FRAME: Duration = Duration::from_millis(50);
+
+bracetree::behavior_tree! {
+    #[dynamic(clock)]
+    pub trait Monster;
+    include "./nodes.btc";
+}
+
+fn flag(name: &str) -> Option<String> {
+    std::env::args().skip_while(|argument| argument != name).nth(1)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let path = flag("--tree").unwrap_or("examples/live_view/monster.btc".to_owned());
+    let mut file = MonsterProgram::watch(path)?;
+    let live = Live::serve(flag("--port").map_or(Ok(7878), |port| port.parse())?)?;
+    let recorder = flag("--record").map(Recorder::create).transpose()?;
+    println!("Watch the monsters at {}", live.url());
+
+    let mut monsters = Vec::new();
+    for number in 0..MONSTERS {
+        let name = format!("monster {number}");
+        let track = recorder.as_ref().filter(|_| number < 10).map(|recorder| recorder.agent(&name));
+        monsters.push((Body::new(number), file.program().instantiate("main")?, live.agent(name), track));
+    }
+
+    let mut deeds = Deeds::default();
+    for frame in 1.. {
+        match file.poll() {
+            Ok(true) => println!("The tree has been reloaded"),
+            Ok(false) => {}
+            Err(mistakes) => eprintln!("{mistakes}"),
+        }
+        for (body, tree, watch, track) in &mut monsters {
+            let turn = &mut Turn { time: FRAME * frame, body, deeds: &mut deeds };
+            tree.reload(file.program(), turn)?;
+            match track {
+                Some(track) => watch.tick(&mut track.on(tree), turn),
+                None => watch.tick(tree, turn),
+            };
+        }
+        if frame % 20 == 0 {
+            println!("{:?}", std::mem::take(&mut deeds));
+        }
+        std::thread::sleep(FRAME);
+    }
+    Ok(())
+}
