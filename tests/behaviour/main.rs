@@ -1,0 +1,18 @@
+//! What trees do. Each case is written once, and runs both compiled and interpreted.
+
+#[macro_use]
+mod harness;
+
+mod chance;
+mod choices;
+mod control_nodes;
+mod expressions;
+mod known_faults;
+mod literals;
+mod loops;
+mod ports;
+mod subtrees;
+mod survival;
+mod timers;
+mod unset;
+mod world;
