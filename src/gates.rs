@@ -1,13 +1,15 @@
 //! Macros that keep or drop generated code by this crate's features, which the code's own crate cannot test.
 
+// rustfmt indents the inner macros further on each run.
+#[rustfmt::skip]
 macro_rules! gate {
     ($dollar:tt $name:ident, $keeps:meta) => {
         #[cfg($keeps)]
         #[doc(hidden)]
         #[macro_export]
         macro_rules! $name {
-                    ($dollar($dollar items:tt)*) => { $dollar($dollar items)* };
-                }
+            ($dollar($dollar items:tt)*) => { $dollar($dollar items)* };
+        }
 
         #[cfg(not($keeps))]
         #[doc(hidden)]

@@ -50,7 +50,7 @@ impl Rover for World {
 
     fn flaky(&mut self, p: FlakyPorts) -> bool {
         *p.memory = p.memory.wrapping_add(1);
-        *p.memory % 2 == 0
+        p.memory.is_multiple_of(2)
     }
 
     /// Ticks one child a tick, in turn, after a first tick on which no child runs.
