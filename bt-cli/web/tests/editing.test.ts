@@ -235,6 +235,48 @@ test("a node dropped on a link goes between its ends, and an unknown one can be 
   await editor.page.getByText("No problems").waitFor();
 });
 
+test("a new tree gets a match with arms, and its root another type", async (t) => {
+  const start = "enum Gear { Low, High }\nnode A\ntree main = A\n";
+  const editor = await openEditor(t, browser, scratchFile(t, start));
+  const { page } = editor;
+  await editor.button("New tree").click();
+  await editor.field("Name").fill("Drive");
+  await editor.change(() => editor.button("Add").click());
+  await editor.change(() => editor.field("Type").selectOption("Fallback"));
+  await editor.change(() => editor.template("var").click());
+  await editor.set("Expression", "var gear = Gear::Low");
+  await editor.change(() => editor.template("match").click());
+  await editor.set("Expression", "gear");
+  await editor.field("New arm").click();
+  await editor.change(() => page.getByRole("option", { name: "Gear::High" }).click());
+  await editor.place("A", editor.pin("match gear", 0));
+  assert.equal(
+    await editor.text(),
+    `${start}
+tree Drive = Fallback {
+    var gear = Gear::Low
+    match gear {
+        Gear::High => {
+            A
+        },
+        _ => {},
+    }
+}
+`,
+  );
+});
+
+test("an unconnected node stays where it is dragged, and the minimap pans", async (t) => {
+  const text = sequence("A") + "\n//~ unconnected(v1) in main at 100 100\n//~ B\n";
+  const editor = await openEditor(t, browser, scratchFile(t, text));
+  const from = await centre(editor.card("B"));
+  await editor.change(() => drag(editor.page, from, { x: from.x + 200, y: from.y + 100 }));
+  assert.match(await editor.text(), /in main at (29\d|300) (19\d|200)\n/);
+  const before = await centre(editor.card("main"));
+  await editor.field("Minimap").click({ position: { x: 20, y: 50 } });
+  await eventually(async () => (await centre(editor.card("main"))).x > before.x + 100, true);
+});
+
 test("the palette is searched by name and by docs", async (t) => {
   const editor = await openEditor(
     t,

@@ -12,8 +12,8 @@ import { BT, scratchFolder, serve, type Scope } from "./harness";
 
 const TREE = "tree main = AlwaysSuccess\n";
 
-async function start(scope: Scope, file: string) {
-  const { url, lines } = await serve(scope, BT, ["edit", file, "--no-open", "--port", "0"]);
+async function start(scope: Scope, file: string, ...flags: string[]) {
+  const { url, lines } = await serve(scope, BT, ["edit", file, "--no-open", "--port", "0", ...flags]);
   const send = (path: string, body?: string, headers: OutgoingHttpHeaders = {}) =>
     new Promise<{ status?: number; text: string }>((resolve, reject) => {
       const sent = request(url, { path, headers, method: body === undefined ? "GET" : "POST" }, (reply) => {
@@ -83,6 +83,12 @@ test("no file is reached but the tree and its includes", async (t) => {
     assert.doesNotMatch(await view(path), /Private/, path);
   }
   for (const path of ["/near.btc", "/../private.btc"]) assert.equal((await send(path)).status, 404);
+});
+
+test("declarations come from the Rust file that `--nodes` names", async (t) => {
+  const rust = scratchFile(t, "behavior_tree! { node FromRust }", "main.rs");
+  const { call } = await start(t, scratchFile(t, TREE), "--nodes", rust);
+  assert.match((await call({ action: "view", text: "tree main = FromRust" })).text, /"problems":\[\]/);
 });
 
 test("what cannot be edited is named before anything is served", async (t) => {

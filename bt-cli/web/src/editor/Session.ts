@@ -4,10 +4,10 @@ import { isolateHistory, redo, undo } from "@codemirror/commands";
 import { ChangeSet } from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import { toggled } from "../graph/useFolding";
-import { call, reasonOf, Refusal, type Edit, type View, type ViewProblem } from "./api";
+import { call, reasonOf, Refusal, type Edit, type Id, type View, type ViewProblem } from "./api";
 import { ancestors, Outline, type Item } from "./outline";
 import { Store } from "./store";
-import { changeTo, createText, scrollTo, showSelection, showView } from "./text";
+import { changeTo, createText, scrollTo, showingSelection, showingView } from "./text";
 
 const TYPING_PAUSE_MS = 120;
 
@@ -49,7 +49,7 @@ export class Session extends Store<State> {
     });
     this.editor = createText(text, (update) => this.onUpdate(update));
     this.unseen = ChangeSet.empty(text.length);
-    showView(this.editor, view);
+    this.editor.dispatch(...showingView(this.editor.state, view));
   }
 
   get selection(): Item[] {
@@ -107,18 +107,24 @@ export class Session extends Store<State> {
     void this.run(() => this.look());
   }
 
-  private adopt(view: View) {
+  private adopt(view: View, select: Id[] = []) {
     const before = this.state.outline;
     const outline = new Outline(view, { outline: before, changes: this.unseen.desc });
     this.unseen = ChangeSet.empty(this.state.text.length);
-    showView(this.editor, view);
     const selected = outline.all(this.state.selected);
     this.set({
       outline,
       selected: new Set(selected.map((item) => item.key)),
       link: outline.get(this.state.link)?.key,
     });
-    showSelection(this.editor, selected, false);
+    const chosen = outline.at(select);
+    if (chosen.length > 0) this.selectOnCanvas(chosen);
+    // All in one, since each dispatch makes the browser lay the text out.
+    const { state } = this.editor;
+    this.editor.dispatch(
+      ...showingView(state, view),
+      showingSelection(state, this.selection, chosen.length > 0),
+    );
   }
 
   /** `describe` runs once earlier edits are done, since they renumber the nodes. */
@@ -141,9 +147,7 @@ export class Session extends Store<State> {
       const unchanged = changes.apply(this.editor.state.doc).eq(this.editor.state.doc);
       if (!unchanged) this.editor.dispatch({ changes, annotations: isolateHistory.of("full") });
       const wasSelected = edit.do === "set" && this.state.selected.has(outline.items[edit.node]?.key ?? "");
-      this.adopt(reply.view);
-      if ((select || wasSelected) && reply.selection.length > 0)
-        this.select(this.state.outline.at(reply.selection));
+      this.adopt(reply.view, select || wasSelected ? reply.selection : []);
     }, onRefusal);
   }
 
@@ -195,6 +199,11 @@ export class Session extends Store<State> {
 
   /** Selects nodes and brings the first into sight, on the canvas and if `inText` in the text. */
   select(items: Item[], inText = true) {
+    this.selectOnCanvas(items);
+    this.editor.dispatch(showingSelection(this.editor.state, items, inText));
+  }
+
+  private selectOnCanvas(items: Item[]) {
     const [first] = items;
     const { tree, trail, folded } = this.state;
     const above = first ? ancestors(first).filter(({ key }) => folded.has(key)) : [];
@@ -207,7 +216,6 @@ export class Session extends Store<State> {
       trail: next === tree ? trail : [],
       folded: above.reduce((rest, { key }) => toggled(rest, key), folded),
     });
-    showSelection(this.editor, items, inText);
   }
 
   selectLink(link: string) {

@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
-import { EditorState, StateEffect, StateField, type Range } from "@codemirror/state";
+import { EditorState, StateEffect, StateField, type Range, type TransactionSpec } from "@codemirror/state";
 import {
   Decoration,
   drawSelection,
@@ -49,7 +49,7 @@ export function createText(text: string, onUpdate: (update: ViewUpdate) => void)
   });
 }
 
-export function showView(editor: EditorView, { highlights, problems }: View) {
+export function showingView(state: EditorState, { highlights, problems }: View): TransactionSpec[] {
   const marks = new Map<string, Decoration>();
   const coloured = highlights.map(([from, to, style]) => {
     const mark = marks.get(style) ?? Decoration.mark({ class: `token kind-${style}` });
@@ -67,15 +67,14 @@ export function showView(editor: EditorView, { highlights, problems }: View) {
       { from: range[0], to: range[1], severity, message: help ? `${message}\n${help}` : message, actions },
     ];
   });
-  editor.dispatch({ effects: colours.set(coloured) }, setDiagnostics(editor.state, diagnostics));
+  return [{ effects: colours.set(coloured) }, setDiagnostics(state, diagnostics)];
 }
 
 const SELECTED = Decoration.line({ class: "selected-line" });
 const MOST_MARKED_LINES = 2000;
 
 /** Marks the lines of some nodes. If `follow`, also brings the first into sight. */
-export function showSelection(editor: EditorView, items: Item[], follow: boolean) {
-  const { doc } = editor.state;
+export function showingSelection({ doc }: EditorState, items: Item[], follow: boolean): TransactionSpec {
   const lineAt = (offset: number) => doc.lineAt(Math.min(offset, doc.length));
   const lines = new Set<number>();
   for (const { range } of items) {
@@ -86,12 +85,9 @@ export function showSelection(editor: EditorView, items: Item[], follow: boolean
   }
   const effects = [selectedLines.set([...lines].map((line) => SELECTED.range(doc.line(line).from)))];
   const head = follow ? items[0]?.range?.[2] : undefined;
-  if (head === undefined) {
-    editor.dispatch({ effects });
-  } else {
-    const scroll = EditorView.scrollIntoView(lineAt(head).from, { yMargin: 60 });
-    editor.dispatch({ effects: [...effects, scroll], selection: { anchor: Math.min(head, doc.length) } });
-  }
+  if (head === undefined) return { effects };
+  const scroll = EditorView.scrollIntoView(lineAt(head).from, { yMargin: 60 });
+  return { effects: [...effects, scroll], selection: { anchor: Math.min(head, doc.length) } };
 }
 
 /** Puts a line near the top, unless it is in the upper half already. */
