@@ -1,0 +1,12 @@
+//! What `behavior_tree!` generates, as a program meets it.
+
+mod allocation;
+mod articles;
+pub mod clean;
+mod environments;
+mod hostile;
+mod includes;
+mod inline_rust;
+mod names;
+mod tree_type;
+mod visibility;
