@@ -4,7 +4,7 @@ cases! {
     precedence_and_association_are_those_of_rust {
         tree main(in two: i32 = 2) = Sequence {
             a = 1 + two * 3;  b = (1 + two) * 3;  c = 10 - two - 3;  d = 24 / two / 3;  e = 7 % two * 5
-            f = two > 1 || two > 5 && two < 0
+            f = two > 1 || two > 5 && two != 2
             g = !(two == 2) == false
         }
     } |t| {

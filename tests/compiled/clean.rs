@@ -28,7 +28,7 @@ pub mod bare {
     bracetree::behavior_tree! {
         enum gear { first_gear, SECOND }
         node Show { in Time: Duration, in someValue: dyn Debug } -> ()
-        node unused_node { in _hidden: gear }
+        node unused_node { in which: gear }
         tree main(in A: bool = true, in b: bool = true, in c: bool = true, in d: bool = true) =
             Show (Time <- 1s, someValue <- A && b && c && d)
         pub tree instant = AlwaysSuccess

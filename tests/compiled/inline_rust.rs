@@ -26,7 +26,7 @@ behavior_tree! {
         }
     }
     pub tree empty = do {}
-    pub tree refusing = do { 'search: loop { break 'search '}' == '{' } }
+    pub tree refusing = do { "{".contains('}') }
 }
 
 #[derive(Debug)]
