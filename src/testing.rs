@@ -236,6 +236,8 @@ impl<H: Hooks> Default for Scripted<H> {
     }
 }
 
+// Else rustc would offer this type to everyone who forgets a clock.
+#[diagnostic::do_not_recommend]
 impl<H> Clock for Scripted<H> {
     fn now(&self) -> Duration {
         self.now
@@ -243,6 +245,7 @@ impl<H> Clock for Scripted<H> {
 }
 
 /// SplitMix64.
+#[diagnostic::do_not_recommend]
 impl<H> Random for Scripted<H> {
     fn next_u32(&mut self) -> u32 {
         self.chance = self.chance.wrapping_add(0x9e37_79b9_7f4a_7c15);
