@@ -92,4 +92,13 @@ cases! {
     } |t| {
         t.tick(S, "");
     }
+
+    weights_are_read_only_at_the_start {
+        tree main(in weight: i32) = RandomSequence { #[weight = 0] A  #[weight = weight] B }
+    } |t| {
+        set!(t, weight = 1);
+        t.tick(R, "B start R");
+        unset!(t, weight: i32);
+        t.tick(S, "B resume S, A start S");
+    }
 }

@@ -32,7 +32,7 @@ macro_rules! cases {
             #[test]
             fn compiled() {
                 use crate::harness::{set_field as set, unset_field as unset};
-                let $run = &mut Run::new(Main::new());
+                let mut $run = Run::new(Main::new());
                 $steps
             }
 
@@ -40,7 +40,7 @@ macro_rules! cases {
             fn interpreted() {
                 use crate::harness::{set_slot as set, unset_slot as unset};
                 let program = NodesProgram::parse(stringify!($($text)*)).unwrap_or_else(|error| panic!("{error}"));
-                let $run = &mut Run::new(program.instantiate("main").unwrap());
+                let mut $run = Run::new(program.instantiate("main").unwrap());
                 $steps
             }
         }

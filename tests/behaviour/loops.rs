@@ -153,4 +153,13 @@ cases! {
         t.tick(R, "Go(24) start S, Go(15) start S");
         t.tick(S, "Go(25) start S");
     }
+
+    a_count_that_falls_to_the_rounds_done_halts_the_child {
+        tree main(in n: i32 = 3) = Retry (n) { A }
+    } |t| {
+        t.tick(R, "A start F");
+        t.tick(R, "A start R");
+        set!(t, n = 1);
+        t.tick(F, "A halt");
+    }
 }

@@ -98,4 +98,12 @@ cases! {
         t.reset("");
         t.tick(S, "A start S, 1, A start S, 1");
     }
+
+    dropping_a_tree_drops_its_states {
+        tree main = Parallel { Count  Count }
+    } |t| {
+        t.tick(R, "Count(1 of 1) start R, Count(1 of 1) start R");
+        drop(t.tree);
+        assert_eq!(MADE_AND_DROPPED.get(), (2, 2));
+    }
 }

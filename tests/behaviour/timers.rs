@@ -122,4 +122,13 @@ cases! {
         t.world.now = Duration::MAX;
         t.tick(R, "");
     }
+
+    a_delay_and_a_cooldown_leave_a_running_child_alone {
+        tree main(in time: Duration = 0s) = Delay (time) { Cooldown (time) { A } }
+    } |t| {
+        t.tick(S, "A start S");
+        t.tick(R, "A start R");
+        set!(t, time = Duration::from_secs(9));
+        t.tick(S, "A resume S");
+    }
 }

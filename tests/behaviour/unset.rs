@@ -104,4 +104,10 @@ cases! {
         set!(t, goal = 4);
         t.tick(S, "Go(4) start S");
     }
+
+    an_expression_on_an_optional_input_still_needs_its_values {
+        tree main(in byte: u8) = Take (byte <- byte + 1)
+    } |t| {
+        t.tick_with_fault(F, "", "`byte` is unset");
+    }
 }
