@@ -10,7 +10,7 @@ trap 'cp "$work/robot.btc" "$tree"; rm -rf "$work"' EXIT
 
 # Builds a target with the given arguments to `cargo rustc`, and prints the path of its executable.
 built() {
-    cargo rustc --quiet --features dynamic --message-format json-render-diagnostics "$@" |
+    cargo rustc --quiet --all-features --message-format json-render-diagnostics "$@" |
         sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | tail -n 1
 }
 

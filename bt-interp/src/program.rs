@@ -81,6 +81,11 @@ impl<V: Declarations> Program<V> {
     /// Loads the file at `path`, which messages call `name`.
     pub(crate) fn read(name: &Path, path: &Path, files: &mut dyn Files) -> Result<Self, Error> {
         let name = name.display().to_string();
+        if path.extension().is_some_and(|extension| extension == "xml" || extension == "json") {
+            let message =
+                format!("`{name}` is not a `.btc` file; convert it with `bt convert {name} -o FILE.btc`");
+            return Err(Error::new(ErrorKind::Unreadable, message));
+        }
         match files.read(path) {
             Ok(text) => Self::load(Source::new(name, text).at(path), files),
             Err(error) => Err(Error::new(ErrorKind::Unreadable, format!("cannot read `{name}`: {error}"))),

@@ -2,7 +2,7 @@
 
 use crate::ast::{Arity, Returns};
 use crate::model::{Declaration, Expr, ExprKind, Model, Node, NodeKind, Port, Tree};
-use crate::types::Type;
+use crate::types::{IntType, Type, Value};
 
 impl Model {
     /// A node's name, or for sugar its text up to its children: `Walk`, `hp < 20`, `for x in list`.
@@ -89,7 +89,11 @@ impl Model {
             text += &format!(": {}", port.ty);
         }
         if let Some(default) = &port.default {
-            text += &format!(" = {}", self.expression_text(&Tree::default(), default));
+            let written = match default.value() {
+                Some(value) if port.ty == Type::DynDebug => suffixed(value, &default.ty),
+                _ => self.expression_text(&Tree::default(), default),
+            };
+            text += &format!(" = {written}");
         }
         text
     }
@@ -106,6 +110,19 @@ impl Model {
             text += &format!(" -> {}", declaration.returns.text());
         }
         text
+    }
+}
+
+/// A literal that has its type where no port gives it one.
+fn suffixed(value: &Value, ty: &Type) -> String {
+    match (value, ty) {
+        (Value::Array(values), Type::Array(element, _)) => {
+            let texts: Vec<_> = values.iter().map(|value| suffixed(value, element)).collect();
+            format!("[{}]", texts.join(", "))
+        }
+        (_, Type::Int(IntType::I32)) => value.to_string(),
+        (_, Type::Int(_) | Type::F32) => format!("{value}{ty}"),
+        _ => value.to_string(),
     }
 }
 

@@ -91,6 +91,7 @@ fn a_file_brings_its_includes() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("top.btc");
     assert_eq!(GuardProgram::from_file(&path).unwrap_err().kind(), ErrorKind::Unreadable);
+    assert!(GuardProgram::from_file("top.xml").unwrap_err().to_string().contains("`bt convert top.xml"));
     std::fs::write(&path, "include \"red.btc\" as red;  tree main = red::main").unwrap();
     std::fs::write(folder.path().join("red.btc"), "\u{feff}tree main = Patrol").unwrap();
     let agent = GuardProgram::from_file(&path).unwrap().instantiate("red::main").unwrap();
@@ -143,4 +144,39 @@ fn a_clone_goes_on_by_itself_on_another_thread() {
     std::thread::scope(|scope| drop(scope.spawn(|| saved.tick(&mut 0))));
     agent.tick(&mut count);
     assert_eq!(count, 2);
+}
+
+mod awkward {
+    use bracetree::behavior_tree;
+    use std::borrow::Cow;
+
+    const N: usize = 1;
+
+    behavior_tree! {
+        #[dynamic]
+        pub trait Awkward;
+        enum 色 { type, 赤 }
+        node 見る {
+            in r#in: String = "\u{200b}\0\t'\\ # // {", in tiny: f32 = -1e-7, in huge: u128 = 340282366920938463463374607431768211455,
+            in time: std::time::Duration = 1.000000001s, in colours: [色; 2] = [色::type, 色::赤], in tree: dyn Debug = 4000000000u32,
+            in ratio: dyn Debug = 0.1f32, in text?: Cow<'static, str>, in call?: Box<dyn Fn(u8) -> [u8; N * 2]>, in unit?: ((), (u8,)),
+        } -> ()
+        tree main = 見る
+    }
+
+    impl Awkward for String {
+        fn 見る(&mut self, p: 見るPorts) {
+            *self = format!("{:?}", (p.r#in, p.tiny, p.huge, p.time, p.colours, p.tree, p.ratio));
+            assert!(p.text.is_none() && p.call.is_none() && p.unit.is_none());
+        }
+    }
+
+    /// The interpreter gets the declarations as text.
+    #[test]
+    fn declarations_mean_the_same_to_both_engines() {
+        let (mut compiled, mut loaded) = (String::new(), String::new());
+        Main::new().tick(&mut compiled);
+        AwkwardProgram::parse("tree main = 見る").unwrap().instantiate("main").unwrap().tick(&mut loaded);
+        assert_eq!(loaded, compiled);
+    }
 }
