@@ -101,7 +101,7 @@ fn keeps_a_paused_page_its_frames_and_a_gone_agent_its_history() {
     page.ask("POST /api/resume?");
     drop(watch);
     let news = page.event(|news| news["open"] == false);
-    assert!((5001..8000).contains(&news["first"].as_u64().unwrap()), "{news}");
+    assert!((2000..=5001).contains(&news["first"].as_u64().unwrap()), "{news}");
     assert_eq!(page.ask("GET /api/picture?frame=0&")["frame"], news["first"]);
     assert_eq!(news["newest"]["tick"], 15_000);
 }

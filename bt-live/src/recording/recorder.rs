@@ -36,8 +36,8 @@ impl RecordOptions {
         RecordOptions { rotate, ..self }
     }
 
-    /// Whether to record the values of variables, as it does unless told not to. Formatting them is
-    /// most of the cost of recording.
+    /// Whether to record the values of variables, as it does unless told not to. Each is formatted
+    /// after every tick, which can cost more than the events do.
     pub fn values(self, values: bool) -> Self {
         RecordOptions { values, ..self }
     }

@@ -71,7 +71,7 @@ impl Chunk {
 
 impl History {
     pub fn push(&mut self, tree: &Arc<Outline>, tick: &[u8]) {
-        if self.held && self.is_over(2) {
+        if self.held && (self.bytes > 2 * KEPT_BYTES || self.end - self.span().start > 2 * KEPT_FRAMES) {
             return;
         }
         let last = self.chunks.back().filter(|last| Arc::ptr_eq(&last.tree, tree));
@@ -105,14 +105,11 @@ impl History {
 
     /// Drops the oldest frames, down to what is kept of a running agent.
     pub fn trim(&mut self) {
-        while !self.held && self.chunks.len() > 1 && self.is_over(1) {
+        while let Some(second) = self.chunks.get(1).filter(|_| !self.held)
+            && (self.bytes > KEPT_BYTES || self.end - second.first >= KEPT_FRAMES)
+        {
             self.bytes -= self.chunks.pop_front().map_or(0, |chunk| chunk.bytes);
         }
-    }
-
-    fn is_over(&self, times: u8) -> bool {
-        self.bytes > KEPT_BYTES * usize::from(times)
-            || self.end - self.span().start > KEPT_FRAMES * u64::from(times)
     }
 
     pub fn span(&self) -> Range<u64> {

@@ -52,7 +52,11 @@ export function AgentList({ roster: { agents, found, total }, query, onQuery, pi
             className="quiet agent"
             aria-pressed={agent.id === picked?.id}
             title={`${agent.name}: ${agent.status}`}
-            onClick={() => onPick(agent)}
+            onClick={({ detail, currentTarget }) => {
+              // After a click of the mouse, Space should pause and not press this again.
+              if (detail > 0) currentTarget.blur();
+              onPick(agent);
+            }}
           >
             <span className={`dot ${agent.status}`} />
             <span className="agent-name">{agent.name}</span>

@@ -38,7 +38,7 @@ export function App() {
         <span className="spacer" />
         <span className={`source ${lost ? "failure" : recorded ? "halted" : "success"}`}>
           <span className="dot" />
-          {lost ? "Not connected" : recorded ? "Recording" : "Connected"}
+          {lost ? "Not connected" : recorded ? "Replay" : "Connected"}
         </span>
         <ThemeButton />
       </header>
