@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the hot_reload example, saves its tree, and expects a debug build to follow and a release build not to.
-# It also loads texts that are past a limit, under a cap on memory.
+# It also builds the switch without the feature, and loads texts that are past a limit under a cap on memory.
 set -euo pipefail
 
 tree=examples/hot_reload/robot.btc
@@ -32,6 +32,20 @@ play() {
 
 [ "$(play "$(built --example hot_reload)")" = "going home, edited" ]
 [ "$(play "$(built --example hot_reload -- -C debug-assertions=off)")" = "going home" ]
+
+# Without the feature a debug build says what is missing, and a release build has the tree compiled.
+mkdir -p "$work/game/src"
+cp "$tree" "$work/game/src"
+cat >"$work/game/src/main.rs" <<'RUST'
+bracetree::behavior_tree! { #[dynamic(hot_reload)] pub trait Robot; include "./robot.btc"; }
+fn main() { println!("{:?}", Main::new().state()) }
+RUST
+printf '[package]\nname = "game"\nedition = "2024"\n[dependencies]\nbracetree = { path = "%s" }\n' "$PWD" >"$work/game/Cargo.toml"
+check() {
+    cargo rustc --quiet --profile check --manifest-path "$work/game/Cargo.toml" --target-dir target/game -- "$@" 2>&1
+}
+grep -q 'needs the feature `dynamic`' <<<"$(check)"
+check -C debug-assertions=off -D warnings
 
 tests=$(built --test dynamic)
 (ulimit -v $((1 << 20)) && "$tests" --test-threads 1 limits::)

@@ -36,7 +36,8 @@ pub(crate) struct Code {
     pub program: u64,
     /// The tree's name, with its namespaces.
     pub tree: String,
-    pub ops: Box<[Op]>,
+    /// Not shrunk to fit, which for an aligned type is a copy.
+    pub ops: Vec<Op>,
     /// The first is [`IDLE`], whose entry starts the tree.
     pub points: Box<[Point]>,
     pub literals: Box<[Plain]>,

@@ -52,7 +52,7 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
     Code {
         program: 0,
         tree: model.trees[root].path.clone(),
-        ops: ops.into(),
+        ops,
         points: points.into(),
         literals: literals.into(),
         actions: actions.into(),
@@ -139,12 +139,13 @@ impl<'a, 'm> Compiler<'a, 'm> {
         let mut points = vec![Point::default()];
         points.extend(unit.regions.iter().flat_map(|region| &region.points).map(point));
         points[1..].sort_by_key(|point| point.node);
+        let ops = unit.regions.iter().map(|region| region.ops.len()).sum();
         Compiler {
             model,
             catalog,
             unit,
-            ops: Vec::with_capacity(unit.activities.len()),
-            actions: Vec::with_capacity(unit.activities.len()),
+            ops: Vec::with_capacity(ops),
+            actions: Vec::with_capacity(ops),
             points,
             literals: vec![Plain::Unset],
             initial: Vec::new(),
