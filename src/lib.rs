@@ -29,6 +29,6 @@ pub mod __private {
     pub use bracetree_runtime::engine::*;
     pub use bracetree_runtime::{Cause, Clock, Description, Output, Status, Value, Variable};
     pub use core::ops::FnMut;
-    pub use core::option::Option::{None, Some};
+    pub use core::option::Option::{self, None, Some};
     pub use core::result::Result::{Err, Ok};
 }

@@ -39,6 +39,7 @@ pub fn read(tokens: TokenStream) -> (Input, check::Input) {
                     Delimiter::Parenthesis => ['(', ')'],
                     Delimiter::Brace => ['{', '}'],
                     Delimiter::Bracket => ['[', ']'],
+                    Delimiter::None if has_operator(group.stream()) => ['(', ')'],
                     Delimiter::None => {
                         open.push((group.stream().into_iter(), None));
                         continue;
@@ -65,6 +66,17 @@ pub fn read(tokens: TokenStream) -> (Input, check::Input) {
         text.extend((!is_joint).then_some(' '));
     }
     (Input(entries), macro_call(text))
+}
+
+/// Whether a fragment from a caller's own macro is an expression that must keep its grouping, such as `1 + 2`.
+fn has_operator(fragment: TokenStream) -> bool {
+    let mark = |token| if let TokenTree::Punct(punct) = token { punct.as_char() } else { ' ' };
+    let marks: String = fragment.into_iter().skip(1).map(mark).collect();
+    let is_generic_type = marks.ends_with('>');
+    !is_generic_type
+        && (marks.contains(['+', '-', '*', '/', '%', '<', '>', '&', '!'])
+            || marks.contains("||")
+            || marks.contains("=="))
 }
 
 /// Only the wording of a message depends on this, so it does no harm that an IDE may give no positions.

@@ -99,7 +99,7 @@ fn methods(cx: &Context<'_>, index: usize, node: &Declaration) -> TokenStream {
     });
     quote! {
         fn #name(&mut self #(, __ports: #ports)* #children) #returns {
-            let __answer = self.on.#field.as_mut().and_then(|__hook| __hook(#argument));
+            let __answer = ::core::option::Option::as_mut(&mut self.on.#field).and_then(|__hook| __hook(#argument));
             #result
         }
         #halt

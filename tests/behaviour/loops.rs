@@ -18,6 +18,13 @@ cases! {
         t.tick(F, "A start F");
     }
 
+    a_count_that_the_child_changes_is_heeded_from_the_next_tick {
+        tree main(inout n: i32 = 1) = Repeat (n) { Sequence { A  n += 2 } }
+    } |t| {
+        t.tick(S, "A start S");
+        t.tick(R, "A start S");
+    }
+
     a_count_below_minus_one_fails_and_leaves_nothing_running {
         tree main(in n: i64 = 2) = Repeat (num_cycles <- n) { A }
     } |t| {

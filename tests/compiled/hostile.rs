@@ -39,6 +39,11 @@ mod scope {
         fn tick(self) {}
         fn halt(self) {}
         fn fmt(self) {}
+        fn as_ref(self) {}
+        fn as_mut(self) {}
+        fn as_str(self) {}
+        fn as_deref(self) {}
+        fn is_some(self) {}
     }
     impl<Any> Thief for Any {}
 

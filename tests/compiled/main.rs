@@ -4,6 +4,7 @@ mod allocation;
 mod articles;
 pub mod clean;
 mod environments;
+mod fragments;
 mod hostile;
 mod includes;
 mod inline_rust;

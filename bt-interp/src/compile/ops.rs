@@ -122,7 +122,12 @@ impl<'m> Compiler<'_, 'm> {
             ir::Test::Evaluate(value) => Test::Evaluate(self.expr(value)),
             ir::Test::Assign(place, value) => Test::Assign(self.place(place), self.source(value)),
             ir::Test::Bind(variable, value) => Test::Bind(self.places[*variable], self.expr(value)),
-            ir::Test::HasRounds(count, limit) => Test::HasRounds(self.register(*count), self.expr(limit)),
+            ir::Test::ReadRounds(rounds, written) => {
+                Test::ReadRounds(self.register(*rounds), self.expr(written))
+            }
+            ir::Test::HasRounds(count, rounds) => {
+                Test::HasRounds(self.register(*count), self.register(*rounds))
+            }
             ir::Test::HasTicks(count, limit) => Test::HasTicks(self.register(*count), self.expr(limit)),
             ir::Test::HasElement(count, list, place) => Test::HasElement(
                 self.register(*count),

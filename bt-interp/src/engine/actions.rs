@@ -95,9 +95,10 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         let words = |at: &u32| &self.words[*at as usize..];
         match test {
             Test::Holds(condition) => return reader.truth(condition),
-            Test::HasRounds(at, limit) => {
-                return Ok(rules::has_rounds(words(at)[0], reader.count(limit)?)?);
+            Test::ReadRounds(at, written) => {
+                self.words[*at as usize] = rules::rounds(reader.count(written)?)?
             }
+            Test::HasRounds(at, rounds) => return Ok(rules::has_rounds(words(at)[0], words(rounds)[0])),
             Test::HasTicks(at, limit) => {
                 return Ok(rules::has_ticks(words(at)[0], reader.count(limit)?)?);
             }

@@ -151,7 +151,7 @@ impl Dynamic<'_> {
             Direction::InOut => {
                 steps.take.extend(quote!(let mut #local = __call.take::<#ty>(#position);));
                 steps.finish.extend(quote!(__call.write::<#ty>(#position, #local);));
-                return quote!(#local.as_mut()#required);
+                return quote!(::core::option::Option::as_mut(&mut #local)#required);
             }
             Direction::In if node.children.is_some() => {
                 let read = if port.ty == Type::DynDebug { quote!(shown()) } else { quote!(get::<#ty>()) };
@@ -164,7 +164,7 @@ impl Dynamic<'_> {
         }
         let view = match &port.ty {
             Type::DynDebug => quote!(.as_ref().map(__dy::Shown::as_debug)),
-            Type::String => quote!(.map(|__text| __text.as_str())),
+            Type::String => quote!(.map(|__text| &**__text)),
             ty if ty.is_scalar() => quote!(.copied()),
             _ => quote!(),
         };

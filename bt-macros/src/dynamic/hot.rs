@@ -163,7 +163,7 @@ fn fields<'a>(
         let value = if variable.initial.is_some() {
             quote!(__bt::Some(&#owner.#name))
         } else {
-            quote!(#owner.#name.as_ref())
+            quote!(::core::option::Option::as_ref(&#owner.#name))
         };
         (number, name, variable, value)
     })

@@ -233,7 +233,7 @@ impl RegionCode<'_> {
             let ratings = ratings.iter().map(|rating| unit.rating(rating, fault));
             quote!(let __ratings = [#(#ratings),*];)
         };
-        let rate = quote!(|__child| __ratings.get(__child).copied().unwrap_or(0.0));
+        let rate = quote!(|__child| <[_]>::get(&__ratings, __child).copied().unwrap_or(0.0));
         let (mut read, mut prepare) = (TokenStream::new(), TokenStream::new());
         let (function, values) = match control {
             Control::Parallel(successes, failures) => {
@@ -334,10 +334,10 @@ impl RegionCode<'_> {
                 (format_ident!("{local}_copy"), unit.code.cx.owned(argument.ty, &quote!(__value)));
             reads.extend(match (port.optional, *argument.ty == Type::String) {
                 (true, true) => {
-                    quote!(let #copy = #local.map(|__value| #owned); let #local = #copy.as_deref();)
+                    quote!(let #copy = #local.map(|__value| #owned); let #local = __bt::Option::as_deref(&#copy);)
                 }
                 (true, false) => {
-                    quote!(let #copy = #local.map(|__value| #owned); let #local = #copy.as_ref();)
+                    quote!(let #copy = #local.map(|__value| #owned); let #local = __bt::Option::as_ref(&#copy);)
                 }
                 (false, _) => quote!(let __value = #local; let #copy = #owned; let #local = &#copy;),
             });

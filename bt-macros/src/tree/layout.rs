@@ -253,7 +253,7 @@ fn register_of(op: &Op<'_>) -> Option<RegisterId> {
     match op {
         Op::Step(Step::Set(id, _) | Step::Stamp(id) | Step::Mark(id, _), _)
         | Op::Select(id, _)
-        | Op::Test { test: Test::HasCooled(id, _), .. } => Some(*id),
+        | Op::Test { test: Test::HasCooled(id, _) | Test::ReadRounds(id, _), .. } => Some(*id),
         _ => None,
     }
 }

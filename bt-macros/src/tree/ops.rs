@@ -238,9 +238,12 @@ impl RegionCode<'_> {
         let code = match test {
             Test::Holds(condition) => unit.view(condition, &fault),
             Test::Flag(register) => unit.register(*register),
-            Test::HasRounds(count, limit) => {
-                fault.checked(&rule(quote!(has_rounds), count, unit.count(limit, &fault)))
+            Test::ReadRounds(rounds, written) => {
+                let (rounds, written) = (unit.register(*rounds), unit.count(written, &fault));
+                let value = fault.checked(&quote!(__bt::rules::rounds(#written)));
+                quote!(#rounds = #value;)
             }
+            Test::HasRounds(count, rounds) => rule(quote!(has_rounds), count, unit.register(*rounds)),
             Test::HasTicks(count, limit) => {
                 fault.checked(&rule(quote!(has_ticks), count, unit.count(limit, &fault)))
             }
@@ -260,7 +263,8 @@ impl RegionCode<'_> {
                 quote!('bind: { #store })
             }
         };
-        let is_statement = matches!(test, Test::Evaluate(_) | Test::Assign(..) | Test::Bind(..));
+        let is_statement =
+            matches!(test, Test::Evaluate(_) | Test::Assign(..) | Test::Bind(..) | Test::ReadRounds(..));
         let shape = if is_statement { Shape::Then(yes) } else { Shape::If(yes, no) };
         Block { code, shape, escape: fault.is_used().then_some(on_fault) }
     }
@@ -284,7 +288,7 @@ impl RegionCode<'_> {
         };
         let count = unit.register(count);
         let element = quote!(__bt::rules::element(#list, #count));
-        let Some(place) = place else { return quote!(#element.is_some()) };
+        let Some(place) = place else { return quote!(__bt::Option::is_some(&#element)) };
         let view = if ty.is_scalar() { quote!(*__element) } else { quote!(__element) };
         let write = unit.write(node, place, &unit.code.cx.owned(ty, &view));
         quote!((match #element { __bt::Some(__element) => { #write true } __bt::None => false }))

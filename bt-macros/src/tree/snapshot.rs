@@ -51,7 +51,7 @@ impl Walk {
     /// Visits an `Option<T>`.
     fn optional(self, key: &TokenStream, ty: &TokenStream, place: &TokenStream) -> TokenStream {
         match self {
-            Walk::Save => quote!(__walker.value::<#ty>(#key, #place.as_ref());),
+            Walk::Save => quote!(__walker.value::<#ty>(#key, ::core::option::Option::as_ref(&#place));),
             Walk::Restore => quote!(__walker.optional::<#ty>(#key, &mut #place);),
         }
     }

@@ -168,8 +168,8 @@ impl<'a> UnitCode<'a> {
         match self.storage[id] {
             Storage::Plain => quote!(__bt::Some(&#mutability #slot)),
             Storage::Flagged => quote!(__variables.#flag.then_some(&#mutability #slot)),
-            _ if mutability.is_empty() => quote!(#slot.as_ref()),
-            _ => quote!(#slot.as_mut()),
+            _ if mutability.is_empty() => quote!(__bt::Option::as_ref(&#slot)),
+            _ => quote!(__bt::Option::as_mut(&mut #slot)),
         }
     }
 
@@ -177,7 +177,7 @@ impl<'a> UnitCode<'a> {
     pub fn plain_view(&self, id: VariableId) -> TokenStream {
         let slot = self.slot(id);
         match self.unit.variables[id].ty {
-            Type::String => quote!(#slot.as_str()),
+            Type::String => quote!((&*#slot)),
             ty if ty.is_scalar() => slot,
             _ => quote!((&#slot)),
         }
@@ -190,8 +190,8 @@ impl<'a> UnitCode<'a> {
         match self.storage[id] {
             Storage::Plain => quote!(__bt::Some(#view)),
             Storage::Flagged => quote!(__variables.#flag.then_some(#view)),
-            Storage::Optional if *ty == Type::String => quote!(#slot.as_deref()),
-            Storage::Optional if !ty.is_scalar() => quote!(#slot.as_ref()),
+            Storage::Optional if *ty == Type::String => quote!(__bt::Option::as_deref(&#slot)),
+            Storage::Optional if !ty.is_scalar() => quote!(__bt::Option::as_ref(&#slot)),
             Storage::Optional | Storage::Borrowed => slot,
         }
     }

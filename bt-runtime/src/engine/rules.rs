@@ -10,10 +10,18 @@ pub fn next_round(done: u32) -> u32 {
     done.saturating_add(1)
 }
 
-/// Whether a `Repeat` or a `Retry` of `limit` rounds has more to run. -1 is for ever.
+const FOR_EVER: u32 = u32::MAX;
+
+/// The rounds of a `Repeat` or a `Retry`. -1 is for ever, and so is more than can be counted.
 #[inline]
-pub fn has_rounds(done: u32, limit: i64) -> Checked<bool> {
-    if limit == -1 { Ok(true) } else { has_ticks(done, limit) }
+pub fn rounds(written: i64) -> Checked<u32> {
+    if written < -1 { Err(Cause::OutOfRange) } else { Ok(u32::try_from(written).unwrap_or(FOR_EVER)) }
+}
+
+/// Whether a loop of so many [`rounds`] has more to run.
+#[inline]
+pub fn has_rounds(done: u32, rounds: u32) -> bool {
+    done < rounds || rounds == FOR_EVER
 }
 
 /// Whether a `WaitTicks` of `limit` ticks has more to wait.

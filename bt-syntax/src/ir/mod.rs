@@ -236,8 +236,10 @@ pub enum Test<'m> {
     Bind(VariableId, Expr<'m>),
     /// Whether a flag is set.
     Flag(RegisterId),
-    /// `rules::has_rounds`, for a count and an integer.
-    HasRounds(RegisterId, Expr<'m>),
+    /// Sets a count to `rules::rounds` of an integer. Yes.
+    ReadRounds(RegisterId, Expr<'m>),
+    /// `rules::has_rounds`, for two counts.
+    HasRounds(RegisterId, RegisterId),
     /// `rules::has_ticks`, for a count and an integer.
     HasTicks(RegisterId, Expr<'m>),
     /// Whether a list has the element that a count indexes. If so, it is cloned to the variable, if there

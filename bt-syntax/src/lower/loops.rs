@@ -38,9 +38,12 @@ impl<'m> Lowerer<'m> {
         Paced { count, resumed, point, again, round_ended }
     }
 
-    /// `tick` is what the loop does when it starts, resumes, or goes on to another round.
-    fn close_loop(&mut self, site: &Site<'_, 'm>, paced: &Paced, tick: Edge) -> Edge {
-        let head = self.loop_head(site, paced.again, paced.resumed, tick);
+    /// `tick` is what the loop does when it starts, resumes, or goes on to another round; `read` only once a tick.
+    fn close_loop(&mut self, site: &Site<'_, 'm>, paced: &Paced, read: Option<Test<'m>>, tick: Edge) -> Edge {
+        let mut head = self.loop_head(site, paced.again, paced.resumed, tick);
+        if let Some(read) = read {
+            head = self.guard(site, read, head, site.exits.failure);
+        }
         let (mut start, mut resume) = (head, self.step(Step::Leave(paced.point), head));
         if let Some(count) = paced.count {
             self.open.live.pop();
@@ -57,7 +60,8 @@ impl<'m> Lowerer<'m> {
         let literal = site.input(0).value().and_then(Value::as_i64);
         // Judged as written, so that a loop keeps the same registers whether or not its subtree is shared.
         let endless = site.node.argument(0).and_then(|n| n.value()?.as_i64()) == Some(-1);
-        let has_more = |count| Test::HasRounds(count, site.input(0));
+        let rounds = self.register(site, "rounds", RegisterKind::Count, Life::Tick);
+        let has_more = |count| Test::HasRounds(count, rounds);
         let paced = self.open_loop(site, (!endless).then_some(&has_more), done);
         let mut exits = site.exits;
         *(if retries { &mut exits.failure } else { &mut exits.success }) = paced.round_ended;
@@ -65,11 +69,11 @@ impl<'m> Lowerer<'m> {
         if let Some(count) = paced.count.filter(|_| literal.is_none_or(|limit| limit <= 0)) {
             tick = self.guard(site, has_more(count), tick, done);
         }
-        self.close_loop(site, &paced, tick)
+        self.close_loop(site, &paced, (!endless).then(|| Test::ReadRounds(rounds, site.input(0))), tick)
     }
 
     /// A test on whose no or fault a node ends, and halts what runs beneath it.
-    pub(super) fn guard(&mut self, site: &Site<'_, 'm>, test: Test<'m>, yes: Edge, no: Edge) -> Edge {
+    fn guard(&mut self, site: &Site<'_, 'm>, test: Test<'m>, yes: Edge, no: Edge) -> Edge {
         let (no, fault) = (self.halt_beneath(site, no), self.halt_beneath(site, site.exits.failure));
         self.op(Op::Test { node: site.id, test, yes, no, fault })
     }
@@ -84,7 +88,7 @@ impl<'m> Lowerer<'m> {
             start = self.test(site, take, start, site.exits.success);
         }
         let tick = self.dispatch(site.arms, site.exits.depth, start);
-        self.close_loop(site, &paced, tick)
+        self.close_loop(site, &paced, None, tick)
     }
 
     pub(super) fn while_loop(&mut self, site: &Site<'_, 'm>) -> Edge {
