@@ -19,7 +19,7 @@ impl Runner for () {
 }
 
 fn program(parameters: &str, rest: &str) -> RunnerProgram {
-    RunnerProgram::parse(&format!("tree main({parameters}) =\nSequence {{ a < b  c = a + b  {rest} }}"))
+    RunnerProgram::parse(format!("tree main({parameters}) =\nSequence {{ a < b  c = a + b  {rest} }}"))
         .unwrap()
 }
 
