@@ -13,6 +13,6 @@ npm run --silent check
 npm run --silent build -- --check
 
 cargo build -p bracetree-cli
-cargo build -p bracetree --example live_view --features live,dynamic
+cargo build --all-features --example live_view
 npm test
 npm run --silent bench
