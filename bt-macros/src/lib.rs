@@ -8,6 +8,8 @@ mod report;
 mod scripted;
 mod snapshot;
 mod stub;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod types;
 

@@ -71,7 +71,7 @@ pub fn expand(cx: &Context<'_>, id: TreeId) -> TokenStream {
         #public_type
         #(#types)*
         #unless_hot
-        #[allow(clippy::float_cmp)]
+        #[allow(clippy::all, clippy::pedantic)]
         const _: () = {
             use ::bracetree::__private::{self as __bt, ShowDebug as _, ShowOpaque as _};
             const __DESCRIPTION: __bt::Description<'static> = __bt::Description::from_outline(#rows, #text, #fingerprint, #revision);
