@@ -4,5 +4,7 @@ set -euo pipefail
 
 cd examples/bevy
 cargo fmt --check
-cargo clippy --all-targets -- -D warnings
+# Clippy as the example's compiler lints it and builds it at once; `cargo clippy` would compile Bevy a second time.
+export RUSTC_WORKSPACE_WRAPPER=clippy-driver
 cargo test
+cargo run
