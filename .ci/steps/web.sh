@@ -12,7 +12,7 @@ npm ci --no-audit --no-fund --ignore-scripts
 npm run --silent check
 npm run --silent build -- --check
 
-cargo build -p bracetree-cli
-cargo build --all-features --example live_view
+# From the root and with these flags, this reuses what `cargo test --all-features` has built.
+(cd ../.. && cargo build --all-features --bin bt --example live_view)
 npm test
 npm run --silent bench
