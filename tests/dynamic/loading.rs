@@ -146,7 +146,6 @@ fn a_clone_goes_on_by_itself_on_another_thread() {
     assert_eq!(count, 2);
 }
 
-#[allow(clippy::excessive_precision, reason = "the macro writes an f32 literal with the digits of an f64")]
 mod awkward {
     use bracetree::behavior_tree;
     use std::borrow::Cow;

@@ -1,0 +1,21 @@
+//! Makes doctests of the Rust in the README and the manual.
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {
+        $(#[doc = include_str!(concat!("../", $path))] mod $name {})*
+    };
+}
+
+pages! {
+    readme "README.md"
+    debugging "docs/debugging.md"
+    interpreter "docs/interpreter.md"
+    live_view "docs/live-view.md"
+    moving "docs/moving-from-behavior-tree-lite.md"
+    recordings "docs/recordings.md"
+    rust_api "docs/rust-api.md"
+    saving "docs/saving.md"
+    slow_work "docs/slow-work.md"
+    testing "docs/testing.md"
+    tutorial "docs/tutorial.md"
+}
