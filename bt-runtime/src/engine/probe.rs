@@ -48,13 +48,16 @@ pub struct Watcher<'a> {
     tree: Description<'a>,
     notes: &'a [u8],
     base: u32,
+    /// A path whose running results are not told yet, and its base. It is 0 when there is none.
+    preempting: (u32, u32),
+    last_halted: NodeId,
 }
 
 impl<'a> Watcher<'a> {
     /// A probe for the tree with this description and table of notes.
     #[inline]
     pub fn new(observer: &'a mut dyn Observer, tree: Description<'a>, notes: &'a [u8]) -> Self {
-        Watcher { observer, tree, notes, base: 0 }
+        Watcher { observer, tree, notes, base: 0, preempting: (0, 0), last_halted: NodeId::ROOT }
     }
 
     /// A note's kind, its subject and the note after it.
@@ -67,7 +70,24 @@ impl<'a> Watcher<'a> {
     }
 
     fn tell(&mut self, event: Event<'_>) {
+        if self.preempting.0 != 0 {
+            let (path, base) = core::mem::take(&mut self.preempting);
+            self.tell_running(path, base, event.node(), false);
+        }
         self.observer.event(&self.tree, event);
+    }
+
+    /// Tells of the running results of those nodes of a path that are above `halted`, or else of the others.
+    #[cold]
+    fn tell_running(&mut self, mut path: u32, base: u32, halted: NodeId, above: bool) {
+        while path != 0 {
+            let [_, node, parent] = self.read(path);
+            let id = NodeId::new(base + node);
+            if self.tree.node(id).is_some_and(|node| node.contains(halted)) == above {
+                self.observer.event(&self.tree, Event::Result(id, Status::Running));
+            }
+            path = parent;
+        }
     }
 
     /// A path lists a node before its ancestors, which resume before it.
@@ -93,7 +113,10 @@ impl Probe for Watcher<'_> {
                 3 => self.tell(Event::Result(self.id(subject), Status::Running)),
                 4 => self.fault(subject, Cause::Timeout),
                 5 => self.fault(subject, Cause::Cooldown),
-                _ => self.resume(subject, kind - 5),
+                6 => self.preempting = (subject, self.base),
+                7 if core::mem::take(&mut self.preempting).0 != 0 => self.note(subject),
+                7 => self.tell_running(subject, self.base, self.last_halted, true),
+                _ => self.resume(subject, kind - 7),
             }
             notes = next;
         }
@@ -105,7 +128,8 @@ impl Probe for Watcher<'_> {
             if node < from {
                 break;
             }
-            self.tell(Event::Halt(self.id(node)));
+            self.last_halted = self.id(node);
+            self.tell(Event::Halt(self.last_halted));
             path = parent;
         }
     }

@@ -19,6 +19,10 @@ pub(crate) enum Note {
     Running(u32),
     TimedOut(u32),
     Cooling(u32),
+    /// The nodes of a path give running, and later nodes may be halted next. The halts come after the
+    /// results beneath the node that pre-empts and before the others, which wait for `Preempted`.
+    Preempting(Notes),
+    Preempted(Notes),
     /// The first so many nodes of a path resume, outermost first.
     Resume(Notes, u32),
 }
@@ -50,8 +54,10 @@ impl NoteTable {
             Note::Running(node) => (3, node),
             Note::TimedOut(node) => (4, node),
             Note::Cooling(node) => (5, node),
+            Note::Preempting(path) => (6, path.0),
+            Note::Preempted(path) => (7, path.0),
             Note::Resume(_, 0) => return next,
-            Note::Resume(path, levels) => (5 + levels, path.0),
+            Note::Resume(path, levels) => (7 + levels, path.0),
         };
         let first = Notes((self.0.len() / ROW_BYTES) as u32);
         self.0.extend_from_slice([kind, subject, next.0].map(u32::to_le_bytes).as_flattened());

@@ -5,7 +5,7 @@ use super::{Exits, Frame, Lowerer, Site};
 use crate::ast::Returns;
 use crate::builtin::Builtin;
 use crate::ir::{
-    Activity, ActivityId, ActivityKind, Control, Edge, Expr, ExprKind, Notes, Op, RegionId, Suspend,
+    Activity, ActivityId, ActivityKind, Control, Edge, Expr, ExprKind, Op, RegionId, Suspend,
 };
 use crate::model::{NodeIndex, NodeKind};
 use crate::types::{Type, Value};
@@ -40,13 +40,8 @@ impl<'m> Lowerer<'m> {
 
     fn run_group(&mut self, ids: Range<u32>, region: RegionId, exits: &Exits) -> Edge {
         let activity = self.add_activity(ids.start, ActivityKind::Group, vec![region]);
-        let suspend = (!self.unit.regions[region].points.is_empty()).then(|| {
-            let point = self.point(ids.start, "Group", Some(activity), exits.path);
-            match exits.preempts {
-                true => Suspend { point, notes: Notes::NONE, preempts: Some(exits.path) },
-                false => Suspend { point, notes: exits.path, preempts: None },
-            }
-        });
+        let can_run = !self.unit.regions[region].points.is_empty();
+        let suspend = can_run.then(|| self.suspension_at(ids.start, "Group", Some(activity), exits));
         self.start(activity, suspend, ids, exits)
     }
 

@@ -84,19 +84,18 @@ impl<'m> Lowerer<'m> {
         self.open.region.points.len()
     }
 
-    pub(super) fn point(
-        &mut self,
-        node: u32,
-        name: &'m str,
-        activity: Option<ActivityId>,
-        path: Notes,
-    ) -> PointId {
-        let registers = self.open.live.clone();
-        self.open.region.points.push(Point { node, name, activity, registers, path });
-        self.points() - 1
+    /// Adds a point, and says how to be left running there.
+    pub(super) fn suspension_at(&mut self, node: u32, name: &'m str, activity: Option<ActivityId>, exits: &Exits) -> Suspend {
+        let (point, path) = (self.points(), exits.path);
+        self.open.region.points.push(Point { node, name, activity, registers: self.open.live.clone(), path });
+        if !exits.preempts {
+            return Suspend { point, notes: path, preempts: None };
+        }
+        let [before, after] = [Note::Preempting(path), Note::Preempted(path)].map(|note| self.notes.prepend(note, Notes::NONE));
+        Suspend { point, notes: before, preempts: Some(after) }
     }
 
-    /// Gives the node a point, and says how to be left running there.
+    /// Gives the node a point.
     pub(super) fn suspension(&mut self, site: &Site<'_, 'm>, activity: Option<ActivityId>) -> Suspend {
         let name = match &site.node.kind {
             NodeKind::Declared(id) => &self.model.declarations[*id].name.text,
@@ -106,15 +105,7 @@ impl<'m> Lowerer<'m> {
             NodeKind::For(..) => "For",
             _ => "Do",
         };
-        let point = self.point(site.id, name, activity, site.exits.path);
-        if !site.exits.preempts {
-            return Suspend { point, notes: site.exits.path, preempts: None };
-        }
-        Suspend {
-            point,
-            notes: self.notes.prepend(Note::Running(site.id), Notes::NONE),
-            preempts: Some(site.above),
-        }
+        self.suspension_at(site.id, name, activity, &site.exits)
     }
 
     /// A point where a built-in node waits for the next tick, and the edge that leaves it running there.

@@ -95,8 +95,6 @@ struct Site<'f, 'm> {
     node: &'m Node,
     id: u32,
     exits: Exits,
-    /// The parent's path.
-    above: Notes,
     /// The height of the stack of arms before this node added any.
     arms: usize,
 }
@@ -131,7 +129,7 @@ impl<'m> Lowerer<'m> {
             depth: exits.depth + 1,
             preempts: exits.preempts,
         };
-        Site { frame, node, id, exits: own, above: exits.path, arms: self.open.arms.len() }
+        Site { frame, node, id, exits: own, arms: self.open.arms.len() }
     }
 
     /// A table of functions, which keeps the frames of the recursion small.

@@ -1,8 +1,5 @@
 //! Where the trees meet the game. The one `impl Arena` serves the compiled and the interpreted trees.
 
-// The macro passes a subtree its parameters as the arguments of a function.
-#![allow(clippy::too_many_arguments)]
-
 use crate::map::{Cell, Tile};
 use crate::world::{Bullet, FULL_HEALTH, TICK, Team, Unit, World};
 use bracetree::{Clock, Random, Status, behavior_tree};

@@ -75,7 +75,12 @@ impl Expressions {
             6 => format!("time {compare} {}", self.time()),
             7 => self.pick(&["flag", "flag == false", "byte * 2 > 100"]),
             8 => format!("!({})", self.condition(depth - 1)),
-            _ => format!("({}) {} ({})", self.condition(depth - 1), self.pick(&["&&", "||"]), self.condition(depth - 1)),
+            _ => format!(
+                "({}) {} ({})",
+                self.condition(depth - 1),
+                self.pick(&["&&", "||"]),
+                self.condition(depth - 1)
+            ),
         }
     }
 

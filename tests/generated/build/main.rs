@@ -27,7 +27,8 @@ fn main() {
 fn traced_trees() -> Vec<String> {
     let Ok(lines) = fs::read_to_string(TRACES) else { return Vec::new() };
     println!("cargo::rerun-if-changed={TRACES}");
-    let tree = |line| serde_json::from_str::<serde_json::Value>(line).ok()?["tree"].as_str().map(str::to_owned);
+    let tree =
+        |line| serde_json::from_str::<serde_json::Value>(line).ok()?["tree"].as_str().map(str::to_owned);
     lines.lines().map(|line| tree(line).expect("each trace has a tree")).collect()
 }
 
@@ -36,7 +37,8 @@ fn write(out: &Path, name: &str, header: &str, derives: &str, trees: Vec<String>
     let (mut includes, mut cases) = (String::new(), String::new());
     for (number, text) in trees.iter().enumerate() {
         let path = out.join(format!("{name}{number}.btc"));
-        let allowed = text.replace("tree ", "#[allow(never_written, missing_argument, unreachable, unused_tree)]\ntree ");
+        let allowed = text
+            .replace("tree ", "#[allow(never_written, missing_argument, unreachable, unused_tree)]\ntree ");
         fs::write(&path, allowed).expect("OUT_DIR is writable");
         writeln!(includes, "{derives} include {path:?} as t{number};").unwrap();
         writeln!(cases, "(T{number}Main, include_str!({path:?})),").unwrap();

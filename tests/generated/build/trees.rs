@@ -14,12 +14,18 @@ pub fn random(seed: u64) -> String {
     let mut generator = Generator { values, next_id: 0, callable: 0 };
     let mut text = String::new();
     for subtree in 0..generator.values.rng.u32(..3) {
-        let locals: String = VARIABLES.iter().skip(3).map(|(name, ty)| format!("var {name}: {ty}; ")).collect();
-        let start = generator.values.pick(&["var local: i32;", "var local = 1;", "Write (id <- 0, mode -> mode, time -> time);"]);
+        let locals: String =
+            VARIABLES.iter().skip(3).map(|(name, ty)| format!("var {name}: {ty}; ")).collect();
+        let start = generator.values.pick(&[
+            "var local: i32;",
+            "var local = 1;",
+            "Write (id <- 0, mode -> mode, time -> time);",
+        ]);
         let parameters = "in a: i32 = 2, inout b: i32, out c: i32, inout spot: Spot, inout list: Vec<i32>, inout text: String";
         let body = generator.node(4);
         let local = if start.starts_with("var") { "" } else { "var local: i32;" };
-        text += &format!("tree Sub{subtree}({parameters}) = Sequence {{ {locals}{local} {start}\n{body} }}\n");
+        text +=
+            &format!("tree Sub{subtree}({parameters}) = Sequence {{ {locals}{local} {start}\n{body} }}\n");
         generator.callable += 1;
     }
     generator.values.integers = &["n", "m", "k"];
@@ -43,7 +49,9 @@ impl Generator {
             ("SequenceWithMemory", "ForceSuccess"),
         ][number as usize % 4];
         let children: String = (0..44).map(|_| format!("{wrapper} {{ {} }}\n", self.node(5))).collect();
-        format!("ReactiveFallback {{ Check (id <- 0) && Check (id <- 0) && Act (id <- 0); {name} {{ {children} }} }}")
+        format!(
+            "ReactiveFallback {{ Check (id <- 0) && Check (id <- 0) && Act (id <- 0); {name} {{ {children} }} }}"
+        )
     }
 
     fn id(&mut self) -> String {
@@ -78,11 +86,16 @@ impl Generator {
             }
             9 | 10 => {
                 let (n, spot) = (values.integer(1), values.pick(&["spot", "HOME"]));
-                let bindings = [format!("spot <- {spot}"), format!("scale <- {}", values.float()), "pair <- [3, 4]".into()];
+                let bindings = [
+                    format!("spot <- {spot}"),
+                    format!("scale <- {}", values.float()),
+                    "pair <- [3, 4]".into(),
+                ];
                 format!("Read ({id}, n <- {n}{})", self.some(&bindings))
             }
             11..14 => {
-                let mut bindings = vec![format!("old <- {}", values.integer(0)), format!("n -> {}", values.writable())];
+                let mut bindings =
+                    vec![format!("old <- {}", values.integer(0)), format!("n -> {}", values.writable())];
                 bindings.extend(VARIABLES.map(|(name, _)| format!("{name} -> {name}")));
                 format!("Write ({id}{})", self.some(&bindings))
             }
@@ -103,7 +116,8 @@ impl Generator {
             _ if self.callable == 0 => format!("Act ({id})"),
             _ => {
                 let (subtree, b) = (values.rng.u32(..self.callable), values.writable());
-                let mut bindings = vec![format!("a <- {}", values.integer(1)), format!("c -> {}", values.writable())];
+                let mut bindings =
+                    vec![format!("a <- {}", values.integer(1)), format!("c -> {}", values.writable())];
                 bindings.extend(["spot", "list", "text"].map(|name| format!("{name} <-> {name}")));
                 format!("Sub{subtree} (b <-> {b}{})", self.some(&bindings))
             }
@@ -115,9 +129,19 @@ impl Generator {
         let values = &mut self.values;
         let rounds = if values.one_in(3) { values.computed() } else { values.rng.i32(-1..4).to_string() };
         let head = match values.rng.u32(..12) {
-            0..3 => values.pick(&["Inverter", "ForceSuccess", "ForceFailure", "KeepRunningUntilFailure", "RunOnce"]),
+            0..3 => values.pick(&[
+                "Inverter",
+                "ForceSuccess",
+                "ForceFailure",
+                "KeepRunningUntilFailure",
+                "RunOnce",
+            ]),
             3..7 => format!("{} (n <- {rounds})", values.pick(&["Repeat", "Retry"])),
-            7..11 => format!("{} (time <- {})", values.pick(&["Timeout", "Timeout", "Delay", "Cooldown"]), values.time()),
+            7..11 => format!(
+                "{} (time <- {})",
+                values.pick(&["Timeout", "Timeout", "Delay", "Cooldown"]),
+                values.time()
+            ),
             _ => format!("Probe ({id})"),
         };
         format!("{head} {{ {} }}", self.node(size))
@@ -127,14 +151,28 @@ impl Generator {
         let [first, second, third] = [0; 3].map(|_| self.node(size / 3));
         let values = &mut self.values;
         match values.rng.u32(..9) {
-            0 => format!("if (ForceSuccess {{ {first} }} && {}) {{ {second} }} else {{ {third} }}", values.condition(0)),
+            0 => format!(
+                "if (ForceSuccess {{ {first} }} && {}) {{ {second} }} else {{ {third} }}",
+                values.condition(0)
+            ),
             1 => format!("if (Sequence {{ {first} }}) {{ {second}; {third} }}"),
             2 => format!("(!Sequence {{ {first} }} && Sequence {{ {second} }} || Sequence {{ {third} }})"),
             3 => format!("while (Fallback {{ {first} }}) {{ {second}; {third} }}"),
-            4 | 5 => format!("for {} in {} {{ {first}; {second} }}", values.writable(), values.pick(&["list", "[3, 0, 1]"])),
-            6 => format!("match mode {{ Mode::Low => {first}, Mode::Mid => {second}, Mode::High => {third} }}"),
-            7 => format!("match {} {{ 1 | LIMIT => {first}, 2 => {{ {second} }} _ => {third} }}", values.computed()),
-            _ => format!("Switch2 (variable <- text, case_1 <- \"a\", case_2 <- \"b\") {{ {first}; {second}; {third} }}"),
+            4 | 5 => format!(
+                "for {} in {} {{ {first}; {second} }}",
+                values.writable(),
+                values.pick(&["list", "[3, 0, 1]"])
+            ),
+            6 => {
+                format!("match mode {{ Mode::Low => {first}, Mode::Mid => {second}, Mode::High => {third} }}")
+            }
+            7 => format!(
+                "match {} {{ 1 | LIMIT => {first}, 2 => {{ {second} }} _ => {third} }}",
+                values.computed()
+            ),
+            _ => format!(
+                "Switch2 (variable <- text, case_1 <- \"a\", case_2 <- \"b\") {{ {first}; {second}; {third} }}"
+            ),
         }
     }
 
@@ -157,12 +195,20 @@ impl Generator {
             16 => (values.pick(&["RandomSequence", "RandomFallback"]), values.one_in(2).then_some("weight")),
             17 => (format!("Utility (margin <- {})", values.pick(&["0", "1", "x"])), Some("score")),
             _ => {
-                let bindings = ["spot <- spot".into(), format!("text <- {}", values.text()), format!("n -> {}", values.writable())];
+                let bindings = [
+                    "spot <- spot".into(),
+                    format!("text <- {}", values.text()),
+                    format!("n -> {}", values.writable()),
+                ];
                 (format!("Gate ({id}{})", self.some(&bindings)), None)
             }
         };
         let children = (0..count).map(|_| {
-            let value = if self.values.one_in(2) { self.values.computed() } else { self.values.pick(&["x", "2", "0.5"]) };
+            let value = if self.values.one_in(2) {
+                self.values.computed()
+            } else {
+                self.values.pick(&["x", "2", "0.5"])
+            };
             let attribute = rating.map(|name| format!("#[{name} = {value}] ")).unwrap_or_default();
             format!("{attribute}{};\n", self.node(size.div_ceil(count)))
         });

@@ -92,7 +92,8 @@ impl World {
         } else {
             assert!(self.running.remove(&state.serial), "{call} resumes a run that has ended");
         }
-        let status = [Status::Success, Status::Failure, Status::Running, Status::Success, Status::Running][self.draw(5) as usize];
+        let status = [Status::Success, Status::Failure, Status::Running, Status::Success, Status::Running]
+            [self.draw(5) as usize];
         self.running.extend(status.is_running().then_some(state.serial));
         self.log.push(format!("{call} run {} {status}", state.serial));
         status
@@ -112,7 +113,8 @@ impl Clock for World {
 
 impl Random for World {
     fn next_u32(&mut self) -> u32 {
-        self.chance = self.chance.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.chance =
+            self.chance.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.chance >> 32) as u32
     }
 }
@@ -183,7 +185,11 @@ impl Nodes for World {
         for _ in 0..=self.draw(3) {
             // One index in a few is out of range.
             let index = self.draw(children.len() as u32 + 1) as usize;
-            if self.draw(4) == 0 { children.halt(index, self) } else { statuses.push(children.tick(index, self)) }
+            if self.draw(4) == 0 {
+                children.halt(index, self)
+            } else {
+                statuses.push(children.tick(index, self))
+            }
         }
         *p.memory += 1;
         p.n.set(statuses.len() as i32);

@@ -10,7 +10,11 @@ include!(concat!(env!("OUT_DIR"), "/traces.rs"));
 fn shared_traces_are_reproduced() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/traces/btcpp.jsonl");
     let lines = std::fs::read_to_string(path).expect("../shared lies beside the checkout");
-    assert_eq!((lines.lines().count(), CASES.len()), (212, 212), "the traces must be there when this test is built");
+    assert_eq!(
+        (lines.lines().count(), CASES.len()),
+        (212, 212),
+        "the traces must be there when this test is built"
+    );
     for (line, case) in lines.lines().zip(CASES) {
         let trace: Value = serde_json::from_str(line).unwrap();
         for (engine, mut tree) in engines(case) {

@@ -17,7 +17,12 @@ fn on_every_status_call_halt_event_and_variable() {
             for number in 0..STEPS {
                 let observed = seed % 2 == 0;
                 let seen = step(&mut *compiled, &mut worlds[0], observed);
-                assert_eq!(seen, step(&mut interpreted, &mut worlds[1], observed), "seed {seed}, step {number}:\n{}", case.text);
+                assert_eq!(
+                    seen,
+                    step(&mut interpreted, &mut worlds[1], observed),
+                    "seed {seed}, step {number}:\n{}",
+                    case.text
+                );
             }
         }
     }
@@ -27,7 +32,16 @@ fn on_every_status_call_halt_event_and_variable() {
 fn on_the_description() {
     let nodes = |tree: &dyn Inspect| {
         let nodes = tree.description().nodes();
-        nodes.map(|node| (node.kind(), node.bindings().to_owned(), node.parent().map(|parent| parent.id()), node.position().line)).collect::<Vec<_>>()
+        nodes
+            .map(|node| {
+                (
+                    node.kind(),
+                    node.bindings().to_owned(),
+                    node.parent().map(|parent| parent.id()),
+                    node.position().line,
+                )
+            })
+            .collect::<Vec<_>>()
     };
     let mut fingerprints = HashSet::new();
     for case in CASES {
@@ -41,10 +55,15 @@ fn on_the_description() {
 #[test]
 fn an_observer_changes_nothing() {
     for case in CASES {
-        let (mut trees, mut worlds) = ([(case.compiled)(), (case.compiled)()], [World::new(9), World::new(9)]);
+        let (mut trees, mut worlds) =
+            ([(case.compiled)(), (case.compiled)()], [World::new(9), World::new(9)]);
         for _ in 0..STEPS {
-            let [watched, unwatched] = [0, 1].map(|side| step(&mut *trees[side], &mut worlds[side], side == 0));
-            assert_eq!((watched.status, watched.calls, watched.variables), (unwatched.status, unwatched.calls, unwatched.variables));
+            let [watched, unwatched] =
+                [0, 1].map(|side| step(&mut *trees[side], &mut worlds[side], side == 0));
+            assert_eq!(
+                (watched.status, watched.calls, watched.variables),
+                (unwatched.status, unwatched.calls, unwatched.variables)
+            );
         }
     }
 }
@@ -67,7 +86,14 @@ fn the_scripts_reach_every_construct_and_every_cause() {
     for builtin in BUILTINS.iter().filter(|builtin| builtin.id != Builtin::Switch) {
         assert!(titles.contains(builtin.names[0]), "no script ticks a {}", builtin.names[0]);
     }
-    for kind in [NodeKind::Control, NodeKind::Branch, NodeKind::Loop, NodeKind::Subtree, NodeKind::Condition, NodeKind::Assignment] {
+    for kind in [
+        NodeKind::Control,
+        NodeKind::Branch,
+        NodeKind::Loop,
+        NodeKind::Subtree,
+        NodeKind::Condition,
+        NodeKind::Assignment,
+    ] {
         assert!(kinds.contains(&kind), "no script ticks a {kind:?}");
     }
     for cause in ["Unset", "Timeout", "Cooldown", "Overflow", "DivisionByZero", "OutOfRange"] {

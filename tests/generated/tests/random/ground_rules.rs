@@ -13,7 +13,13 @@ fn hold_on_both_engines() {
             let (mut world, mut running) = (World::new(seed), BTreeSet::new());
             for _ in 0..2 * STEPS {
                 let seen = step(&mut *tree, &mut world, true);
-                assert_eq!(follow(&tree.description(), &seen, &mut running), Ok(()), "{:#?}\n{}", seen.events, case.text);
+                assert_eq!(
+                    follow(&tree.description(), &seen, &mut running),
+                    Ok(()),
+                    "{:#?}\n{}",
+                    seen.events,
+                    case.text
+                );
                 assert_eq!(live_states(), world.running.len(), "a state lives exactly while its node runs");
                 assert_eq!(seen.status.is_some_and(|status| status.is_running()), !running.is_empty());
             }
@@ -44,11 +50,15 @@ fn follow(tree: &Description<'_>, seen: &Seen, running: &mut BTreeSet<NodeId>) -
     let (mut open, mut ticks) = (Vec::new(), vec![0u64; tree.node_count()]);
     for &(id, mark) in &seen.marks {
         let node = tree.node(id).ok_or("an id is out of range")?;
-        let ensure = |holds: bool, rule: &str| if holds { Ok(()) } else { Err(format!("{node:?}, {mark:?}: {rule}")) };
+        let ensure =
+            |holds: bool, rule: &str| if holds { Ok(()) } else { Err(format!("{node:?}, {mark:?}: {rule}")) };
         let is_quiet = running.range(id..).all(|&other| other == id || !node.contains(other));
         match mark {
             Mark::Start | Mark::Resume => {
-                ensure(running.insert(id) == (mark == Mark::Start), "a node resumes if it is running, and otherwise starts")?;
+                ensure(
+                    running.insert(id) == (mark == Mark::Start),
+                    "a node resumes if it is running, and otherwise starts",
+                )?;
                 let parent = node.parent().map(|parent| parent.id());
                 let catches_halt = node.parent().is_some_and(|parent| parent.title() == "TryCatch");
                 ensure(open.last().copied() == parent || catches_halt, "a node is ticked by its parent")?;
@@ -57,9 +67,15 @@ fn follow(tree: &Description<'_>, seen: &Seen, running: &mut BTreeSet<NodeId>) -
             }
             Mark::Result(status) => {
                 ensure(open.pop() == Some(id), "ticks nest")?;
-                ensure(status.is_running() || running.remove(&id) && is_quiet, "nothing runs beneath a finished node")?;
+                ensure(
+                    status.is_running() || running.remove(&id) && is_quiet,
+                    "nothing runs beneath a finished node",
+                )?;
             }
-            Mark::Halt => ensure(running.remove(&id) && is_quiet, "a halt reaches a running node once, after its children")?,
+            Mark::Halt => ensure(
+                running.remove(&id) && is_quiet,
+                "a halt reaches a running node once, after its children",
+            )?,
         }
     }
     // A loop runs at most two rounds in a tick, and the users' nodes here tick a child at most three times.
@@ -69,10 +85,18 @@ fn follow(tree: &Description<'_>, seen: &Seen, running: &mut BTreeSet<NodeId>) -
             NodeKind::Loop => 2,
             _ => 1 + u64::from(["Repeat", "Retry", "TryCatch"].contains(&above.title())),
         };
-        if ticks[node.id().index()] > 1 && ticks[node.id().index()] > node.path().map(|above| repeats(&above)).product() {
+        if ticks[node.id().index()] > 1
+            && ticks[node.id().index()] > node.path().map(|above| repeats(&above)).product()
+        {
             return Err(format!("{node:?} is ticked too often"));
         }
     }
-    let innermost = running.iter().filter(|&&id| !running.iter().any(|&other| other > id && tree.node(id).unwrap().contains(other)));
-    if open.is_empty() && innermost.eq(&seen.running) { Ok(()) } else { Err(format!("{running:?} run, but it says {:?}", seen.running)) }
+    let innermost = running
+        .iter()
+        .filter(|&&id| !running.iter().any(|&other| other > id && tree.node(id).unwrap().contains(other)));
+    if open.is_empty() && innermost.eq(&seen.running) {
+        Ok(())
+    } else {
+        Err(format!("{running:?} run, but it says {:?}", seen.running))
+    }
 }

@@ -21,12 +21,16 @@ fn in_json_and_postcard_on_the_same_engine_and_across_engines() {
             let mut restored: Vec<Box<dyn Subject>> = vec![
                 interpreted.copy(),
                 (case.from_postcard)(&bytes),
-                Box::new(restore(new_agent.clone(), &mut postcard::Deserializer::from_bytes(&bytes)).unwrap()),
+                Box::new(
+                    restore(new_agent.clone(), &mut postcard::Deserializer::from_bytes(&bytes)).unwrap(),
+                ),
             ];
             // JSON has no infinity and no NaN.
             if !json.contains("x\":null") {
                 restored.push((case.from_json)(&json));
-                restored.push(Box::new(restore(new_agent.clone(), &mut serde_json::Deserializer::from_str(&json)).unwrap()));
+                restored.push(Box::new(
+                    restore(new_agent.clone(), &mut serde_json::Deserializer::from_str(&json)).unwrap(),
+                ));
             }
             let future = |mut tree: Box<dyn Subject>| {
                 let mut world = world.clone();
