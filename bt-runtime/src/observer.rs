@@ -24,7 +24,8 @@ pub enum Event<'a> {
     Resume(NodeId),
     /// A node's tick ends.
     Result(NodeId, Status),
-    /// A running node is halted, after the nodes beneath it.
+    /// A running node is halted, after the nodes beneath it. If a sibling pre-empts it, this follows that
+    /// sibling's `Result`.
     Halt(NodeId),
     /// A node wrote a variable, named as that node names it. An `inout` port counts as written by every call.
     Write(NodeId, &'a str, Value<'a>),

@@ -4,9 +4,7 @@ use super::builder::OUT;
 use super::{Exits, Frame, Lowerer, Site};
 use crate::ast::Returns;
 use crate::builtin::Builtin;
-use crate::ir::{
-    Activity, ActivityId, ActivityKind, Control, Edge, Expr, ExprKind, Op, RegionId, Suspend,
-};
+use crate::ir::{Activity, ActivityId, ActivityKind, Control, Edge, Expr, ExprKind, Op, RegionId, Suspend};
 use crate::model::{NodeIndex, NodeKind};
 use crate::types::{Type, Value};
 use std::ops::Range;

@@ -85,13 +85,20 @@ impl<'m> Lowerer<'m> {
     }
 
     /// Adds a point, and says how to be left running there.
-    pub(super) fn suspension_at(&mut self, node: u32, name: &'m str, activity: Option<ActivityId>, exits: &Exits) -> Suspend {
+    pub(super) fn suspension_at(
+        &mut self,
+        node: u32,
+        name: &'m str,
+        activity: Option<ActivityId>,
+        exits: &Exits,
+    ) -> Suspend {
         let (point, path) = (self.points(), exits.path);
         self.open.region.points.push(Point { node, name, activity, registers: self.open.live.clone(), path });
         if !exits.preempts {
             return Suspend { point, notes: path, preempts: None };
         }
-        let [before, after] = [Note::Preempting(path), Note::Preempted(path)].map(|note| self.notes.prepend(note, Notes::NONE));
+        let [before, after] =
+            [Note::Preempting(path), Note::Preempted(path)].map(|note| self.notes.prepend(note, Notes::NONE));
         Suspend { point, notes: before, preempts: Some(after) }
     }
 
