@@ -28,6 +28,7 @@ mod scope {
     mod bracetree {}
 
     /// Takes `self` by value, so that method syntax would find these first.
+    #[allow(clippy::wrong_self_convention)]
     trait Thief: ::core::marker::Sized {
         fn clone(self) {}
         fn into(self) {}

@@ -48,7 +48,7 @@ impl Default for Counted {
 
 impl Clone for Counted {
     fn clone(&self) -> Self {
-        Counted::default()
+        Default::default()
     }
 }
 
