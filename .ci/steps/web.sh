@@ -12,7 +12,7 @@ npm ci --no-audit --no-fund --ignore-scripts
 npm run --silent check
 npm run --silent build -- --check
 
-# From the root and with these flags, this reuses what `cargo test --all-features` has built.
+# From the root and with these flags, this reuses the dependencies that the tests have built.
 (cd ../.. && cargo build --all-features --bin bt --example live_view)
 npm test
 npm run --silent bench

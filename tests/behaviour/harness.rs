@@ -108,6 +108,15 @@ impl<T: Tree<World>> Run<T> {
         );
     }
 
+    /// Like `tick`, and also expects an observer to be told of these results and halts, each after its node's id.
+    #[track_caller]
+    pub fn tick_with_endings(&mut self, calls: &str, endings: &str) {
+        let mut told = Endings(Vec::new());
+        self.world.follow(calls);
+        self.tree.tick_with(&mut self.world, &mut told);
+        assert_eq!((self.world.calls(), told.0.join(", ")), (calls.to_owned(), endings.to_owned()));
+    }
+
     #[track_caller]
     pub fn halt(&mut self, calls: &str) {
         self.world.follow(calls);
@@ -147,6 +156,18 @@ impl Observer for Faults {
     fn event(&mut self, _: &Description<'_>, event: Event<'_>) {
         if let Event::Fault(_, cause) = event {
             self.0.push(cause.to_string());
+        }
+    }
+}
+
+struct Endings(Vec<String>);
+
+impl Observer for Endings {
+    fn event(&mut self, _: &Description<'_>, event: Event<'_>) {
+        match event {
+            Event::Result(node, status) => self.0.push(format!("{node} {status}")),
+            Event::Halt(node) => self.0.push(format!("{node} halt")),
+            _ => {}
         }
     }
 }

@@ -1,6 +1,17 @@
 //! Subtrees. The macro inlines a small one and shares a larger one that has several calls, so both are here.
 
 cases! {
+    a_preempted_call_is_halted_after_the_results_of_the_call_that_preempts {
+        tree main = Inverter { ReactiveFallback { Part  Part } }
+        tree Part = Sequence { A  AlwaysSuccess  AlwaysSuccess  B }
+    } |t| {
+        t.tick(R, "A start F, A start R");
+        t.tick_with_endings(
+            "A start R, A halt",
+            "4 Running, 3 Running, 2 Running, 10 halt, 9 halt, 8 halt, 1 Running, 0 Running",
+        );
+    }
+
     a_parameter_is_an_alias_while_the_subtree_runs {
         tree main(in goal: i32 = 1) = trip (to <- goal, reached -> last)
         tree trip(in to, out reached) = Sequence { reached = to  Go (to) }

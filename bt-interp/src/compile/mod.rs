@@ -231,7 +231,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             for point in &region.points {
                 let id = self.point(point);
                 self.points[id as usize].base = base;
-                for &register in &point.registers {
+                for &register in point.registers.iter() {
                     let Range { start, end } = registers[register].points;
                     registers[register].points =
                         if end == 0 { id..id + 1 } else { start.min(id)..end.max(id + 1) };

@@ -7,7 +7,7 @@ use super::ops::RegionCode;
 use super::state::{Held, child_local};
 use super::variables::Storage;
 use crate::api::has_marker;
-use crate::context::ident;
+use crate::context::{ident, respan};
 use bracetree_syntax::ast::{Direction, Returns};
 use bracetree_syntax::ir::{
     Activity, ActivityId, ActivityKind, Control, Edge, Expr, Home, PointId, Suspend, UnitId,
@@ -342,13 +342,13 @@ impl RegionCode<'_> {
                 (false, _) => quote!(let __value = #local; let #copy = #owned; let #local = &#copy;),
             });
         }
-        match (&port.ty, port.optional) {
-            (Type::DynDebug, true) => {
-                quote_spanned!(unit.code.cx.span(port.name.span)=> __bt::debug_option(&#local))
-            }
-            (Type::DynDebug, false) => quote_spanned!(unit.code.cx.span(port.name.span)=> &#local),
-            _ => quote!(#local),
+        if port.ty != Type::DynDebug {
+            return quote!(#local);
         }
+        // rustc blames these tokens for a type that is not `Debug`.
+        let place = argument.place().map_or(port.name.span, |place| place.span);
+        let shown = if port.optional { quote!(__bt::debug_option(&#local)) } else { quote!(&#local) };
+        respan(shown, unit.code.cx.span(place))
     }
 }
 

@@ -185,7 +185,7 @@ impl UnitCode<'_> {
     fn state_function(&self, region: RegionId, walk: Walk) -> TokenStream {
         let arms = self.unit.regions[region].points.iter().rev().map(|point| {
             let (mut fields, mut visits) = (Vec::new(), Vec::new());
-            for &id in &point.registers {
+            for &id in point.registers.iter() {
                 let (field, local) =
                     (self.register_field(id), format_ident!("__{}", self.register_field(id)));
                 visits.push(self.visit_register(id, &quote!((*#local)), walk));

@@ -10,7 +10,8 @@ use crate::source::Span;
 use crate::types::Type;
 use std::collections::HashMap;
 
-const DYNAMIC_OPTIONS: [&str; 4] = ["clock", "random", "serde", "hot_reload"];
+/// What `#[dynamic(...)]` takes.
+pub const DYNAMIC_OPTIONS: [&str; 4] = ["clock", "random", "serde", "hot_reload"];
 
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, loaded: &'a Loaded) {

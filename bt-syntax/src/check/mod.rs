@@ -33,6 +33,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use attributes::LINTS;
+pub use declare::DYNAMIC_OPTIONS;
 pub use literals::fit;
 pub use load::Input;
 

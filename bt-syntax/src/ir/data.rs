@@ -2,6 +2,7 @@
 
 use super::VariableId;
 use crate::ast::Operator;
+use crate::source::Span;
 use crate::types::{Type, Value};
 
 /// A place for one value. A subtree's parameter that is bound to a variable or a literal has none of its own.
@@ -50,6 +51,8 @@ pub struct Place<'m> {
     pub variable: VariableId,
     /// Its name at that node, for the probe.
     pub name: &'m str,
+    /// Where it is named.
+    pub span: Span,
 }
 
 /// A typed expression. Its parts are evaluated left to right, and `&&` and `||` stop early.

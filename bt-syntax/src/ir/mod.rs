@@ -20,6 +20,7 @@ mod notes;
 use crate::ast;
 use crate::model::{DeclarationId, TreeId};
 use std::ops::Range;
+use std::rc::Rc;
 
 pub use data::{Expr, ExprKind, Home, Life, Place, Register, RegisterKind, Variable};
 pub use notes::{NoteTable, Notes};
@@ -103,7 +104,7 @@ pub struct Point<'m> {
     /// What runs here, unless a built-in node is only waiting for the next tick.
     pub activity: Option<ActivityId>,
     /// The registers that it keeps, its ancestors' first.
-    pub registers: Vec<RegisterId>,
+    pub registers: Rc<[RegisterId]>,
     /// The node and its ancestors in the region.
     pub path: Notes,
 }

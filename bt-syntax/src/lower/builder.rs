@@ -93,7 +93,11 @@ impl<'m> Lowerer<'m> {
         exits: &Exits,
     ) -> Suspend {
         let (point, path) = (self.points(), exits.path);
-        self.open.region.points.push(Point { node, name, activity, registers: self.open.live.clone(), path });
+        // Siblings share their list, since many leaves may lie beneath hundreds of loops.
+        let sibling = self.open.region.points.last().filter(|last| *last.registers == *self.open.live);
+        let registers =
+            sibling.map_or_else(|| self.open.live.as_slice().into(), |last| last.registers.clone());
+        self.open.region.points.push(Point { node, name, activity, registers, path });
         if !exits.preempts {
             return Suspend { point, notes: path, preempts: None };
         }

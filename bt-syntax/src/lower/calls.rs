@@ -26,7 +26,10 @@ impl<'m> Frame<'m> {
         let kind = match &expr.kind {
             model::ExprKind::Value(value) => ExprKind::Value(value),
             model::ExprKind::Constant(constant) => ExprKind::Constant(*constant),
-            model::ExprKind::Variable(variable) => return self.variables[*variable].clone(),
+            model::ExprKind::Variable(variable) => match &self.variables[*variable].kind {
+                ExprKind::Variable(place) => ExprKind::Variable(Place { span: expr.span, ..*place }),
+                _ => return self.variables[*variable].clone(),
+            },
             model::ExprKind::Not(operand) => ExprKind::Not(inner(operand)),
             model::ExprKind::Negate(operand) => ExprKind::Negate(inner(operand)),
             model::ExprKind::Milliseconds(count) => ExprKind::Milliseconds(inner(count)),
@@ -83,7 +86,7 @@ impl<'m> Lowerer<'m> {
     /// Gives the frame's next variable a place in the unit.
     fn declare(&mut self, frame: &mut Frame<'m>, call: Option<u32>, home: Home<'m>) -> VariableId {
         let model::Variable { name, ty, .. } = &frame.tree.variables[frame.variables.len()];
-        let place = Place { variable: self.unit.variables.len(), name: &name.text };
+        let place = Place { variable: self.unit.variables.len(), name: &name.text, span: name.span };
         self.unit.variables.push(Variable { name: place.name, call, ty, home });
         frame.bind(Expr { kind: ExprKind::Variable(place), ty });
         place.variable

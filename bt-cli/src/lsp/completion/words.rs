@@ -40,7 +40,7 @@ pub fn attribute_list(attribute: &str) -> Words {
     match attribute {
         "allow" | "warn" | "deny" => &bracetree_syntax::check::LINTS,
         "derive" => &["Clone", "Debug", "PartialEq", "Serialize", "Deserialize"],
-        "dynamic" => &["clock", "random", "serde", "hot_reload"],
+        "dynamic" => &bracetree_syntax::check::DYNAMIC_OPTIONS,
         _ => &[],
     }
 }
