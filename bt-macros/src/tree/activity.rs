@@ -81,25 +81,25 @@ impl RegionCode<'_> {
         }
     }
 
-    /// The arm that leads here has bound what the activity holds.
-    pub fn resume(self, point: PointId, success: Edge, failure: Edge) -> Block {
+    /// A block that gives whether the activity succeeded, for an arm that has bound what it holds. It leaves by
+    /// `running` or by `on_fault`, and the flag says whether the latter is used.
+    pub fn resume(self, point: PointId, running: &TokenStream, on_fault: TokenStream) -> (TokenStream, bool) {
         let unit = self.unit;
         let point = &unit.unit.regions[self.id].points[point];
         let activity = &unit.unit.activities[point.activity.expect("only an activity is resumed")];
-        let fault =
-            Fault::new(activity.node, [self.halt(activity.node + 1), jump(failure)].into_iter().collect());
+        let fault = Fault::new(activity.node, [self.halt(activity.node + 1), on_fault].into_iter().collect());
         let Call { inputs, run } = self.call(activity, false, &fault);
         let (notes, finish, state) =
             (note(point.path), self.halt_leftovers(activity), unit.state_name(self.id));
         let code = quote!({
             #inputs
             #run
-            if let __bt::Status::Running = __status { #notes return __bt::Status::Running; }
+            if let __bt::Status::Running = __status { #notes #running }
             #finish
             *__state = #state::Idle;
             __status.is_success()
         });
-        Block { code, shape: Shape::If(success, failure), escape: fault.is_used().then_some(failure) }
+        (code, fault.is_used())
     }
 
     /// Statements that halt a running activity, given locals for what it holds.

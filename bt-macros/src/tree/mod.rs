@@ -4,6 +4,7 @@
 //! scope changes what the code means.
 
 mod activity;
+mod dispatch;
 mod expr;
 mod flow;
 mod inspect;

@@ -5,7 +5,7 @@ use super::flow::{self, Block, Case, Shape, jump, note};
 use super::layout::UnitCode;
 use super::odds::seldom_answers;
 use bracetree_syntax::ir::{
-    ActivityKind, Edge, Expr, Life, Op, OpId, Place, RegionId, RegisterId, Step, Suspend, Target, Test,
+    ActivityKind, Edge, Expr, Life, Op, OpId, Place, RegionId, RegisterId, Step, Suspend, Test,
 };
 use bracetree_syntax::types::{Type, Value};
 use proc_macro2::{Literal, TokenStream};
@@ -117,11 +117,15 @@ impl RegionCode<'_> {
     fn op(self, op: OpId, hint: Option<TokenStream>) -> Block {
         let plain = |code, shape| Block { code, shape, escape: None };
         match &self.unit.unit.regions[self.id].ops[op] {
-            Op::Dispatch { arms, otherwise } => plain(quote!(__state), self.dispatch(arms, *otherwise)),
+            Op::Dispatch { arms, otherwise } => self.dispatch(arms, *otherwise),
             Op::Start { activity, suspend, success, failure } => {
                 self.start(*activity, *suspend, [*success, *failure], hint)
             }
-            Op::Resume { point, success, failure } => self.resume(*point, *success, *failure),
+            Op::Resume { point, success, failure } => {
+                let (code, may_fault) =
+                    self.resume(*point, &quote!(return __bt::Status::Running;), jump(*failure));
+                Block { code, shape: Shape::If(*success, *failure), escape: may_fault.then_some(*failure) }
+            }
             Op::Suspend(suspend) => plain(self.suspend(*suspend), Shape::Leaves),
             Op::Step(step, next) => plain(self.step(step).unwrap_or_default(), Shape::Then(*next)),
             Op::Test { node, test, yes, no, fault } => self.test(*node, test, [*yes, *no, *fault], hint),
@@ -141,23 +145,6 @@ impl RegionCode<'_> {
             }
             Op::Again(head) => plain(TokenStream::new(), Shape::Again(*head)),
         }
-    }
-
-    fn dispatch(self, arms: &[(Range<u32>, Edge)], otherwise: Edge) -> Shape {
-        let region = &self.unit.unit.regions[self.id];
-        let cases = arms.iter().filter_map(|(ids, edge)| {
-            if let Target::Op(op) = edge.to
-                && let Op::Resume { point, .. } = region.ops[op]
-            {
-                return Some(Case {
-                    pattern: self.unit.binding_pattern(self.id, &region.points[point]),
-                    edge: *edge,
-                    binds: true,
-                });
-            }
-            Some(Case { pattern: self.unit.range_pattern(self.id, ids)?, edge: *edge, binds: false })
-        });
-        Shape::Match(cases.chain([Case { pattern: quote!(_), edge: otherwise, binds: false }]).collect())
     }
 
     /// Statements that leave the region running. What an activity holds is in locals named as its fields are.

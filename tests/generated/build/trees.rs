@@ -35,12 +35,25 @@ pub fn random(seed: u64) -> String {
         format!("inout {name}: {ty}{}", if is_set { format!(" = {default}") } else { String::new() })
     });
     let parameters = parameters.collect::<Vec<_>>().join(", ");
-    // A few are large enough for the macro to split them.
-    let root = if seed < 4 { generator.large(seed) } else { generator.node(11) };
+    let root = match seed {
+        0..4 => generator.large(seed),
+        4 => generator.many_points(),
+        _ => generator.node(11),
+    };
     text + &format!("tree main(inout n: i32 = 2, inout m: i32 = 1, inout k: i32, {parameters}) =\n{root}\n")
 }
 
 impl Generator {
+    /// Has enough resume points in one `match` for the macro to batch them.
+    fn many_points(&mut self) -> String {
+        let pair = |_| {
+            let (act, read, other) = (self.id(), self.id(), self.leaf());
+            format!("ForceSuccess {{ Act ({act}) && Read ({read}, n <- k) || Sequence {{ {other} }} }}\n")
+        };
+        format!("Sequence {{ {} }}", (0..26).map(pair).collect::<String>())
+    }
+
+    /// Large enough for the macro to split it.
     fn large(&mut self, number: u64) -> String {
         let (name, wrapper) = [
             ("Sequence", "ForceSuccess"),
