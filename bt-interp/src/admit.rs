@@ -16,7 +16,7 @@ const EXPANDED_VALUES: u64 = 4_000_000;
 
 /// Calls `visit` with each of a node's outermost expressions.
 fn expressions<'m>(node: &'m Node, mut visit: impl FnMut(&'m Expr)) {
-    node.arguments.iter().map(|argument| &argument.value).chain(&node.rating).for_each(&mut visit);
+    node.arguments.iter().map(|argument| &argument.value).chain(node.rating.as_deref()).for_each(&mut visit);
     match &node.kind {
         NodeKind::For(_, expr) | NodeKind::Condition(expr) | NodeKind::Assign(_, expr) => visit(expr),
         // The scrutinee is evaluated for each pattern.

@@ -1,6 +1,7 @@
 //! The syntax tree: what was written, with comments, and with `Error` in the places that did not parse.
 
 use crate::source::Span;
+use crate::types;
 
 /// One file or macro call.
 #[derive(Clone, Debug, Default)]
@@ -509,10 +510,10 @@ pub enum ExprKind {
 pub enum Literal {
     /// `true` or `false`.
     Bool(bool),
-    /// A whole number, and its suffix if it has one such as `u8`.
-    Integer(u128, Option<String>),
-    /// A number with a fraction or an exponent, as digits that Rust parses, and its suffix.
-    Float(String, Option<String>),
+    /// A whole number, and the type of its suffix if it has one such as `u8`.
+    Integer(u128, Option<Box<types::Type>>),
+    /// A number with a fraction or an exponent, as digits that Rust parses, and the type of its suffix.
+    Float(String, Option<Box<types::Type>>),
     /// `500ms`
     Duration(std::time::Duration),
     /// A string, with escapes resolved.
@@ -573,7 +574,8 @@ impl Operator {
 
     /// How it is written.
     pub fn symbol(self) -> &'static str {
-        ["||", "&&", "==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%"][self as usize]
+        const SYMBOLS: &[&str; 13] = &["||", "&&", "==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%"];
+        SYMBOLS[self as usize]
     }
 
     /// How tightly it binds, from 1 for `||`.

@@ -36,6 +36,11 @@ impl Size {
         self.definitions += other.definitions;
     }
 
+    /// Whether typing this much takes too long to come before a refusal.
+    pub fn is_large(self) -> bool {
+        self.nodes + self.values > 200_000
+    }
+
     /// The message for the first limit that is passed.
     pub fn excess(self) -> Option<&'static str> {
         if self.nodes > EXPANDED_NODES {

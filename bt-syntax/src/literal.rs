@@ -2,7 +2,7 @@
 
 use crate::ast::Literal;
 use crate::diagnostic::brief;
-use crate::types::{IntType, Type};
+use crate::types::Type;
 use std::time::Duration;
 
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
@@ -25,16 +25,14 @@ pub fn number(token: &str) -> Result<Literal, String> {
     };
     let (digits, suffix) = text.split_at(digits_length(text, radix));
     let whole = digits.chars().all(|c| c.is_digit(radix));
-    let named = (!suffix.is_empty()).then(|| suffix.to_owned());
+    let named = Type::primitive(suffix).map(Box::new);
     if digits.is_empty() {
         Err(format!("`{token}` is not a number"))
-    } else if whole && (suffix.is_empty() || IntType::named(suffix).is_some()) {
+    } else if whole && (suffix.is_empty() || matches!(named.as_deref(), Some(Type::Int(_)))) {
         u128::from_str_radix(digits, radix)
             .map(|value| Literal::Integer(value, named))
             .map_err(|_| "this number is too large for any integer type".to_owned())
-    } else if radix == 10
-        && (suffix.is_empty() || matches!(Type::primitive(suffix), Some(Type::F32 | Type::F64)))
-    {
+    } else if radix == 10 && (suffix.is_empty() || matches!(named.as_deref(), Some(Type::F32 | Type::F64))) {
         Ok(Literal::Float(digits.to_owned(), named))
     } else if let Some((_, nanos)) = UNITS.iter().find(|(unit, _)| radix == 10 && *unit == suffix) {
         duration(digits, *nanos).map(Literal::Duration).ok_or_else(|| {

@@ -173,7 +173,7 @@ pub struct Variable {
     pub initial: Option<Expr>,
 }
 
-/// A node of a tree.
+/// A node of a tree. Its expressions are boxed, since the size of this decides how fast a large tree loads.
 #[derive(Clone, Debug)]
 pub struct Node {
     /// What it does.
@@ -185,7 +185,7 @@ pub struct Node {
     /// Its `#[name = ...]`.
     pub label: Option<String>,
     /// Its `#[weight = ...]` or `#[score = ...]`.
-    pub rating: Option<Expr>,
+    pub rating: Option<Box<Expr>>,
     /// Its whole text.
     pub span: Span,
     /// Its name or its first token.
@@ -217,13 +217,13 @@ pub enum NodeKind {
     /// `while`
     While,
     /// `for`, with its variable and its list.
-    For(VariableId, Expr),
+    For(VariableId, Box<Expr>),
     /// `match`, with the values of each arm. An arm with none matches anything.
-    Match(Expr, Vec<Vec<Expr>>),
+    Match(Box<Expr>, Vec<Vec<Expr>>),
     /// An expression as a condition.
-    Condition(Expr),
+    Condition(Box<Expr>),
     /// An assignment. `x += 1` is `x = x + 1`.
-    Assign(VariableId, Expr),
+    Assign(VariableId, Box<Expr>),
     /// A leaf written in Rust.
     Do(crate::ast::Do),
     /// A node that could not be read or resolved.

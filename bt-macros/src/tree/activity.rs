@@ -113,7 +113,7 @@ impl RegionCode<'_> {
                 let memory = node.memory.as_ref().map(|_| memory_field(activity)).into_iter();
                 quote!(<__E as #api>::#method(__env #state #(, &mut __kept.#memory)*);)
             }
-            ActivityKind::Control(Control::TryCatch(_)) => {
+            ActivityKind::Control(control) if matches!(**control, Control::TryCatch(_)) => {
                 let children = self.children(activity);
                 quote!(__bt::controls::try_catch_halted(__held_progress, #children, __env);)
             }
@@ -127,10 +127,11 @@ impl RegionCode<'_> {
 
     /// Halts what an activity that has ended may have left running.
     fn halt_leftovers(self, activity: &Activity<'_>) -> Option<TokenStream> {
-        let may_leave = matches!(
-            activity.kind,
-            ActivityKind::Declared(..) | ActivityKind::Control(Control::Parallel(..) | Control::Race)
-        );
+        let may_leave = match &activity.kind {
+            ActivityKind::Declared(..) => true,
+            ActivityKind::Control(control) => matches!(**control, Control::Parallel(..) | Control::Race),
+            _ => false,
+        };
         may_leave.then(|| self.halt_children(activity))
     }
 

@@ -251,9 +251,11 @@ fn call_field(activity: &Activity<'_>) -> Ident {
 
 fn register_of(op: &Op<'_>) -> Option<RegisterId> {
     match op {
-        Op::Step(Step::Set(id, _) | Step::Stamp(id) | Step::Mark(id, _), _)
-        | Op::Select(id, _)
-        | Op::Test { test: Test::HasCooled(id, _) | Test::ReadRounds(id, _), .. } => Some(*id),
+        Op::Step(Step::Set(id, _) | Step::Stamp(id) | Step::Mark(id, _), _) | Op::Select(id, _) => Some(*id),
+        Op::Test { test, .. } => match **test {
+            Test::HasCooled(id, _) | Test::ReadRounds(id, _) => Some(id),
+            _ => None,
+        },
         _ => None,
     }
 }

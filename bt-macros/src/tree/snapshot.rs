@@ -216,7 +216,7 @@ impl UnitCode<'_> {
                 quote!(#name(#local, #base, __walker);)
             }
             (None, Some(ActivityKind::Control(control))) => {
-                let control = match control {
+                let control = match **control {
                     Control::Parallel(..) | Control::ParallelAll(_) => quote!(Parallel),
                     Control::Race => quote!(Race),
                     Control::TryCatch(_) => quote!(TryCatch),

@@ -1,45 +1,16 @@
 //! Making each tree's typed nodes from its syntax.
 
+use super::shape::{self, Child, Children, blank, is_bare_var};
 use super::{Checker, Purpose, attributes, expr};
 use crate::ast::{self, Arity, Direction, Literal};
 use crate::builtin::Builtin;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Node, NodeIndex, NodeKind, Symbol, TreeId, VariableId};
+use crate::model::{Node, NodeKind, Symbol, TreeId, VariableId};
 use crate::source::Span;
 use crate::types::Type;
 
 /// The attribute by which a parent rates its children, if it does; empty if the parent is unknown.
 type Rating = Option<&'static str>;
-
-/// What stands beneath a node.
-#[derive(Clone, Copy)]
-enum Child<'a> {
-    Node(&'a ast::Node),
-    /// Braces that make a Sequence.
-    Block(&'a ast::Block),
-    /// A node whose mistake has been reported.
-    Faulty(&'a ast::Node),
-}
-
-fn is_bare_var(node: &ast::Node) -> bool {
-    matches!(&node.kind, ast::NodeKind::Var(var) if var.value.is_none())
-}
-
-fn blank(span: Span) -> Node {
-    let kind = NodeKind::Builtin(Builtin::Sequence);
-    let head = Span { end: span.end.min(span.start + 1), ..span };
-    Node {
-        kind,
-        children: Vec::new(),
-        arguments: Vec::new(),
-        label: None,
-        rating: None,
-        span,
-        head,
-        id: 0,
-        size: 1,
-    }
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn build(&mut self) {
@@ -47,7 +18,7 @@ impl<'a> Checker<'a> {
             self.parameter_defaults(tree);
         }
         for tree in 0..self.trees.len() {
-            let mut pending = vec![(Child::Node(&self.trees[tree].syntax.root), None::<NodeIndex>, None)];
+            let mut pending = vec![(Child::Node(&self.trees[tree].syntax.root), None, None)];
             while let Some((child, parent, rating)) = pending.pop() {
                 let (node, children) = match child {
                     Child::Node(syntax) => self.node(tree, syntax, rating),
@@ -64,12 +35,7 @@ impl<'a> Checker<'a> {
                     NodeKind::Error => Some(""),
                     _ => None,
                 };
-                let nodes = &mut self.model.trees[tree].nodes;
-                let index = nodes.len();
-                nodes.push(node);
-                if let Some(parent) = parent {
-                    nodes[parent].children.push(index);
-                }
+                let index = self.attach(tree, parent, node, children.len());
                 pending.extend(children.into_iter().rev().map(|child| (child, Some(index), rating)));
             }
         }
@@ -116,59 +82,42 @@ impl<'a> Checker<'a> {
             let error = Diagnostic::error(node.head, "a child of Utility needs a score");
             self.report.push(error.help("write `#[score = expression]` before it"));
         }
-        let nodes = |nodes: &'a [ast::Node]| nodes.iter().map(Child::Node).collect();
-        let (kind, children) = match &syntax.kind {
-            ast::NodeKind::Use(used) if self.refuse_ports_in_braces(tree, used) => {
-                (NodeKind::Error, Vec::new())
-            }
+        if matches!(&syntax.kind, ast::NodeKind::Use(used) if self.refuse_ports_in_braces(tree, used)) {
+            return (Node { kind: NodeKind::Error, ..node }, Vec::new());
+        }
+        let children = match shape::children(syntax) {
+            Children::InBraces(block) => self.block(tree, block),
+            Children::Listed(children) => children,
+        };
+        let kind = match &syntax.kind {
             ast::NodeKind::Use(used) => {
-                let children = used.block.as_ref().map(|block| self.block(tree, block)).unwrap_or_default();
                 self.used(tree, used, children.len(), &mut node);
                 return (node, children);
             }
-            ast::NodeKind::Not(inner) => (NodeKind::Builtin(Builtin::Inverter), vec![Child::Node(inner)]),
-            ast::NodeKind::And(all) => (NodeKind::Builtin(Builtin::Sequence), nodes(all)),
-            ast::NodeKind::Or(any) => (NodeKind::Builtin(Builtin::Fallback), nodes(any)),
+            ast::NodeKind::Not(_) => NodeKind::Builtin(Builtin::Inverter),
+            ast::NodeKind::And(_) => NodeKind::Builtin(Builtin::Sequence),
+            ast::NodeKind::Or(_) => NodeKind::Builtin(Builtin::Fallback),
             ast::NodeKind::If(branch) => {
                 self.lint_assigning_condition(tree, &branch.condition);
-                let otherwise = branch.otherwise.as_ref().map(|otherwise| match otherwise {
-                    ast::Else::Block(block) => Child::Block(block),
-                    ast::Else::If(node) => Child::Node(node),
-                });
-                (
-                    NodeKind::If,
-                    [Child::Node(&branch.condition), Child::Block(&branch.then)]
-                        .into_iter()
-                        .chain(otherwise)
-                        .collect(),
-                )
+                NodeKind::If
             }
-            ast::NodeKind::BareIf(block) => {
-                let children = self.block(tree, block);
+            ast::NodeKind::BareIf(_) => {
                 self.check_arity(tree, "if", Arity { min: 1, max: Some(3) }, children.len(), node.head);
-                (NodeKind::If, children)
+                NodeKind::If
             }
-            ast::NodeKind::While(condition, body) => {
+            ast::NodeKind::While(condition, _) => {
                 self.lint_assigning_condition(tree, condition);
-                (NodeKind::While, vec![Child::Node(condition), Child::Block(body)])
+                NodeKind::While
             }
-            ast::NodeKind::For(each) => (self.for_loop(tree, each), vec![Child::Block(&each.body)]),
-            ast::NodeKind::Match(choice) => {
-                let bodies = choice.arms.iter().map(|arm| match &arm.body {
-                    ast::ArmBody::Node(node) => Child::Node(node),
-                    ast::ArmBody::Block(block) => Child::Block(block),
-                });
-                (self.choice(tree, choice), bodies.collect())
-            }
-            ast::NodeKind::Var(var) => (self.var(tree, var), Vec::new()),
-            ast::NodeKind::Assign(assign) => {
-                (self.assignment(tree, &assign.name, &assign.new_value()), Vec::new())
-            }
+            ast::NodeKind::For(each) => self.for_loop(tree, each),
+            ast::NodeKind::Match(choice) => self.choice(tree, choice),
+            ast::NodeKind::Var(var) => self.var(tree, var),
+            ast::NodeKind::Assign(assign) => self.assignment(tree, &assign.name, &assign.new_value()),
             ast::NodeKind::Condition(condition) => {
-                (NodeKind::Condition(self.typed(Some(tree), condition, &Type::Bool)), Vec::new())
+                NodeKind::Condition(self.typed(Some(tree), condition, &Type::Bool).into())
             }
-            ast::NodeKind::Do(inline) => (self.inline_rust(tree, inline, node.head), Vec::new()),
-            ast::NodeKind::Group(_) | ast::NodeKind::Error => (NodeKind::Error, Vec::new()),
+            ast::NodeKind::Do(inline) => self.inline_rust(tree, inline, node.head),
+            ast::NodeKind::Group(_) | ast::NodeKind::Error => NodeKind::Error,
         };
         (Node { kind, ..node }, children)
     }
@@ -199,13 +148,13 @@ impl<'a> Checker<'a> {
                     node.label.replace(label.clone()).is_some()
                 }
                 ("weight" | "score", Some(value)) => {
-                    node.rating.replace(self.rating(tree, name, value)).is_some()
+                    node.rating.replace(self.rating(tree, name, value).into()).is_some()
                 }
                 _ => {
                     let example = if name == "name" { "\"text\"" } else { "expression" };
                     self.report.error(attribute.span, format!("write this as `#[{name} = {example}]`"));
                     node.rating =
-                        node.rating.take().or((name != "name").then(|| expr::error(attribute.span)));
+                        node.rating.take().or((name != "name").then(|| expr::error(attribute.span).into()));
                     false
                 }
             };
@@ -230,7 +179,7 @@ impl<'a> Checker<'a> {
             Some(Symbol::Tree(callee)) => (NodeKind::Call(callee), Some(LEAF)),
             Some(_) => {
                 let value = ast::Expr { kind: ast::ExprKind::Path(used.path.clone()), span: used.path.span };
-                node.kind = NodeKind::Condition(self.typed(Some(tree), &value, &Type::Bool));
+                node.kind = NodeKind::Condition(self.typed(Some(tree), &value, &Type::Bool).into());
                 return;
             }
             None => {
@@ -326,7 +275,7 @@ impl<'a> Checker<'a> {
         if let Some(span) = self.trees[tree].typed_at[variable].filter(typed_elsewhere) {
             self.report.explain(reported, value.span, span, || format!("`{}` gets its type here", name.text));
         }
-        NodeKind::Assign(variable, value)
+        NodeKind::Assign(variable, value.into())
     }
 
     fn var(&mut self, tree: TreeId, var: &ast::Var) -> NodeKind {
@@ -342,7 +291,7 @@ impl<'a> Checker<'a> {
         if let NodeKind::Assign(_, value) = &kind
             && (value.is_fixed() || matches!(value.kind, crate::model::ExprKind::Error))
         {
-            self.model.trees[tree].variables[variable].initial.get_or_insert_with(|| value.clone());
+            self.model.trees[tree].variables[variable].initial.get_or_insert_with(|| (**value).clone());
         }
         kind
     }
@@ -363,7 +312,7 @@ impl<'a> Checker<'a> {
                 .report
                 .error(list.span, format!("`for` takes a `Vec` or an array, but this is `{}`", list.ty)),
         }
-        NodeKind::For(variable, list)
+        NodeKind::For(variable, list.into())
     }
 
     fn inline_rust(&mut self, tree: TreeId, inline: &ast::Do, keyword: Span) -> NodeKind {

@@ -95,6 +95,7 @@ impl Checker<'_> {
                     _ => (default.parse().map(Value::Signed).ok(), COUNT),
                 };
                 let kind = value.map_or(ExprKind::Error, ExprKind::Value);
+                node.arguments.reserve_exact(1);
                 node.arguments.push(Argument { port: position, value: Expr { kind, ty, span: node.head } });
             }
         }
@@ -151,6 +152,6 @@ impl Checker<'_> {
             }
         }
         arms.push(Vec::new());
-        node.kind = NodeKind::Match(scrutinee, arms);
+        node.kind = NodeKind::Match(scrutinee.into(), arms);
     }
 }

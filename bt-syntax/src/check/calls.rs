@@ -23,9 +23,14 @@ struct Extent {
     refused: bool,
 }
 
+pub(super) struct Calls {
+    pub callees_first: Vec<TreeId>,
+    pub past_a_limit: bool,
+}
+
 impl Checker<'_> {
-    /// Returns the trees with callees first. A call that closes a cycle becomes an `Error` node.
-    pub(super) fn check_calls(&mut self) -> Vec<TreeId> {
+    /// A call that closes a cycle becomes an `Error` node.
+    pub(super) fn check_calls(&mut self) -> Calls {
         let mut visits = vec![Visit::New; self.trees.len()];
         let mut extents = vec![Extent::default(); self.trees.len()];
         let mut order = Vec::new();
@@ -52,7 +57,7 @@ impl Checker<'_> {
                 }
             }
         }
-        order
+        Calls { callees_first: order, past_a_limit: extents.iter().any(|extent| extent.refused) }
     }
 
     fn refuse_cycle(&mut self, path: &[(TreeId, NodeIndex)], callee: TreeId, call: NodeIndex) {

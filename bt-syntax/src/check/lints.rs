@@ -68,7 +68,7 @@ impl Checker<'_> {
             match &node.kind {
                 NodeKind::Condition(value) => usage.read(value),
                 NodeKind::Match(value, arms) => {
-                    [value].into_iter().chain(arms.iter().flatten()).for_each(|value| usage.read(value))
+                    [&**value].into_iter().chain(arms.iter().flatten()).for_each(|value| usage.read(value))
                 }
                 NodeKind::Assign(variable, value) | NodeKind::For(variable, value) => {
                     let mut needs_itself = false;

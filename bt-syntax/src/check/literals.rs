@@ -10,9 +10,7 @@ use crate::types::{IntType, Type, Value};
 /// The type of a literal that nothing else types.
 pub(super) fn natural_type(literal: &Literal) -> Type {
     match literal {
-        Literal::Integer(_, Some(suffix)) | Literal::Float(_, Some(suffix)) => {
-            Type::primitive(suffix).unwrap_or(Type::Unknown)
-        }
+        Literal::Integer(_, Some(suffix)) | Literal::Float(_, Some(suffix)) => (**suffix).clone(),
         Literal::Integer(..) => Type::Int(IntType::I32),
         Literal::Float(..) => Type::F64,
         Literal::Bool(_) => Type::Bool,

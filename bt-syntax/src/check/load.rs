@@ -62,6 +62,8 @@ pub(super) struct Loaded {
     pub incomplete: bool,
     /// Whether a limit was passed, so that the rest was not read.
     pub refused: bool,
+    /// Of all that was read, with each inclusion counted.
+    pub size: Size,
 }
 
 struct Loader<'a> {
@@ -77,7 +79,6 @@ struct Loader<'a> {
     includes_followed: usize,
     /// For each file, what one more inclusion adds.
     sizes: Vec<Size>,
-    total: Size,
     in_macro: bool,
 }
 
@@ -99,7 +100,6 @@ pub(super) fn load(
         includes: Vec::new(),
         includes_followed: 0,
         sizes: Vec::new(),
-        total: Size::default(),
         in_macro,
     };
     let roots: Vec<_> =
@@ -215,11 +215,11 @@ impl Loader<'_> {
     }
 
     fn grow(&mut self, size: Size, span: Span) {
-        self.total.add(size);
-        let excess = if self.in_macro && self.total.nodes > limits::MACRO_NODES {
+        self.loaded.size.add(size);
+        let excess = if self.in_macro && self.loaded.size.nodes > limits::MACRO_NODES {
             Some("there are more nodes than the limit of 20,000 in one macro call")
         } else {
-            self.total.excess()
+            self.loaded.size.excess()
         };
         if let Some(message) = excess.filter(|_| !self.loaded.refused) {
             self.report.error(span, message);

@@ -2,7 +2,8 @@
 //!
 //! The stages, in order: `load` follows includes, `declare` gathers the items, `infer` finds the
 //! variables and their types, `build` makes typed nodes, `calls` checks how trees call each other,
-//! and `aliasing`, `lints` and `generated` check the finished model.
+//! and `aliasing`, `lints` and `generated` check the finished model. A large program is first
+//! measured from its `shape` alone.
 
 mod aliasing;
 mod arguments;
@@ -20,6 +21,7 @@ mod load;
 mod outcomes;
 mod patterns;
 mod scope;
+mod shape;
 mod slips;
 mod undeclared;
 mod unify;
@@ -112,9 +114,13 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
         incomplete: loaded.incomplete,
     };
     checker.declare(loaded);
+    // The macro needs a model even then, and has a far lower limit on nodes.
+    if loaded.size.is_large() && options.purpose != Purpose::Macro && checker.refuse_by_shape() {
+        return (Model::default(), checker.report);
+    }
     checker.infer();
     checker.build();
-    let callees_first = checker.check_calls();
+    let callees_first = checker.check_calls().callees_first;
     checker.check_aliasing(&callees_first);
     checker.lint(&callees_first);
     checker.check_generated_names();

@@ -43,7 +43,7 @@ impl Checker<'_> {
         if !has_wildcard && (!has_error || arms.is_empty()) {
             self.check_coverage(&scrutinee, &covered);
         }
-        NodeKind::Match(scrutinee, arms)
+        NodeKind::Match(scrutinee.into(), arms)
     }
 
     fn pattern(&mut self, pattern: &ast::Expr, ty: &Type) -> Expr {

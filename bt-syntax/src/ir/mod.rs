@@ -172,7 +172,7 @@ pub enum Op<'m> {
         /// The node's id.
         node: u32,
         /// What to do.
-        test: Test<'m>,
+        test: Box<Test<'m>>,
         /// Where yes leads.
         yes: Edge,
         /// Where no leads.
@@ -272,7 +272,7 @@ pub enum ActivityKind<'m> {
     /// `None`. After the call the probe is told, in order of port, of each `inout` and each output that was set.
     Declared(DeclarationId, Vec<Option<Expr<'m>>>),
     /// A built-in node of `controls`.
-    Control(Control<'m>),
+    Control(Box<Control<'m>>),
     /// A leaf written in Rust.
     Do(&'m ast::Do),
     /// A shared subtree, with a variable or a fixed value for each of that unit's lent variables.

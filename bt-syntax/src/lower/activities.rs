@@ -64,7 +64,7 @@ impl<'m> Lowerer<'m> {
             NodeKind::Do(inline) => (ActivityKind::Do(inline), true),
             _ => {
                 let can_run = children.iter().any(|&child| !self.unit.regions[child].points.is_empty());
-                (ActivityKind::Control(control(site)), can_run)
+                (ActivityKind::Control(Box::new(control(site))), can_run)
             }
         };
         self.run(site, kind, children, can_run)
@@ -106,7 +106,7 @@ impl<'m> Lowerer<'m> {
 
 fn control<'m>(site: &Site<'_, 'm>) -> Control<'m> {
     const ONE: Expr<'static> = Expr { kind: ExprKind::Value(&Value::Float(1.0)), ty: &Type::F64 };
-    let written = site.node.children.iter().map(|&child| site.frame.tree.nodes[child].rating.as_ref());
+    let written = site.node.children.iter().map(|&child| site.frame.tree.nodes[child].rating.as_deref());
     let ratings = match written.clone().flatten().next() {
         Some(_) => written.map(|rating| rating.map_or(ONE, |rating| site.frame.expr(rating))).collect(),
         None => Vec::new(),

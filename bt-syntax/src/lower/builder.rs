@@ -61,7 +61,7 @@ impl<'m> Lowerer<'m> {
 
     /// A test whose fault fails the node, beneath which nothing runs.
     pub(super) fn test(&mut self, site: &Site<'_, 'm>, test: Test<'m>, yes: Edge, no: Edge) -> Edge {
-        self.op(Op::Test { node: site.id, test, yes, no, fault: site.exits.failure })
+        self.op(Op::Test { node: site.id, test: test.into(), yes, no, fault: site.exits.failure })
     }
 
     pub(super) fn noted(&mut self, note: Note, edge: Edge) -> Edge {

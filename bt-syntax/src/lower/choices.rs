@@ -50,13 +50,14 @@ impl<'m> Lowerer<'m> {
                 let sides = (Box::new(scrutinee.clone()), Box::new(site.frame.expr(pattern)));
                 let equal =
                     Expr { kind: ExprKind::Binary(Operator::Equal, sides.0, sides.1), ty: &Type::Bool };
-                next = self.op(Op::Test { node, test: Test::Holds(equal), yes: tick, no: next, fault });
+                next =
+                    self.op(Op::Test { node, test: Test::Holds(equal).into(), yes: tick, no: next, fault });
             }
         }
         if arms.len() > 1 && !arms[0].is_empty() {
             return next;
         }
-        self.op(Op::Test { node, test: Test::Evaluate(scrutinee), yes: next, no: next, fault })
+        self.op(Op::Test { node, test: Test::Evaluate(scrutinee).into(), yes: next, no: next, fault })
     }
 
     /// Resumes a child if it is running, and otherwise halts the others and starts it.

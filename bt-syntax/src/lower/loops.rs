@@ -75,7 +75,7 @@ impl<'m> Lowerer<'m> {
     /// A test on whose no or fault a node ends, and halts what runs beneath it.
     fn guard(&mut self, site: &Site<'_, 'm>, test: Test<'m>, yes: Edge, no: Edge) -> Edge {
         let (no, fault) = (self.halt_beneath(site, no), self.halt_beneath(site, site.exits.failure));
-        self.op(Op::Test { node: site.id, test, yes, no, fault })
+        self.op(Op::Test { node: site.id, test: test.into(), yes, no, fault })
     }
 
     pub(super) fn for_loop(&mut self, site: &Site<'_, 'm>) -> Edge {

@@ -23,7 +23,7 @@ impl<'m> Lowerer<'m> {
         let fault = self.halt_beneath(site, site.exits.failure);
         let yes = self.noted(Note::TimedOut(site.id), fault);
         let test = Test::HasPassed(since, site.input(0));
-        let check = self.op(Op::Test { node: site.id, test, yes, no: tick, fault });
+        let check = self.op(Op::Test { node: site.id, test: test.into(), yes, no: tick, fault });
         let resume = self.step(Step::Recall(since), check);
         self.arm(&site.exits, site.ids(), resume);
     }

@@ -26,14 +26,10 @@ impl Parser<'_> {
     }
 
     pub fn operator_at(&self, n: usize) -> Option<Operator> {
-        if !matches!(
-            self.peek(n).kind,
-            TokenKind::Punct('|' | '&' | '=' | '!' | '<' | '>' | '+' | '-' | '*' | '/' | '%')
-        ) {
-            return None;
-        }
+        let TokenKind::Punct(first) = self.peek(n).kind else { return None };
         Operator::ALL
             .into_iter()
+            .filter(|operator| char::from(operator.symbol().as_bytes()[0]) == first)
             .find(|operator| self.symbol_at(n, operator.symbol()))
             .filter(|_| !self.symbol_at(n, "->"))
     }

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use bracetree_syntax::check::{Checked, Options};
-use bracetree_syntax::limits::{FILE_BYTES, MACRO_NODES, NESTING};
+use bracetree_syntax::limits::{EXPANDED_NODES, FILE_BYTES, MACRO_NODES, NESTING};
 
 /// What goes before the levels, opens one, stands innermost, and closes one.
 const NESTS: [[&str; 4]; 14] = [
@@ -86,6 +86,43 @@ fn expanded_nodes_are_counted_and_never_built() {
     assert_eq!(clean(doubling(17)).trees[0].nodes[0].size, (4 << 17) - 2);
     refused(&doubling(30), "limit of 1,000,000");
     refused(&doubling(200), "limit of 1,000,000");
+}
+
+/// A program that is large enough to be measured before it is typed.
+fn large(trees: &str) -> Checked {
+    checked(&format!("{trees}\npub tree ballast = x = [{}]", "1,".repeat(200_001)))
+}
+
+#[test]
+fn a_large_program_is_refused_before_it_is_typed_and_only_past_a_limit() {
+    const FORMS: &str = "tree forms(in n: u8 = 0, in l: Vec<u8> = LIST) = Sequence {
+        var bare  var set = 1;  (A);  !A  A && B || C  n > 1  bare = true  Throttle { var inner: u8  A }
+        if A { B } else if B { var other: u8 } else { C }  if { A B }  while A { B }  for x in l { (leaf) }
+        match n { 0 => A, 1 => { A B } _ => leaf }  Switch (variable <- n, case_1 <- 1) { A B }
+    }
+    tree leaf = A  const LIST: Vec<u8>;";
+    let each = tree(&checked(&format!("tree main = forms\n{FORMS}")).model, "main").nodes[0].size as usize;
+    let with_nodes = |count: usize, last: &str| {
+        let part = 1 + 1 + 100 * each;
+        let (parts, leaves) = ("part ".repeat((count - 2) / part), "A ".repeat((count - 2) % part));
+        let forms = "forms ".repeat(100);
+        large(&format!(
+            "tree main = Sequence {{ {parts} {leaves} {last} }} tree part = Sequence {{ {forms} }} {FORMS}"
+        ))
+    };
+    assert_eq!(tree(&clean(with_nodes(EXPANDED_NODES, "A")), "main").nodes[0].size as usize, EXPANDED_NODES);
+    refused(&with_nodes(EXPANDED_NODES + 1, "Unknown"), "limit of 1,000,000");
+
+    let with_levels = |count: usize, last: &str| {
+        let half = count / 2;
+        let outer = nest(["tree main = ", "if A { ", "inner", " }"], half);
+        large(&(outer + &nest([" tree inner = ", "while A { ", last, " }"], count - half)))
+    };
+    reports(&with_levels(NESTING, "A"), &[]);
+    refused(&with_levels(NESTING + 1, "Unknown"), "limit of 256 levels");
+
+    let cycle = large("tree main = Unknown && main");
+    assert_eq!(cycle.diagnostics.len(), 2, "{}", cycle.render(false));
 }
 
 #[test]

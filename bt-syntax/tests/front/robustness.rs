@@ -34,10 +34,12 @@ fn survives(text: &str, infer: bool) -> Checked {
             NodeKind::Condition(value)
             | NodeKind::Assign(_, value)
             | NodeKind::For(_, value)
-            | NodeKind::Match(value, _) => Some(value),
+            | NodeKind::Match(value, _) => Some(&**value),
             _ => None,
         };
-        for value in node.arguments.iter().map(|argument| &argument.value).chain(own).chain(&node.rating) {
+        for value in
+            node.arguments.iter().map(|argument| &argument.value).chain(own).chain(node.rating.as_deref())
+        {
             value.walk(&mut |part| {
                 assert!(!matches!(part.kind, ExprKind::Error), "a silent error in:\n{text}")
             });
