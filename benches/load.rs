@@ -1,4 +1,4 @@
-//! The time from text to a first agent, for trees of several sizes and shapes.
+//! The time from text to a first agent, for trees of several sizes and shapes, and the time to refuse a huge one.
 
 use std::fmt::Write;
 use std::hint::black_box;
@@ -48,6 +48,38 @@ fn time(text: &str) -> (usize, Duration, Duration) {
     (0..ROUNDS).map(load).reduce(|a, b| (a.0, a.1.min(b.1), a.2.min(b.2))).unwrap()
 }
 
+/// Texts that pass a limit. The last three fill a file, and must be read far before that shows.
+fn past_a_limit() -> [(&'static str, String); 4] {
+    let filled = |child: &str| format!("Sequence {{{}}}", child.repeat(((16 << 20) - 100) / child.len()));
+    let doubling = (0..30).fold(String::from("tree main = t0 tree t30 = Shoot\n"), |mut text, n| {
+        writeln!(text, "tree t{n} = t{0} && t{0}", n + 1).unwrap();
+        text
+    });
+    [
+        ("a subtree that doubles 30 times", doubling),
+        ("16 MiB of leaves", format!("tree main = {}", filled("Shoot "))),
+        ("16 MiB of expressions", format!("tree main = {}", filled(&format!("{}a>1 ", "a+".repeat(200))))),
+        (
+            "16 MiB of bindings, called twice",
+            format!("tree main = t && t tree t = {}", filled("Walk(to<-a,speed<-b) ")),
+        ),
+    ]
+}
+
+fn refusals() {
+    println!("\n| Refused | ms, slowest of 3 |\n|---|--:|");
+    for (name, text) in past_a_limit() {
+        let refuse = |_| {
+            let start = Instant::now();
+            let error = GuardProgram::parse(black_box(&text)).unwrap_err();
+            let time = start.elapsed();
+            assert!(error.to_string().contains("than the limit"), "{name} is refused for another reason");
+            time
+        };
+        println!("| {name} | {:.1} |", (0..3).map(refuse).max().unwrap().as_secs_f64() * 1e3);
+    }
+}
+
 fn main() {
     println!(
         "| Shape | Nodes | ms | ÷ a tenth of the nodes | ms with the description |\n|---|--:|--:|--:|--:|"
@@ -61,4 +93,5 @@ fn main() {
             println!("| {name} | {nodes} | {time:.1} | {} | {described:.1} |", ratio.unwrap_or_default());
         }
     }
+    refusals();
 }
