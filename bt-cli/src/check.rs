@@ -129,7 +129,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let errors = seen.iter().filter(|record| record.severity == "error").count();
     let warnings = seen.len() - errors;
     if !args.json && !seen.is_empty() {
-        output::message(&format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
+        output::message(&format!(
+            "{}, {}",
+            output::counted(errors, "error"),
+            output::counted(warnings, "warning")
+        ));
     }
     if errors > 0 || warnings > 0 && args.deny_warnings { Err(Failure::Reported) } else { printed }
 }
@@ -139,8 +143,4 @@ fn check_file(path: &Path, reader: &Reader, args: &Args) -> Result<Vec<Record>, 
     let purpose = if args.typed || input::is_rust(&source) { Purpose::Macro } else { Purpose::Tool };
     let loaded = reader.load(source, purpose, &mut Disk)?;
     Ok(loaded.diagnostics().map(|(sources, found)| Record::new(sources, found, !args.json)).collect())
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,12 +3,15 @@
 use crate::convert::{self, Converted, Format};
 use crate::{Failure, output};
 use bracetree_syntax::check::{self, Checked, Input, Purpose};
-use bracetree_syntax::diagnostic::{Diagnostic, nearest};
+use bracetree_syntax::diagnostic::{Diagnostic, listed_up_to, nearest};
 use bracetree_syntax::files::{self, Disk, Files};
 use bracetree_syntax::lexer;
 use bracetree_syntax::model::{Model, NodeKind, TreeId};
 use bracetree_syntax::source::{Source, Sources};
 use std::path::{Path, PathBuf};
+
+/// The most names that a message offers.
+const MOST_CHOICES: usize = 20;
 
 /// The flags of every command that reads a tree.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -165,10 +168,8 @@ impl Options {
         let mut loaded = self.reader(&mut Disk)?.load(read(path)?, Purpose::Tool, &mut Disk)?;
         loaded.report()?;
         let tree = convert::converted_name(tree, &loaded.conversions);
-        let wanted = |checked: &Checked| checked.model.tree_named(tree.unwrap_or("main")).is_some();
-        let programs = &mut loaded.programs;
-        let with_trees = || programs.iter().position(|checked| !checked.model.trees.is_empty());
-        let checked = programs.swap_remove(programs.iter().position(wanted).or_else(with_trees).unwrap_or(0));
+        let chosen = loaded.choose_program(tree).ok_or(Failure::Reported)?;
+        let checked = loaded.programs.swap_remove(chosen);
         let root = choose_tree(&checked.model, tree)?;
         Ok((checked, root))
     }
@@ -213,6 +214,15 @@ fn converted_input(name: &str, converted: &Converted) -> Option<Input> {
 }
 
 impl Loaded {
+    /// The index of the program that has the tree, or else any tree, or else of the first.
+    pub fn choose_program(&self, tree: Option<&str>) -> Option<usize> {
+        let first =
+            |fits: &dyn Fn(&Model) -> bool| self.programs.iter().position(|checked| fits(&checked.model));
+        first(&|model| model.tree_named(tree.unwrap_or("main")).is_some())
+            .or_else(|| first(&|model| !model.trees.is_empty()))
+            .or_else(|| first(&|_| true))
+    }
+
     /// Every error and warning, with the texts that it points into.
     pub fn diagnostics(&self) -> impl Iterator<Item = (&Sources, &Diagnostic)> {
         let converted = self.conversions.iter().map(|done| (&done.sources, &done.diagnostics));
@@ -249,7 +259,10 @@ pub fn choose_tree(model: &Model, name: Option<&str>) -> Result<TreeId, Failure>
     Err(Failure::Fault(match (name, &roots[..]) {
         (None, &[only]) => return Ok(only),
         (_, []) => "the file has no tree".to_owned(),
-        (None, _) => format!("no tree is named `main`; choose one with `--tree`: {}", listed(names())),
+        (None, _) => format!(
+            "no tree is named `main`; choose one with `--tree`: {}",
+            listed_up_to(MOST_CHOICES, names())
+        ),
         (Some(name), _) => unknown("tree", name, names()),
     }))
 }
@@ -259,13 +272,7 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> 
     let advice = match nearest(name, known.clone()) {
         Some(near) => format!("; did you mean `{near}`?"),
         None if known.clone().next().is_none() => String::new(),
-        None => format!("; choose from {}", listed(known)),
+        None => format!("; choose from {}", listed_up_to(MOST_CHOICES, known)),
     };
     format!("there is no {what} named `{name}`{advice}")
-}
-
-fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    const MOST: usize = 20;
-    let quoted = |(index, name)| if index < MOST { format!("`{name}`") } else { "…".to_owned() };
-    names.take(MOST + 1).enumerate().map(quoted).collect::<Vec<_>>().join(", ")
 }

@@ -94,3 +94,8 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub fn json_line(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("the commands' records have only strings as keys") + "\n"
 }
+
+/// A count and its noun, such as `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

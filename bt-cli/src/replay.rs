@@ -1,9 +1,9 @@
 //! `bt replay`.
 
-use crate::{Failure, edit, output};
+use crate::{Failure, edit, input, output};
 use bracetree_live::{Ending, Recording, RecordingError};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Show a recording in the browser
@@ -26,7 +26,7 @@ pub struct Args {
 
 /// Runs `bt replay`.
 pub fn run(Args { file, port, no_open }: Args) -> Result<(), Failure> {
-    let (recording, name) = if file == Path::new("-") {
+    let (recording, name) = if input::is_stdin(&file) {
         (Recording::read(io::stdin().lock()), "stdin".to_owned())
     } else {
         (Recording::open(&file), file.display().to_string())
@@ -58,12 +58,15 @@ fn refusal(error: &RecordingError) -> Failure {
 }
 
 fn summary(recording: &Recording) -> String {
-    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let ticks = recording.ticks().filter(|tick| tick.status().is_some()).count();
     let ending = match recording.ending() {
         Ending::CutOff => ", up to where it is cut off",
         Ending::Full | Ending::Rotated => ", up to its size limit",
         _ => "",
     };
-    format!("{} of {}{ending}", count(ticks, "tick"), count(recording.agents().len(), "agent"))
+    format!(
+        "{} of {}{ending}",
+        output::counted(ticks, "tick"),
+        output::counted(recording.agents().len(), "agent")
+    )
 }

@@ -64,9 +64,9 @@ impl Simulation {
     /// # Errors
     /// The program's first error, or that the tree is too large to expand.
     pub fn new(checked: &Checked, tree: TreeId) -> Result<Self, Diagnostic> {
-        let model = Arc::new(checked.model.clone());
         let error = checked.diagnostics.iter().find(|found| found.is_error()).cloned();
-        error.or_else(|| admit::oversized(&model)).map_or(Ok(()), Err)?;
+        error.or_else(|| admit::oversized(&checked.model)).map_or(Ok(()), Err)?;
+        let model = Arc::new(checked.model.clone());
         let enum_named = |name: &str| model.enums.iter().position(|known| known.name.text == name);
         let constants = model.constants.iter().map(|constant| Some(stand_in(&constant.ty, &enum_named)));
         let catalog = Catalog { constants: constants.collect(), ..Catalog::default() };

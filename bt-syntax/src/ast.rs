@@ -1,5 +1,6 @@
 //! The syntax tree: what was written, with comments, and with `Error` in the places that did not parse.
 
+use crate::lexer::{Dialect, Lexer, TokenKind};
 use crate::source::Span;
 use crate::types;
 
@@ -601,6 +602,28 @@ impl Operator {
 }
 
 impl Node {
+    /// This node and what stands in each of its pairs of parentheses, outermost first.
+    pub fn layers(&self) -> impl Iterator<Item = &Node> {
+        std::iter::successors(Some(self), |node| match &node.kind {
+            NodeKind::Group(inner) => Some(&**inner),
+            _ => None,
+        })
+    }
+
+    /// The node inside any parentheses.
+    pub fn ungrouped(&self) -> &Node {
+        self.layers().last().unwrap_or(self)
+    }
+
+    /// Its first token after its attributes, in the text of its file.
+    pub fn first_token(&self, text: &str) -> Span {
+        let after_attributes = self.attributes.iter().map(|attribute| attribute.span.end).max();
+        let rest = Span { start: after_attributes.unwrap_or(self.span.start), ..self.span }.range();
+        (text.get(rest.clone()).map(|_| Lexer::new(self.span.file, text, rest, Dialect::File)))
+            .and_then(|mut tokens| tokens.find(|token| token.kind != TokenKind::Comment))
+            .map_or(self.span, |token| token.span)
+    }
+
     /// The nodes written directly inside this one, in order, with those of its blocks.
     pub fn children(&self) -> Vec<&Node> {
         let mut children = Vec::new();

@@ -274,9 +274,13 @@ pub(crate) fn brief(text: &str) -> Cow<'_, str> {
 
 /// Names in backticks, joined by commas, and cut short if there are many.
 pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST: usize = 12;
-    let mut quoted: Vec<_> = names.into_iter().take(MOST + 1).map(|name| format!("`{name}`")).collect();
-    if let Some(last) = quoted.get_mut(MOST) {
+    listed_up_to(12, names)
+}
+
+/// Names in backticks, joined by commas, with `…` for those after the first `most`.
+pub fn listed_up_to<'a>(most: usize, names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut quoted: Vec<_> = names.into_iter().take(most + 1).map(|name| format!("`{name}`")).collect();
+    if let Some(last) = quoted.get_mut(most) {
         "…".clone_into(last);
     }
     quoted.join(", ")

@@ -64,6 +64,16 @@ pub fn continues_word(c: char) -> bool {
     unicode_ident::is_xid_continue(c)
 }
 
+/// Whether a text is one word.
+pub fn is_word(text: &str) -> bool {
+    text.starts_with(starts_word) && text.chars().all(continues_word)
+}
+
+/// Whether a text is a word that can name something, which `_` cannot.
+pub fn is_name(text: &str) -> bool {
+    is_word(text) && text != "_"
+}
+
 impl<'a> Lexer<'a> {
     /// Lexes `range` of `text`. Spans count from the start of `text`.
     pub fn new(file: FileId, text: &'a str, range: Range<usize>, dialect: Dialect) -> Self {

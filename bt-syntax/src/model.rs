@@ -162,6 +162,12 @@ pub struct Tree {
     pub needs_random: bool,
 }
 
+/// The namespaces that a path such as `red::main` or `red::` lies in, innermost first: `red::`, then the empty one.
+pub fn namespaces(path: &str) -> impl Iterator<Item = &str> {
+    let ends = (2..=path.len()).rev().filter(|&end| path.as_bytes()[..end].ends_with(b"::"));
+    ends.chain([0]).map(|end| &path[..end])
+}
+
 /// A variable of a tree.
 #[derive(Clone, Debug)]
 pub struct Variable {

@@ -2,7 +2,7 @@
 
 use super::{Converted, Format};
 use crate::{Failure, input, output};
-use bracetree_syntax::check::{Checked, Purpose};
+use bracetree_syntax::check::Purpose;
 use bracetree_syntax::files::Disk;
 use std::path::PathBuf;
 
@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let loaded = args.input.reader(&mut Disk)?.load(source, Purpose::Tool, &mut Disk)?;
     loaded.report()?;
     let tree = super::converted_name(args.tree.as_deref(), &loaded.conversions);
-    let program = choose_program(&loaded.programs, tree).ok_or(Failure::Reported)?;
+    let program = &loaded.programs[loaded.choose_program(tree).ok_or(Failure::Reported)?];
     let Converted { text, sources, diagnostics, .. } = super::export(program, to, tree);
     diagnostics.iter().for_each(|diagnostic| output::diagnostic(&sources, diagnostic));
     let text = text.ok_or(Failure::Reported)?;
@@ -55,11 +55,4 @@ pub fn run(args: Args) -> Result<(), Failure> {
         output::message("note: only one of the file's `behavior_tree!` calls is converted");
     }
     output::write(args.output.as_deref(), &text)
-}
-
-/// Of a Rust file's macro calls, the one with the tree, or else with any tree.
-fn choose_program<'a>(programs: &'a [Checked], tree: Option<&str>) -> Option<&'a Checked> {
-    let has_tree = |checked: &&Checked| checked.model.tree_named(tree.unwrap_or("main")).is_some();
-    let has_any = |checked: &&Checked| !checked.model.trees.is_empty();
-    programs.iter().find(has_tree).or_else(|| programs.iter().find(has_any)).or(programs.first())
 }

@@ -168,7 +168,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn kind(&self) -> Option<&'a NodeKind> {
-        self.node().map(|node| &ungrouped(node).kind)
+        self.node().map(|node| &node.ungrouped().kind)
     }
 
     pub fn span(&self) -> Span {
@@ -189,52 +189,28 @@ pub fn trees(file: &ast::File) -> impl Iterator<Item = &ast::TreeDef> {
     file.items.iter().filter_map(|item| if let ItemKind::Tree(tree) = &item.kind { Some(tree) } else { None })
 }
 
-/// A node and what stands in each pair of parentheses around it, outermost first.
-pub fn layers(node: &ast::Node) -> impl Iterator<Item = &ast::Node> {
-    std::iter::successors(Some(node), |node| match &node.kind {
-        NodeKind::Group(inner) => Some(&**inner),
-        _ => None,
-    })
-}
-
-pub fn ungrouped(node: &ast::Node) -> &ast::Node {
-    layers(node).last().unwrap_or(node)
-}
-
 pub fn attribute<'a>(node: &'a ast::Node, name: &str) -> Option<&'a ast::Attribute> {
-    layers(node).flat_map(|layer| &layer.attributes).find(|attribute| attribute.name.text == name)
+    node.layers().flat_map(|layer| &layer.attributes).find(|attribute| attribute.name.text == name)
 }
 
 /// The text that stands for a node without children, or for what a `for` or `match` goes by.
 pub fn formula(node: &ast::Node, text: &str) -> Option<Span> {
-    let node = ungrouped(node);
+    let node = node.ungrouped();
     match &node.kind {
         NodeKind::For(each) => Some(each.variable.span.to(each.list.span)),
         NodeKind::Match(choice) => Some(choice.scrutinee.span),
         NodeKind::Use(used) if used.parens.is_none() && used.block.is_none() => Some(used.path.span),
         NodeKind::Var(_) | NodeKind::Assign(_) | NodeKind::Condition(_) => {
-            Some(Span { start: first_token(node, text).start, ..node.span })
+            Some(Span { start: node.first_token(text).start, ..node.span })
         }
         _ => None,
     }
 }
 
-/// A node's first token after its attributes.
-pub fn first_token(node: &ast::Node, text: &str) -> Span {
-    let start = node.attributes.iter().map(|attribute| attribute.span.end).max().unwrap_or(node.span.start);
-    let rest = text.get(start as usize..node.span.end as usize).unwrap_or_default();
-    let token = super::document::lex(rest).find(|token| !super::document::is_comment(token));
-    token.map_or(node.span, |token| Span {
-        start: start + token.span.start,
-        end: start + token.span.end,
-        ..node.span
-    })
-}
-
 fn slots(syntax: Syntax<'_>) -> Vec<Slot<'_>> {
     let node = match syntax {
         Syntax::Tree(tree) => return vec![Slot::Root(&tree.root)],
-        Syntax::Node(node) => ungrouped(node),
+        Syntax::Node(node) => node.ungrouped(),
     };
     match &node.kind {
         NodeKind::Use(used) => {

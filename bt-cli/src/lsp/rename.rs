@@ -6,7 +6,7 @@ use super::occurrences::{self, Occurrence, Occurrences};
 use super::summary::dialect;
 use super::workspace::{Drafts, Workspace};
 use bracetree_syntax::ast::{Direction, ItemKind, NodeKind};
-use bracetree_syntax::lexer::{Lexer, continues_word, starts_word};
+use bracetree_syntax::lexer::{Lexer, is_name};
 use bracetree_syntax::model::Symbol;
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
@@ -32,7 +32,7 @@ pub fn rename(workspace: &mut Workspace, params: &RenameParams) -> Answer<Worksp
     let Some(cursor) = workspace.cursor(&params.text_document_position) else { return Ok(None) };
     let Some(found) = occurrences::find(workspace, &cursor) else { return Ok(None) };
     let name = params.new_name.strip_prefix("r#").unwrap_or(&params.new_name);
-    if !name.starts_with(starts_word) || !name.chars().all(continues_word) || name == "_" {
+    if !is_name(name) {
         return Err(format!("`{}` is not a name: use letters, digits and `_`", params.new_name));
     }
     let mut old = "";

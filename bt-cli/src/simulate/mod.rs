@@ -107,11 +107,6 @@ impl Simulation {
         self.scripts.set_named(self.agent.description(), name, script)
     }
 
-    /// Scripts one leaf, whatever script its name or label has.
-    pub fn script_node(&mut self, id: u32, script: Vec<Status>) -> Result<(), String> {
-        self.scripts.set_node(self.agent.description(), id, script)
-    }
-
     /// Sets one of the root tree's variables to a literal. A string needs no quotes.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
         self.agent.set(name, text)

@@ -25,7 +25,6 @@ pub fn parse(letters: &str) -> Option<Vec<Status>> {
 enum ChosenBy {
     Name,
     Label,
-    Id,
 }
 
 #[derive(Clone)]
@@ -58,11 +57,6 @@ impl Scripts {
         let known: BTreeSet<_> =
             leaves().flat_map(|leaf| leaf.label().into_iter().chain([leaf.title()])).collect();
         Err(input::unknown("leaf", name, known.iter().copied()))
-    }
-
-    pub fn set_node(&mut self, tree: Description, id: u32, script: Vec<Status>) -> Result<(), String> {
-        let leaf = tree.node(NodeId::new(id)).filter(|node| node.kind() == NodeKind::Leaf);
-        self.set(&[(leaf.ok_or(format!("node {id} is not one of your leaves"))?, ChosenBy::Id)], script)
     }
 
     fn set(&mut self, leaves: &[(Node, ChosenBy)], script: Vec<Status>) -> Result<(), String> {

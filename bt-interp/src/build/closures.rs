@@ -1,6 +1,5 @@
 //! Running a tree whose leaves are closures.
 
-use super::text::is_word;
 use super::{Halt, Head, Node, Sources, Tick};
 use crate::admit;
 use crate::code::BUILT_IN;
@@ -14,6 +13,7 @@ use bracetree_syntax::builtin::Builtin;
 use bracetree_syntax::check::{Input, Options, Purpose, check};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Disk;
+use bracetree_syntax::lexer::is_word;
 use bracetree_syntax::model::{Model, NodeKind};
 use bracetree_syntax::source::Source;
 use std::collections::HashSet;

@@ -1,7 +1,7 @@
 //! A built node as text. What is no name or literal is written as a string, for the checker to refuse.
 
 use super::{Head, Node};
-use bracetree_syntax::lexer::{continues_word, starts_word};
+use bracetree_syntax::lexer::is_word;
 use bracetree_syntax::literal::duration_text;
 use std::borrow::Cow;
 use std::fmt;
@@ -39,10 +39,6 @@ fn literal(value: impl fmt::Debug) -> String {
 /// `NaN` and `inf` would be read as names.
 fn float(value: impl Into<f64> + Copy + fmt::Debug) -> String {
     if value.into().is_finite() { literal(value) } else { literal(literal(value)) }
-}
-
-pub(super) fn is_word(text: &str) -> bool {
-    text.starts_with(starts_word) && text.chars().all(continues_word)
 }
 
 pub(super) fn name(text: &str) -> Cow<'_, str> {

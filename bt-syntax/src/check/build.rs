@@ -67,16 +67,15 @@ impl<'a> Checker<'a> {
         children
     }
 
-    fn node(&mut self, tree: TreeId, mut syntax: &'a ast::Node, rating: Rating) -> (Node, Vec<Child<'a>>) {
+    fn node(&mut self, tree: TreeId, syntax: &'a ast::Node, rating: Rating) -> (Node, Vec<Child<'a>>) {
         let mut node = blank(syntax.span);
-        loop {
-            self.node_attributes(tree, &mut node, &syntax.attributes, rating);
-            let ast::NodeKind::Group(inner) = &syntax.kind else { break };
-            syntax = inner;
+        for layer in syntax.layers() {
+            self.node_attributes(tree, &mut node, &layer.attributes, rating);
         }
+        let syntax = syntax.ungrouped();
         node.head = match &syntax.kind {
             ast::NodeKind::Use(used) => used.path.span,
-            _ => self.first_token(syntax),
+            _ => syntax.first_token(self.sources[syntax.span.file].text()),
         };
         if rating == Some("score") && node.rating.is_none() {
             let error = Diagnostic::error(node.head, "a child of Utility needs a score");
@@ -120,16 +119,6 @@ impl<'a> Checker<'a> {
             ast::NodeKind::Group(_) | ast::NodeKind::Error => NodeKind::Error,
         };
         (Node { kind, ..node }, children)
-    }
-
-    fn first_token(&self, syntax: &ast::Node) -> Span {
-        let start =
-            syntax.attributes.iter().map(|attribute| attribute.span.end).max().unwrap_or(syntax.span.start);
-        let range = start as usize..syntax.span.end as usize;
-        let text = self.sources[syntax.span.file].text();
-        crate::lexer::Lexer::new(syntax.span.file, text, range, crate::lexer::Dialect::File)
-            .find(|token| token.kind != crate::lexer::TokenKind::Comment)
-            .map_or(syntax.span, |token| token.span)
     }
 
     fn node_attributes(&mut self, tree: TreeId, node: &mut Node, written: &[ast::Attribute], rating: Rating) {

@@ -4,7 +4,7 @@ use super::{Checker, slips};
 use crate::ast::{self, Path, TypeKind};
 use crate::builtin::{BUILTINS, Builtin};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::model::{DeclarationId, Enum, Symbol, TreeId};
+use crate::model::{DeclarationId, Enum, Symbol, TreeId, namespaces};
 use crate::types::Type;
 use std::collections::{HashMap, HashSet};
 
@@ -22,12 +22,6 @@ pub(super) struct Names {
     pub undeclared: HashSet<String>,
 }
 
-/// A namespace and those around it, innermost first.
-fn enclosing(namespace: &str) -> impl Iterator<Item = &str> {
-    let ends = (2..=namespace.len()).rev().filter(|&end| namespace.as_bytes()[..end].ends_with(b"::"));
-    ends.chain([0]).map(|end| &namespace[..end])
-}
-
 /// Whether a name has neither ports nor children.
 pub(super) fn is_bare(used: &ast::Use) -> bool {
     used.parens.is_none() && used.block.is_none()
@@ -43,7 +37,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn user_node(&self, tree: TreeId, name: &str) -> Option<Symbol> {
-        enclosing(&self.trees[tree].namespace)
+        namespaces(&self.trees[tree].namespace)
             .find_map(|namespace| match namespace {
                 "" => self.names.trees.get(name),
                 _ => self.names.trees.get(&format!("{namespace}{name}")),
@@ -82,7 +76,7 @@ impl Checker<'_> {
                 .report
                 .push(Diagnostic::error(used.path.span, format!("unknown node `{name}`")).help(help));
         }
-        let trees = enclosing(&facts.namespace).flat_map(|namespace| {
+        let trees = namespaces(&facts.namespace).flat_map(|namespace| {
             self.model.trees.iter().filter_map(move |other| other.path.strip_prefix(namespace))
         });
         let candidates = (self.model.declarations.iter().map(|declaration| declaration.name.text.as_str()))

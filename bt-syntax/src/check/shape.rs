@@ -124,10 +124,8 @@ impl Checker<'_> {
         }
     }
 
-    fn blank_or_call(&self, tree: TreeId, mut syntax: &ast::Node) -> Node {
-        while let ast::NodeKind::Group(inner) = &syntax.kind {
-            syntax = inner;
-        }
+    fn blank_or_call(&self, tree: TreeId, syntax: &ast::Node) -> Node {
+        let syntax = syntax.ungrouped();
         if let ast::NodeKind::Use(used) = &syntax.kind
             && let Some(Symbol::Tree(callee)) = self.user_node(tree, &used.path.key())
         {

@@ -28,16 +28,9 @@ pub(super) fn foreign_word(word: &str) -> Option<&'static str> {
     })
 }
 
-fn ungrouped(mut node: &ast::Node) -> &ast::Node {
-    while let NodeKind::Group(inner) = &node.kind {
-        node = inner;
-    }
-    node
-}
-
 /// The name that an assignment or a comparison starts with.
 fn leading_name(node: &ast::Node) -> Option<&ast::Name> {
-    match &ungrouped(node).kind {
+    match &node.ungrouped().kind {
         NodeKind::Assign(assign) => Some(&assign.name),
         NodeKind::Condition(condition) => match &condition.kind {
             ExprKind::Binary(_, left, _) => match &left.kind {
@@ -59,7 +52,7 @@ impl Checker<'_> {
         let value = if port.direction == Direction::In { "value" } else { "variable" };
         let node = used.path.key();
         let error = Diagnostic::error(
-            ungrouped(next).span,
+            next.ungrouped().span,
             format!("this does not bind the port `{}` of `{node}`", name.text),
         );
         let help = format!("write `{node} ({} {} {value})`", name.text, port.direction.arrow());
@@ -156,7 +149,7 @@ impl Checker<'_> {
 
     /// Warns of `if (x = 3)`.
     pub(super) fn lint_assigning_condition(&mut self, tree: TreeId, condition: &ast::Node) {
-        let condition = ungrouped(condition);
+        let condition = condition.ungrouped();
         if let NodeKind::Assign(assign) = &condition.kind
             && assign.operator.is_none()
             && !matches!(assign.value.kind, ExprKind::Binary(..))

@@ -75,6 +75,11 @@ fn format_range(
     }
 }
 
+/// A path such as `red::main`, with each of its names as [`name`] writes it.
+pub fn path(path: &str) -> String {
+    path.split("::").map(name).collect::<Vec<_>>().join("::")
+}
+
 /// The string literal whose value is `value`.
 pub fn string(value: &str) -> String {
     format!("{value:?}")

@@ -1,6 +1,6 @@
 //! The C++ types in node models, and their Rust twins.
 
-use bracetree_syntax::lexer::{continues_word, starts_word};
+use bracetree_syntax::lexer::is_name;
 use bracetree_syntax::names::upper_camel_case;
 use bracetree_syntax::types::Type;
 
@@ -60,7 +60,7 @@ pub fn to_rust(cpp: &str) -> Option<Type> {
 }
 
 fn is_identifier(word: &str) -> bool {
-    word.starts_with(starts_word) && word.chars().all(continues_word) && !matches!(word, "_" | "dyn")
+    is_name(word) && word != "dyn"
 }
 
 fn arguments(list: &str) -> Vec<&str> {

@@ -5,7 +5,7 @@ use super::draft::{Splice, Step};
 use super::properties::{one_line, set_item};
 use crate::edit::document::Document;
 use bracetree_syntax::ast::{self, ItemKind};
-use bracetree_syntax::lexer::{continues_word, starts_word};
+use bracetree_syntax::lexer::is_name;
 use bracetree_syntax::model::Model;
 use bracetree_syntax::print;
 
@@ -33,7 +33,7 @@ pub struct Declaration {
 
 fn identifier(name: &str) -> Result<String, Refusal> {
     let name = name.trim();
-    if name.starts_with(starts_word) && name.chars().all(continues_word) && name != "_" {
+    if is_name(name) {
         return Ok(print::name(name));
     }
     Err(format!("`{name}` is not a name: use letters, digits and `_`, and start with a letter"))

@@ -10,7 +10,7 @@ mod structure;
 mod tests;
 
 use super::document::Document;
-use super::shape::{self, Id, Shape, Syntax};
+use super::shape::{Id, Shape, Syntax};
 use bracetree_syntax::model::Model;
 use draft::Draft;
 use snippet::Snippet;
@@ -74,7 +74,7 @@ pub fn apply(document: Document, model: &Model, edit: &Edit) -> Result<Edited, R
     }
     let (shape, range) = (draft.shape(), draft.selection.clone().unwrap_or_default());
     let is_inside = |&id: &Id| {
-        let inner = shape.entries[id].node().map(|node| shape::ungrouped(node).span.range());
+        let inner = shape.entries[id].node().map(|node| node.ungrouped().span.range());
         inner.is_some_and(|inner| range.start <= inner.start && inner.end <= range.end)
     };
     let selection = shape.topmost((0..shape.entries.len()).filter(is_inside));

@@ -69,7 +69,7 @@ pub fn set(document: &Document, shape: &Shape, id: Id, property: &Property) -> R
         };
         set_attribute(document, node, name, value, enclosure)
     };
-    let splices = match (property, &shape::ungrouped(node).kind) {
+    let splices = match (property, &node.ungrouped().kind) {
         (Property::Name { text }, NodeKind::Use(used)) => {
             vec![Splice::replace(used.path.span.range(), one_line(text)?)]
         }

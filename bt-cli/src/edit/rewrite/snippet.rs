@@ -117,7 +117,7 @@ pub fn bare<'a>(document: &Document, node: &'a ast::Node) -> &'a ast::Node {
         }
         _ => true,
     };
-    shape::layers(node).find(is_bare).unwrap_or(node)
+    node.layers().find(is_bare).unwrap_or(node)
 }
 
 fn is_tight(node: &ast::Node) -> bool {

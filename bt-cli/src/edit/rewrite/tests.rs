@@ -1,5 +1,6 @@
 use super::*;
 use crate::edit::document::{is_comment, lex};
+use crate::edit::shape::Entry;
 use bracetree_syntax::check::{self, Input};
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::source::Source;
@@ -25,9 +26,8 @@ fn edit(text: &str, edit: Value) -> String {
 /// The innermost node whose text starts where `start` first does.
 fn id(text: &str, start: &str) -> Id {
     let (document, offset) = (Document::new(text.to_owned()), text.find(start).unwrap());
-    let starts = |entry: &shape::Entry| {
-        entry.node().is_some_and(|node| shape::ungrouped(node).span.range().start == offset)
-    };
+    let starts =
+        |entry: &Entry| entry.node().is_some_and(|node| node.ungrouped().span.range().start == offset);
     Shape::of(&document).entries.iter().rposition(starts).unwrap()
 }
 

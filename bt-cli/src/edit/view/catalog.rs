@@ -219,7 +219,7 @@ fn subtree(model: &Model, tree: &Tree) -> Template {
         kind: Kind::Subtree,
         own: true,
         doc: doc(&tree.docs),
-        text: tree.path.split("::").map(print::name).collect::<Vec<_>>().join("::"),
+        text: print::path(&tree.path),
         ports: tree.parameters.iter().map(|port| own_port(model, port)).collect(),
         ..Template::default()
     }

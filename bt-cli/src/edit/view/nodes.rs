@@ -3,7 +3,7 @@
 use super::catalog::{Kind, Template, capacity};
 use crate::edit::shape::{self, Entry, HOLE, Id, Syntax};
 use bracetree_syntax::ast::{self, ExprKind, Literal, NodeKind};
-use bracetree_syntax::model::{Model, Tree};
+use bracetree_syntax::model::{Model, Tree, namespaces};
 use bracetree_syntax::source::Span;
 use serde::Serialize;
 use std::collections::HashMap;
@@ -113,7 +113,7 @@ impl Context<'_> {
     }
 
     fn node(&self, outer: &ast::Node) -> Node {
-        let inner = shape::ungrouped(outer);
+        let inner = outer.ungrouped();
         let value = |name| shape::attribute(outer, name)?.value.as_ref();
         let formula = shape::formula(inner, self.text).map(|span| self.text(span));
         let written = formula.clone().unwrap_or_default();
@@ -126,7 +126,7 @@ impl Context<'_> {
             weight: value("weight").map(|value| self.text(value.span)),
             score: value("score").map(|value| self.text(value.span)),
             has_arms: matches!(inner.kind, NodeKind::Match(_)),
-            head: shape::first_token(inner, self.text),
+            head: inner.first_token(self.text),
             ..Node::default()
         };
         let (kind, title, form) = match &inner.kind {
@@ -155,7 +155,7 @@ impl Context<'_> {
     fn used(&self, used: &ast::Use, base: Node) -> Node {
         let title = used.path.text();
         let path = self.tree.map_or("", |tree| &tree.path);
-        let mut namespaces = path.rmatch_indices("::").map(|(at, _)| &path[..at + 2]).chain([""]);
+        let mut namespaces = namespaces(path);
         let template =
             namespaces.find_map(|namespace| self.by_name.get(&*format!("{namespace}{title}")).copied());
         let is_variable = base.formula.is_some()
@@ -185,7 +185,7 @@ impl Context<'_> {
     }
 
     fn pin_labels(&self, node: &ast::Node) -> Vec<String> {
-        match &shape::ungrouped(node).kind {
+        match &node.ungrouped().kind {
             NodeKind::If(_) => ["condition", "true", "false"].map(String::from).into(),
             NodeKind::While(..) => ["condition", "body"].map(String::from).into(),
             NodeKind::Match(choice) => choice.arms.iter().map(|arm| self.text(arm.pattern_span)).collect(),

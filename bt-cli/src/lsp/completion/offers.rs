@@ -76,7 +76,7 @@ impl<'a> Offers<'a> {
     fn offer(&self, name: &str, kind: Kind, symbol: Symbol) -> Offer {
         let description = describe(self.analysis, symbol);
         let mut offer = Offer::new(name, kind);
-        offer.text = name.split("::").map(print::name).collect::<Vec<_>>().join("::");
+        offer.text = print::path(name);
         offer.item.detail = Some(description.signature);
         offer.item.documentation =
             (!description.docs.is_empty()).then(|| Documentation::MarkupContent(markdown(&description.docs)));
@@ -107,9 +107,8 @@ impl<'a> Offers<'a> {
     /// The other trees whose names start with `prefix`, as seen from the marker's namespace.
     fn subtrees(&self, prefix: &str) -> Vec<Offer> {
         let Some((here, tree)) = self.tree() else { return Vec::new() };
-        let namespaces = tree.path.rmatch_indices("::").map(|(at, _)| &tree.path[..at + 2]).chain([""]);
         let others = || self.analysis.model().trees.iter().enumerate().filter(|&(id, _)| id != here);
-        namespaces
+        model::namespaces(&tree.path)
             .flat_map(|namespace| {
                 others().filter_map(move |(id, other)| {
                     Some(
