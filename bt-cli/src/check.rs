@@ -2,7 +2,7 @@
 
 use crate::input::{self, Reader};
 use crate::{Failure, output};
-use bracetree_syntax::check::Purpose;
+use bracetree_compiler::check::Purpose;
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::source::{Sources, Span};

@@ -2,11 +2,11 @@
 
 use crate::convert::{self, Converted, Format};
 use crate::{Failure, output};
-use bracetree_syntax::check::{self, Checked, Input, Purpose};
+use bracetree_compiler::check::{self, Checked, Input, Purpose};
+use bracetree_compiler::model::{Model, NodeKind, TreeId};
 use bracetree_syntax::diagnostic::{Diagnostic, listed_up_to, nearest};
 use bracetree_syntax::files::{self, Disk, Files};
 use bracetree_syntax::lexer;
-use bracetree_syntax::model::{Model, NodeKind, TreeId};
 use bracetree_syntax::source::{Source, Sources};
 use std::path::{Path, PathBuf};
 

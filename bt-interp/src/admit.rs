@@ -2,11 +2,11 @@
 
 use crate::program::{COMPILED, Declarations};
 use crate::value::TypeInfo;
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::model::{Declaration, Expr, ExprKind, Model, Node, NodeKind, Tree, TreeId};
 use bracetree_syntax::ast::{Direction, Name};
-use bracetree_syntax::builtin::Builtin;
 use bracetree_syntax::diagnostic::{Diagnostic, nearest};
 use bracetree_syntax::limits;
-use bracetree_syntax::model::{Declaration, Expr, ExprKind, Model, Node, NodeKind, Tree, TreeId};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
 use std::collections::{HashMap, HashSet};

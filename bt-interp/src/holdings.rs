@@ -3,7 +3,7 @@
 use crate::code::{Action, Code, IDLE, Op};
 use crate::engine::{MOMENT_WORDS, Machine};
 use crate::value::Values;
-use bracetree_syntax::ir::{Life, RegisterKind};
+use bracetree_compiler::ir::{Life, RegisterKind};
 use std::ops::Range;
 
 pub(crate) struct Holding {

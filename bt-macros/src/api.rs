@@ -1,8 +1,8 @@
 //! What the environment is written against: the trait, the `Ports` structs and the enums.
 
 use crate::context::{Context, docs};
+use bracetree_compiler::model::{Declaration, Enum, Port};
 use bracetree_syntax::ast::{Direction, Returns};
-use bracetree_syntax::model::{Declaration, Enum, Port};
 use proc_macro2::TokenStream;
 use quote::quote;
 

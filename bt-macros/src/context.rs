@@ -1,10 +1,10 @@
 //! What every part of the expansion needs: the model, and Rust names and spans for things in it.
 
 use crate::input::Input;
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Model, Symbol, TreeId};
+use bracetree_compiler::names::usable;
 use bracetree_syntax::ast::Path;
-use bracetree_syntax::check::Checked;
-use bracetree_syntax::model::{Model, Symbol, TreeId};
-use bracetree_syntax::names::usable;
 use bracetree_syntax::source::{self, FileId, Position};
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};

@@ -1,6 +1,6 @@
 //! The macro's tokens as text for the parser, and the way back from a place in that text to the tokens.
 
-use bracetree_syntax::check;
+use bracetree_compiler::check;
 use bracetree_syntax::source::{Position, Source};
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 use std::ops::Range;

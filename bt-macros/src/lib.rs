@@ -13,7 +13,7 @@ mod tests;
 mod tree;
 mod types;
 
-use bracetree_syntax::check::{Options, Purpose, check};
+use bracetree_compiler::check::{Options, Purpose, check};
 use bracetree_syntax::files::Disk;
 use context::Context;
 use proc_macro2::TokenStream;

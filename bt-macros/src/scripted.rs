@@ -1,8 +1,8 @@
 //! The test kit's environment for a trait: its hooks, and the trait implemented by scripts.
 
 use crate::context::{Context, ident};
+use bracetree_compiler::model::Declaration;
 use bracetree_syntax::ast::Returns;
-use bracetree_syntax::model::Declaration;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 

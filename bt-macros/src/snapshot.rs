@@ -1,8 +1,8 @@
 //! What saving asks of a whole macro call. Each tree's own part is in `tree::snapshot`.
 
 use crate::context::{Context, ident};
+use bracetree_compiler::model::Enum;
 use bracetree_syntax::ast::Path;
-use bracetree_syntax::model::Enum;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 

@@ -1,9 +1,9 @@
 //! Cuts a model with mistakes down to one that expands cleanly, so that the user's own code still resolves.
 
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::model::{Expr, ExprKind, Model, NodeKind, Tree};
+use bracetree_compiler::names::usable;
 use bracetree_syntax::ast::Returns;
-use bracetree_syntax::builtin::Builtin;
-use bracetree_syntax::model::{Expr, ExprKind, Model, NodeKind, Tree};
-use bracetree_syntax::names::usable;
 use bracetree_syntax::types::Type;
 use std::collections::HashSet;
 

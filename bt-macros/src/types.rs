@@ -4,7 +4,7 @@
 //! itself, a `&str` for a `String`, and otherwise a reference.
 
 use crate::context::{Context, ident};
-use bracetree_syntax::model::Enum;
+use bracetree_compiler::model::Enum;
 use bracetree_syntax::types::{Type, Value};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote};

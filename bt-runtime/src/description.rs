@@ -1,4 +1,4 @@
-//! The static description of a tree, read from the table that `bracetree_syntax::outline` writes.
+//! The static description of a tree, read from the table that `bracetree_compiler::outline` writes.
 //!
 //! The table has each subtree once however often it is called, so finding a node descends through calls.
 

@@ -40,7 +40,7 @@ impl Path {
     }
 
     /// The same as [`Path::text`], without a copy for a single name.
-    pub(crate) fn key(&self) -> std::borrow::Cow<'_, str> {
+    pub fn key(&self) -> std::borrow::Cow<'_, str> {
         self.single().map_or_else(|| self.text().into(), |name| name.text.as_str().into())
     }
 

@@ -169,7 +169,7 @@ fn excerpt<'a>(
 
 /// Gathers diagnostics, without repeats and up to a limit.
 #[derive(Debug, Default)]
-pub(crate) struct Report {
+pub struct Report {
     diagnostics: Vec<Diagnostic>,
     seen: HashSet<(Span, String)>,
     errors: usize,
@@ -179,6 +179,7 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    /// Adds a diagnostic, unless it is a repeat or past the limit.
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
         if *count > limits::DIAGNOSTICS || !self.seen.insert((diagnostic.span, diagnostic.message.clone())) {
@@ -193,22 +194,24 @@ impl Report {
         });
     }
 
+    /// Adds an error.
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
         self.push(Diagnostic::error(span, message));
     }
 
-    pub fn len(&self) -> usize {
+    /// How many diagnostics it holds.
+    pub fn count(&self) -> usize {
         self.diagnostics.len()
     }
 
     /// Takes back the echoes among the diagnostics after the first `known`. Returns whether there were any.
     pub fn retract(&mut self, known: usize, is_echo: impl Fn(Span) -> bool) -> bool {
-        let before = self.len();
+        let before = self.count();
         for diagnostic in self.diagnostics.extract_if(known.., |diagnostic| is_echo(diagnostic.span)) {
             *if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings } -= 1;
             self.seen.remove(&(diagnostic.span, diagnostic.message));
         }
-        self.len() < before
+        self.count() < before
     }
 
     /// Points at `place` from the diagnostics after the first `known` that are about `fault`.
@@ -218,10 +221,12 @@ impl Report {
         }
     }
 
+    /// Whether any is an error.
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }
 
+    /// Whether it takes no more errors.
     pub fn is_full(&self) -> bool {
         self.errors > limits::DIAGNOSTICS
     }
@@ -238,6 +243,7 @@ impl Report {
         nearest(name, candidates.into_iter().inspect(charge)).map(str::to_owned)
     }
 
+    /// The diagnostics, in order of place.
     pub fn finish(mut self) -> Vec<Diagnostic> {
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         self.diagnostics
@@ -268,12 +274,12 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// A user's text, cut short if it would swamp a message.
-pub(crate) fn brief(text: &str) -> Cow<'_, str> {
+pub fn brief(text: &str) -> Cow<'_, str> {
     text.char_indices().nth(60).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 /// Names in backticks, joined by commas, and cut short if there are many.
-pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     listed_up_to(12, names)
 }
 

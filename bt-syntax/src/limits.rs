@@ -23,13 +23,17 @@ pub const DIAGNOSTICS: usize = 500;
 
 /// How much has been read, which bounds the time and memory that checking takes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Size {
+pub struct Size {
+    /// Nodes of trees.
     pub nodes: usize,
+    /// Operands, bindings and attributes.
     pub values: usize,
+    /// Items, ports and variants.
     pub definitions: usize,
 }
 
 impl Size {
+    /// Counts another part of the program in.
     pub fn add(&mut self, other: Size) {
         self.nodes += other.nodes;
         self.values += other.values;

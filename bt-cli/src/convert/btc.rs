@@ -1,9 +1,9 @@
 //! Writing a `.btc` file or a macro call as a `.btc` file that needs neither `--nodes` nor `--infer`.
 
 use super::report::Report;
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Declaration, Model, NodeKind, Symbol};
 use bracetree_syntax::ast::{ItemKind, Name};
-use bracetree_syntax::check::Checked;
-use bracetree_syntax::model::{Declaration, Model, NodeKind, Symbol};
 use bracetree_syntax::print;
 use bracetree_syntax::source::{FileId, Span};
 use std::collections::{BTreeSet, HashSet};

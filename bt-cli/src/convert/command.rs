@@ -2,7 +2,7 @@
 
 use super::{Converted, Format};
 use crate::{Failure, input, output};
-use bracetree_syntax::check::Purpose;
+use bracetree_compiler::check::Purpose;
 use bracetree_syntax::files::Disk;
 use std::path::PathBuf;
 

@@ -12,11 +12,11 @@ mod order;
 mod report;
 mod xml;
 
-use bracetree_syntax::builtin::Builtin;
-use bracetree_syntax::check::Checked;
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Model, Node, NodeKind, TreeId};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Files;
-use bracetree_syntax::model::{Model, Node, NodeKind, TreeId};
 use bracetree_syntax::source::{Source, Sources, Span};
 use report::{Report, quoted};
 

@@ -5,7 +5,7 @@ use super::includes::{Confined, Trusting, resolved};
 use crate::convert::{self, Format};
 use crate::input::{self, Reader};
 use crate::{Failure, output};
-use bracetree_syntax::check::{self, Checked, Input};
+use bracetree_compiler::check::{self, Checked, Input};
 use bracetree_syntax::files::{Disk, Files};
 use bracetree_syntax::source::Source;
 use serde::Serialize;

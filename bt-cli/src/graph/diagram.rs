@@ -3,10 +3,10 @@
 use crate::Failure;
 use crate::convert::is_lone_block;
 use crate::simulate::{Outcome, Tick};
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Model, Node, NodeIndex, NodeKind, Tree, TreeId};
 use bracetree_syntax::ast::Returns;
-use bracetree_syntax::builtin::Builtin;
-use bracetree_syntax::check::Checked;
-use bracetree_syntax::model::{Model, Node, NodeIndex, NodeKind, Tree, TreeId};
 use std::collections::HashMap;
 use std::rc::Rc;
 

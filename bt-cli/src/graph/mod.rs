@@ -8,9 +8,9 @@ mod svg;
 
 use crate::simulate::{Plan, Tick};
 use crate::{Failure, input, output};
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::TreeId;
 use bracetree_runtime::observe::LastTick;
-use bracetree_syntax::check::Checked;
-use bracetree_syntax::model::TreeId;
 use diagram::{Diagram, View};
 use std::path::{Path, PathBuf};
 

@@ -3,9 +3,9 @@
 use super::project::Program;
 use super::workspace::Cursor;
 use super::{position, uri};
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Model, Symbol, Tree};
 use bracetree_syntax::ast::{File, Name};
-use bracetree_syntax::check::Checked;
-use bracetree_syntax::model::{Model, Symbol, Tree};
 use bracetree_syntax::source::{FileId, Span};
 use std::path::{Path, PathBuf};
 

@@ -2,8 +2,8 @@
 
 use super::analysis::Analysis;
 use super::workspace::Workspace;
-use bracetree_syntax::builtin::{BuiltinInfo, BuiltinPort, PortKind};
-use bracetree_syntax::model::{Model, Symbol, Tree};
+use bracetree_compiler::builtin::{BuiltinInfo, BuiltinPort, PortKind};
+use bracetree_compiler::model::{Model, Symbol, Tree};
 use bracetree_syntax::types::Type;
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
@@ -89,8 +89,9 @@ fn tree_text(model: &Model, tree: &Tree) -> String {
 fn builtin_text(info: &BuiltinInfo) -> String {
     let mut members: Vec<_> = info.ports.iter().map(builtin_port_text).collect();
     let children = Some(info.children).filter(|arity| arity.max != Some(0));
-    members
-        .extend(bracetree_syntax::model::Declaration { children, ..Default::default() }.other_members_text());
+    members.extend(
+        bracetree_compiler::model::Declaration { children, ..Default::default() }.other_members_text(),
+    );
     let members = if members.is_empty() { String::new() } else { format!(" {{ {} }}", members.join(", ")) };
     format!("node {}{members}", info.names[0])
 }

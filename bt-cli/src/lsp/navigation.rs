@@ -2,7 +2,7 @@
 
 use super::occurrences::{self, Occurrence};
 use super::workspace::Workspace;
-use bracetree_syntax::model::Symbol;
+use bracetree_compiler::model::Symbol;
 use bracetree_syntax::source::Span;
 use lsp_types::{
     DocumentHighlight, Location, ReferenceParams, TextDocumentIdentifier, TextDocumentPositionParams,

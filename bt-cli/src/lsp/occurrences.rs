@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::workspace::{Cursor, Workspace};
-use bracetree_syntax::model::{Expr, NodeKind, Symbol};
+use bracetree_compiler::model::{Expr, NodeKind, Symbol};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Value;
 use std::collections::{BTreeMap, HashSet};

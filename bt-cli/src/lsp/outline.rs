@@ -3,8 +3,8 @@
 use super::analysis::Analysis;
 use super::hover::describe;
 use super::workspace::Workspace;
+use bracetree_compiler::model::{Symbol, Variable};
 use bracetree_syntax::ast::{Item, ItemKind, MemberKind, Name};
-use bracetree_syntax::model::{Symbol, Variable};
 use bracetree_syntax::source::Span;
 use lsp_types::{DocumentSymbol, DocumentSymbolParams, SymbolKind};
 use std::collections::HashMap;

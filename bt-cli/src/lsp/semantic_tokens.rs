@@ -3,8 +3,8 @@
 use super::position;
 use super::summary::is_rust;
 use super::workspace::Workspace;
+use bracetree_compiler::model::Symbol;
 use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind, continues_word};
-use bracetree_syntax::model::Symbol;
 use bracetree_syntax::parser::KEYWORDS;
 use lsp_types::{
     SemanticToken, SemanticTokenType as Class, SemanticTokens, SemanticTokensLegend, SemanticTokensParams,

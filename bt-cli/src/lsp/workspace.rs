@@ -4,7 +4,7 @@ use super::analysis::Analysis;
 use super::project::{Program, Project, Unit};
 use super::summary::{Summary, crate_dir, is_rust, parts, summarise};
 use super::{position, uri};
-use bracetree_syntax::check::{self, Input, Options, Purpose};
+use bracetree_compiler::check::{self, Input, Options, Purpose};
 use bracetree_syntax::files::{Disk, Files};
 use bracetree_syntax::source::{Source, Span};
 use lsp_types::{

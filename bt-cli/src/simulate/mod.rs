@@ -3,11 +3,11 @@
 mod plan;
 mod scripts;
 
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::TreeId;
 use bracetree_interp::simulation as engine;
 use bracetree_runtime::observe::{self, LastTick};
 use bracetree_runtime::{Inspect, NodeKind, Observer, Status, Value};
-use bracetree_syntax::check::Checked;
-use bracetree_syntax::model::TreeId;
 use scripts::Scripts;
 use serde::Serialize;
 use std::collections::BTreeSet;

@@ -2,11 +2,11 @@
 
 use super::{Simulation, scripts};
 use crate::{Failure, output};
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Port, TreeId};
 use bracetree_runtime::Status;
 use bracetree_syntax::ast::Literal;
-use bracetree_syntax::check::Checked;
 use bracetree_syntax::literal;
-use bracetree_syntax::model::{Port, TreeId};
 use std::time::Duration;
 
 /// What the leaves and the host do on each tick.

@@ -1,10 +1,10 @@
 //! Answering for the user's leaves.
 
 use crate::input;
+use bracetree_compiler::model::Model;
 use bracetree_interp::simulation::{Leaf, Script};
 use bracetree_runtime::{Description, Node, NodeId, NodeKind, Status};
 use bracetree_syntax::ast::Returns;
-use bracetree_syntax::model::Model;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 

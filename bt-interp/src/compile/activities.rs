@@ -4,9 +4,9 @@ use super::Compiler;
 use crate::code::{
     Action, Activity, Argument, BUILT_IN, Child, Control, Edge, IDLE, Op, Operand, PLAIN, UNBOUND,
 };
+use bracetree_compiler::ir::{self, ActivityKind};
+use bracetree_compiler::model::Declaration;
 use bracetree_runtime::engine::controls;
-use bracetree_syntax::ir::{self, ActivityKind};
-use bracetree_syntax::model::Declaration;
 
 impl<'m> Compiler<'_, 'm> {
     /// Adds the ops of an activity, and returns the first.
@@ -63,7 +63,7 @@ impl<'m> Compiler<'_, 'm> {
         values: &[Option<ir::Expr<'m>>],
     ) -> Box<[Argument]> {
         let mut computed_so_far = 0;
-        let argument = |(port, value): (&bracetree_syntax::model::Port, &Option<ir::Expr<'m>>)| {
+        let argument = |(port, value): (&bracetree_compiler::model::Port, &Option<ir::Expr<'m>>)| {
             let (operand, computed) = match value {
                 None => (Operand { slot: UNBOUND, ty: PLAIN, name: self.names.number("") }, None),
                 Some(value) if value.is_fixed() || value.place().is_some() => (self.operand(value), None),

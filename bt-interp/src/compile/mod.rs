@@ -6,10 +6,10 @@ mod ops;
 
 use crate::code::{Action, Code, Edge, Enum, Op, Operand, Point, Points, Register, Source, Variable};
 use crate::value::Plain;
-use bracetree_syntax::ir::{self, Home, RegisterKind};
-use bracetree_syntax::lower::{Engine, lower};
-use bracetree_syntax::model::{Model, TreeId};
-use bracetree_syntax::outline::outline;
+use bracetree_compiler::ir::{self, Home, RegisterKind};
+use bracetree_compiler::lower::{Engine, lower};
+use bracetree_compiler::model::{Model, TreeId};
+use bracetree_compiler::outline::outline;
 use bracetree_syntax::source::Sources;
 use bracetree_syntax::types::Type;
 use operands::Origin;

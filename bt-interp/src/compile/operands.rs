@@ -3,8 +3,8 @@
 use super::Compiler;
 use crate::code::{Expr, Operand, PLAIN, Source};
 use crate::value::{Plain, Scalar};
+use bracetree_compiler::ir::{self, ExprKind};
 use bracetree_syntax::ast::Operator;
-use bracetree_syntax::ir::{self, ExprKind};
 use bracetree_syntax::types::{Type, Value};
 use std::collections::hash_map::Entry;
 

@@ -2,7 +2,7 @@
 
 use super::{Compiler, Region};
 use crate::code::{Action, BUILT_IN, Edge, IDLE, NO_ACTION, Op, Points, Test};
-use bracetree_syntax::ir::{self, Step, Target};
+use bracetree_compiler::ir::{self, Step, Target};
 
 impl<'m> Compiler<'_, 'm> {
     pub(super) fn region(&mut self, region: &ir::Region<'m>) {

@@ -2,9 +2,9 @@
 
 mod traces;
 
+use bracetree_compiler::check::{Input, Options, Purpose, check};
 use bracetree_interp::simulation::{Leaf, Script, Simulation};
 use bracetree_runtime::{Description, Event, Inspect, Observer, Status};
-use bracetree_syntax::check::{Input, Options, Purpose, check};
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::source::Source;
 use std::collections::HashMap;

@@ -3,8 +3,8 @@
 use super::Dynamic;
 use crate::api::has_marker;
 use crate::context::ident;
+use bracetree_compiler::model::{Declaration, Port};
 use bracetree_syntax::ast::{Direction, Returns};
-use bracetree_syntax::model::{Declaration, Port};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};

@@ -3,7 +3,7 @@
 use super::{Dynamic, option};
 use crate::context::{CALL, Context, respan};
 use crate::tree::TreeCode;
-use bracetree_syntax::model::{NodeKind, Tree, TreeId, Variable};
+use bracetree_compiler::model::{NodeKind, Tree, TreeId, Variable};
 use bracetree_syntax::source::Span;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;

@@ -5,8 +5,8 @@ pub mod hot;
 mod values;
 
 use crate::context::{Context, respan};
+use bracetree_compiler::model::{Model, Tree};
 use bracetree_syntax::ast::Name;
-use bracetree_syntax::model::{Model, Tree};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 

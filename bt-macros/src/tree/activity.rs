@@ -8,11 +8,11 @@ use super::state::{Held, child_local};
 use super::variables::Storage;
 use crate::api::has_marker;
 use crate::context::{ident, respan};
-use bracetree_syntax::ast::{Direction, Returns};
-use bracetree_syntax::ir::{
+use bracetree_compiler::ir::{
     Activity, ActivityId, ActivityKind, Control, Edge, Expr, Home, PointId, Suspend, UnitId,
 };
-use bracetree_syntax::model::{Declaration, Port};
+use bracetree_compiler::model::{Declaration, Port};
+use bracetree_syntax::ast::{Direction, Returns};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};

@@ -2,7 +2,7 @@
 
 use super::flow::{Block, Case, Shape, note, seldom};
 use super::ops::RegionCode;
-use bracetree_syntax::ir::{Edge, Op, PointId, Target};
+use bracetree_compiler::ir::{Edge, Op, PointId, Target};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::ops::Range;

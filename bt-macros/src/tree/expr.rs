@@ -2,8 +2,8 @@
 
 use super::layout::UnitCode;
 use super::variables::Storage;
+use bracetree_compiler::ir::{Expr, ExprKind, Place};
 use bracetree_syntax::ast::Operator;
-use bracetree_syntax::ir::{Expr, ExprKind, Place};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::cell::Cell;

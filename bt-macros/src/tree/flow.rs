@@ -4,7 +4,7 @@
 //! written in place. An op with several follows a labelled block, which holds the op that dominates it,
 //! so every jump to it is a `break`. The head of a loop wraps all that it dominates in a `loop`.
 
-use bracetree_syntax::ir::{Edge, Notes, OpId, Target};
+use bracetree_compiler::ir::{Edge, Notes, OpId, Target};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 

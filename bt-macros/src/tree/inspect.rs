@@ -1,7 +1,7 @@
 //! The implementation of `Inspect`.
 
 use super::layout::{Holds, UnitCode, function_name};
-use bracetree_syntax::ir::{ActivityKind, RegionId};
+use bracetree_compiler::ir::{ActivityKind, RegionId};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 

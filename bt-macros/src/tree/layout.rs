@@ -5,7 +5,7 @@
 
 use super::TreeCode;
 use super::variables::Storage;
-use bracetree_syntax::ir::{
+use bracetree_compiler::ir::{
     Activity, ActivityId, ActivityKind, Life, Op, RegionId, RegisterId, RegisterKind, Step, Test, Unit,
     UnitId,
 };

@@ -16,10 +16,10 @@ mod state;
 mod variables;
 
 use crate::context::{Context, docs, ident};
-use bracetree_syntax::ir::Program;
-use bracetree_syntax::lower::{Engine, lower};
-use bracetree_syntax::model::{Tree, TreeId};
-use bracetree_syntax::outline::outline;
+use bracetree_compiler::ir::Program;
+use bracetree_compiler::lower::{Engine, lower};
+use bracetree_compiler::model::{Tree, TreeId};
+use bracetree_compiler::outline::outline;
 use layout::UnitCode;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};

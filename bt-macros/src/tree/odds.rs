@@ -3,7 +3,7 @@
 //! LLVM takes each test for a coin toss, so it judges the seventh child of a list to be cold and stops
 //! inlining leaves there. Where many ops share one way out, each is in truth unlikely to take it.
 
-use bracetree_syntax::ir::{Op, Region, Target};
+use bracetree_compiler::ir::{Op, Region, Target};
 use std::collections::HashMap;
 
 /// A way out that fewer ops share gets no hints.

@@ -4,7 +4,7 @@ use super::expr::Fault;
 use super::flow::{self, Block, Case, Shape, jump, note};
 use super::layout::UnitCode;
 use super::odds::seldom_answers;
-use bracetree_syntax::ir::{
+use bracetree_compiler::ir::{
     ActivityKind, Edge, Expr, Life, Op, OpId, Place, RegionId, RegisterId, Step, Suspend, Test,
 };
 use bracetree_syntax::types::{Type, Value};

@@ -4,7 +4,7 @@ use super::TreeCode;
 use super::layout::{Holds, UnitCode, function_name};
 use super::state::Held;
 use super::variables::Storage;
-use bracetree_syntax::ir::{
+use bracetree_compiler::ir::{
     ActivityKind, Control, Life, Point, RegionId, RegisterId, RegisterKind, VariableId,
 };
 use proc_macro2::{Ident, TokenStream};

@@ -1,8 +1,8 @@
 //! The enum of a region's resume points.
 
 use super::layout::UnitCode;
-use bracetree_syntax::ir::{Activity, ActivityKind, Control, Point, RegionId, UnitId};
-use bracetree_syntax::names::upper_camel_case;
+use bracetree_compiler::ir::{Activity, ActivityKind, Control, Point, RegionId, UnitId};
+use bracetree_compiler::names::upper_camel_case;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::ops::Range;

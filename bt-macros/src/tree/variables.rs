@@ -1,7 +1,7 @@
 //! How variables are stored, read and written.
 
 use super::layout::{Field, Holds, UnitCode};
-use bracetree_syntax::ir::{ActivityKind, Home, Place, Variable, VariableId};
+use bracetree_compiler::ir::{ActivityKind, Home, Place, Variable, VariableId};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};

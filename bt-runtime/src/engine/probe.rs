@@ -1,7 +1,7 @@
 //! From an engine's few calls to an observer's events.
 //!
 //! Most nodes leave no trace in the lowered program, so each jump names a list of notes that says which
-//! nodes start and end on the way. `bracetree_syntax::ir::Notes` describes the table.
+//! nodes start and end on the way. `bracetree_compiler::ir::Notes` describes the table.
 
 use super::word;
 use crate::{Cause, Description, Event, NodeId, Observer, Status, Value};

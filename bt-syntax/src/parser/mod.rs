@@ -23,7 +23,7 @@ use cursor::Parser;
 use std::ops::Range;
 
 pub use node::KEYWORDS;
-pub(crate) use slips::NO_CALLS;
+pub use slips::NO_CALLS;
 
 /// A syntax tree and the mistakes met on the way.
 #[derive(Clone, Debug)]
@@ -45,7 +45,7 @@ pub fn parse_range(file: FileId, text: &str, range: Range<usize>, dialect: Diale
 }
 
 /// Parses, and gives the size of what was read unless it passed a limit.
-pub(crate) fn measured(
+pub fn measured(
     file: FileId,
     text: &str,
     range: Range<usize>,

@@ -219,7 +219,7 @@ impl Parser<'_> {
 
     fn block(&mut self) -> Parse<Block> {
         let open = self.expect("{")?;
-        let (mut nodes, reported) = (Vec::with_capacity(2), self.report.len());
+        let (mut nodes, reported) = (Vec::with_capacity(2), self.report.count());
         self.brackets += 1;
         while !self.at_block_end() {
             if self.eat(",").or_else(|| self.eat(";")).is_some() {

@@ -31,13 +31,13 @@ impl Parser<'_> {
         close: &str,
         mut entry: impl FnMut(&mut Self) -> Parse<T>,
     ) -> Vec<T> {
-        let reported = self.report.len();
+        let reported = self.report.count();
         // Most lists are short, and a large tree has many.
         let mut entries = Vec::with_capacity(2);
         self.brackets += 1;
         let mut lost = false;
         while !self.at_list_end(close) {
-            let before = self.report.len();
+            let before = self.report.count();
             match entry(self) {
                 Ok(entry) => {
                     entries.push(entry);

@@ -9,7 +9,8 @@ use crate::types::Type;
 
 const SYMBOLS: [&str; 13] = ["<->", "<-", "->", "=>", "..", "::", "&&", "||", "==", "!=", "<=", ">=", "+="];
 
-pub(crate) const NO_CALLS: &str = "expressions have no calls; have a node compute the value into a variable";
+/// The help for a call in an expression.
+pub const NO_CALLS: &str = "expressions have no calls; have a node compute the value into a variable";
 
 impl Parser<'_> {
     /// The error that says `what` should have come next.

@@ -93,7 +93,7 @@ test("a half-typed declaration does not spoil the next item", async () => {
 });
 
 test("every built-in node of the checker is known", async () => {
-  const table = read("../../bt-syntax/src/builtin.rs").split("\nbuiltins! {")[1]?.split("\n}")[0] ?? "";
+  const table = read("../../bt-compiler/src/builtin.rs").split("\nbuiltins! {")[1]?.split("\n}")[0] ?? "";
   const names = [...table.matchAll(/^ {4}([A-Z][\w |]*),/gm)].flatMap((row) => row[1]?.split(" | ") ?? []);
   assert.ok(names.includes("Sequence") && names.includes("Sleep"));
   await assertScopes(

@@ -8,7 +8,7 @@ use super::{Kind, Node, Program};
 use crate::convert::report::Report;
 use bracetree_syntax::ast::{Direction, Returns};
 
-use bracetree_syntax::names::snake_case;
+use bracetree_compiler::names::snake_case;
 
 #[derive(Clone, Copy)]
 enum Touch {

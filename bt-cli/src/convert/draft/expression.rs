@@ -4,12 +4,13 @@ use super::Expr;
 use super::emit::Emitter;
 use super::typing;
 use crate::convert::report::quoted;
+use bracetree_compiler::check;
+use bracetree_compiler::model::Model;
+use bracetree_compiler::names::snake_case;
 use bracetree_syntax::ast::{self, Literal, Operator};
-use bracetree_syntax::model::Model;
-use bracetree_syntax::names::snake_case;
+use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{Type, Value};
-use bracetree_syntax::{check, print};
 
 const ATOM: u8 = u8::MAX;
 const UNARY: u8 = ATOM - 1;

@@ -16,12 +16,12 @@ mod sets;
 mod typing;
 
 use super::report::Report;
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::check::{self, Input, Options};
+use bracetree_compiler::model::Model;
 use bracetree_syntax::ast::{Direction, Operator};
-use bracetree_syntax::builtin::Builtin;
-use bracetree_syntax::check::{self, Input, Options};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Disk;
-use bracetree_syntax::model::Model;
 use bracetree_syntax::print;
 use bracetree_syntax::source::{Source, Span};
 use bracetree_syntax::types::Type;

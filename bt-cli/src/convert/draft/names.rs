@@ -2,9 +2,9 @@
 
 use super::{GLOBAL, Kind, Program, TEMPORARY};
 use crate::convert::report::{Report, quoted};
-use bracetree_syntax::builtin::Builtin;
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::names::{snake_case, usable};
 use bracetree_syntax::lexer::{continues_word, starts_word};
-use bracetree_syntax::names::{snake_case, usable};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
 use std::collections::{HashMap, HashSet};

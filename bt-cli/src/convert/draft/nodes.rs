@@ -3,8 +3,8 @@
 use super::budget::Budget;
 use super::{Argument, Expr, Kind, Node, Port};
 use crate::convert::report::{Report, quoted};
+use bracetree_compiler::model::{self, Model};
 use bracetree_syntax::ast::{Arity, Direction, Returns};
-use bracetree_syntax::model::{self, Model};
 use bracetree_syntax::source::Span;
 use std::collections::{HashMap, HashSet};
 

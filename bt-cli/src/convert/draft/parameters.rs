@@ -2,8 +2,8 @@
 
 use super::{Argument, Expr, Kind, Node, Port, Program};
 use crate::convert::report::{Report, quoted};
+use bracetree_compiler::builtin::Builtin;
 use bracetree_syntax::ast::Direction;
-use bracetree_syntax::builtin::Builtin;
 use std::collections::{HashMap, HashSet};
 
 /// What a tree and its subtrees do with a variable.

@@ -7,8 +7,8 @@
 use super::sets::{Sets, Slot};
 use super::{Expr, Kind, Node, Origin, Program};
 use crate::convert::report::{Report, quoted};
+use bracetree_compiler::builtin::{Builtin, PortKind};
 use bracetree_syntax::ast::{Direction, Operator};
-use bracetree_syntax::builtin::{Builtin, PortKind};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{IntType, Type};
 use std::collections::HashMap;

@@ -5,7 +5,7 @@ mod read;
 mod records;
 mod write;
 
-use bracetree_syntax::builtin::Builtin;
+use bracetree_compiler::builtin::Builtin;
 
 pub use read::read;
 pub use write::write;

@@ -5,10 +5,10 @@ use super::records::{self, Field, Record};
 use super::{BUILTINS, Role, WAIT_TIME};
 use crate::convert::draft::{Argument, Expr, Kind, Node, Nodes, Program, Tree};
 use crate::convert::report::{Report, quoted};
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::model::Model;
 use bracetree_syntax::ast::Returns;
-use bracetree_syntax::builtin::Builtin;
 use bracetree_syntax::diagnostic::Diagnostic;
-use bracetree_syntax::model::Model;
 use bracetree_syntax::source::{FileId, Source, Span};
 use serde_json::Value as Json;
 

@@ -3,10 +3,10 @@
 use super::{BUILTINS, KEYS, NONE, Role, WAIT_TIME};
 use crate::convert::is_lone_block;
 use crate::convert::report::{Report, quoted};
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Expr, ExprKind, Model, Node, NodeKind, Tree, TreeId};
 use bracetree_syntax::ast::Returns;
-use bracetree_syntax::builtin::Builtin;
-use bracetree_syntax::check::Checked;
-use bracetree_syntax::model::{Expr, ExprKind, Model, Node, NodeKind, Tree, TreeId};
 use bracetree_syntax::source::{FileId, Span};
 use bracetree_syntax::types::{Type, Value};
 use serde::Serialize;

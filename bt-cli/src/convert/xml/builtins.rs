@@ -7,8 +7,8 @@ use super::nodes::{Reader, Use};
 use super::port_value;
 use crate::convert::draft::{Argument, Expr, Kind, Node};
 use crate::convert::report::quoted;
+use bracetree_compiler::builtin::Builtin::{self, *};
 use bracetree_syntax::ast::Operator;
-use bracetree_syntax::builtin::Builtin::{self, *};
 use std::mem::take;
 
 /// The nodes that keep their name, with their attributes.

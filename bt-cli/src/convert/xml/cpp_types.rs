@@ -1,7 +1,7 @@
 //! The C++ types in node models, and their Rust twins.
 
+use bracetree_compiler::names::upper_camel_case;
 use bracetree_syntax::lexer::is_name;
-use bracetree_syntax::names::upper_camel_case;
 use bracetree_syntax::types::Type;
 
 /// Each Rust type, the C++ type that is written for it, and others that are read as it.

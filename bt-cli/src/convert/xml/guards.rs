@@ -6,8 +6,8 @@ use super::nodes::Reader;
 use super::script::{self, Problem, Script};
 use crate::convert::draft::{Expr, Kind, Node};
 use crate::convert::report::quoted;
+use bracetree_compiler::builtin::Builtin::{self, *};
 use bracetree_syntax::ast::Returns;
-use bracetree_syntax::builtin::Builtin::{self, *};
 use bracetree_syntax::source::Span;
 
 pub const ATTRIBUTES: [&str; 8] =

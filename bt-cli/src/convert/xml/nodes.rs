@@ -6,10 +6,10 @@ use super::load::Version;
 use super::{CATEGORIES, WITHOUT_TWIN, builtins, port_value};
 use crate::convert::draft::{self, Argument, Declaration, Expr, Kind, Node, Nodes};
 use crate::convert::report::{Report, quoted};
+use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::model::Model;
 use bracetree_syntax::ast::Returns;
-use bracetree_syntax::builtin::Builtin;
 use bracetree_syntax::diagnostic::Diagnostic;
-use bracetree_syntax::model::Model;
 use std::collections::HashMap;
 
 pub struct Reader<'a> {

@@ -7,9 +7,9 @@ use super::nodes::Reader;
 use super::{WITHOUT_TWIN, builtins, models};
 use crate::convert::draft::{Declaration, Node, Nodes, Program, Tree};
 use crate::convert::report::{Report, quoted};
+use bracetree_compiler::model::Model;
 use bracetree_syntax::diagnostic::{Diagnostic, nearest};
 use bracetree_syntax::files::Files;
-use bracetree_syntax::model::Model;
 use bracetree_syntax::source::{Source, Sources};
 use std::collections::{HashMap, HashSet};
 

@@ -4,9 +4,9 @@ use super::Refusal;
 use super::draft::{Splice, Step};
 use super::properties::{one_line, set_item};
 use crate::edit::document::Document;
+use bracetree_compiler::model::Model;
 use bracetree_syntax::ast::{self, ItemKind};
 use bracetree_syntax::lexer::is_name;
-use bracetree_syntax::model::Model;
 use bracetree_syntax::print;
 
 /// A port or a parameter, as a form gives it.

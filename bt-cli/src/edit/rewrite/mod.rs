@@ -11,7 +11,7 @@ mod tests;
 
 use super::document::Document;
 use super::shape::{Id, Shape, Syntax};
-use bracetree_syntax::model::Model;
+use bracetree_compiler::model::Model;
 use draft::Draft;
 use snippet::Snippet;
 use structure::Target;

@@ -10,8 +10,8 @@ use super::snippet::{Snippet, bare, indented};
 use crate::edit::document::{Document, Point, Unconnected, is_comment};
 use crate::edit::shape::{Entry, HOLE, Id, Path, Place, Shape, Slot, Syntax};
 use crate::edit::view::capacity;
+use bracetree_compiler::model::Model;
 use bracetree_syntax::ast::{self, NodeKind};
-use bracetree_syntax::model::Model;
 
 const MARKER: &str = "bracetree_editor_marker";
 const GONE: &str = "that node is no longer there";

@@ -1,7 +1,7 @@
 use super::*;
 use crate::edit::document::{is_comment, lex};
 use crate::edit::shape::Entry;
-use bracetree_syntax::check::{self, Input};
+use bracetree_compiler::check::{self, Input};
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::source::Source;
 use serde_json::{Value, json};

@@ -1,9 +1,9 @@
 //! The nodes that can be placed, and the values that can be bound.
 
 use crate::edit::shape::{Entry, HOLE, Slot};
+use bracetree_compiler::builtin::{BUILTINS, Builtin, BuiltinInfo, BuiltinPort, PortKind};
+use bracetree_compiler::model::{self, Declaration, Model, Tree};
 use bracetree_syntax::ast::{Arity, Direction, NodeKind, Returns};
-use bracetree_syntax::builtin::{BUILTINS, Builtin, BuiltinInfo, BuiltinPort, PortKind};
-use bracetree_syntax::model::{self, Declaration, Model, Tree};
 use bracetree_syntax::print;
 use bracetree_syntax::types::Type;
 use serde::Serialize;

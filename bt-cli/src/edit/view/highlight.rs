@@ -3,8 +3,8 @@
 use super::catalog::Kind;
 use super::nodes::Node;
 use crate::edit::document::{Utf16, lex};
+use bracetree_compiler::model::{Model, Symbol};
 use bracetree_syntax::lexer::TokenKind;
-use bracetree_syntax::model::{Model, Symbol};
 use bracetree_syntax::parser::KEYWORDS;
 use bracetree_syntax::source::FileId;
 use serde::Serialize;

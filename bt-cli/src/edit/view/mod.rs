@@ -8,10 +8,10 @@ mod tests;
 
 use super::document::{Document, Point, Utf16};
 use super::shape::{self, HOLE, Id, Shape, Syntax};
-use bracetree_syntax::check::Checked;
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::Tree;
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::limits;
-use bracetree_syntax::model::Tree;
 use bracetree_syntax::source::FileId;
 use serde::Serialize;
 use std::collections::HashMap;

@@ -2,8 +2,8 @@
 
 use super::catalog::{Kind, Template, capacity};
 use crate::edit::shape::{self, Entry, HOLE, Id, Syntax};
+use bracetree_compiler::model::{Model, Tree, namespaces};
 use bracetree_syntax::ast::{self, ExprKind, Literal, NodeKind};
-use bracetree_syntax::model::{Model, Tree, namespaces};
 use bracetree_syntax::source::Span;
 use serde::Serialize;
 use std::collections::HashMap;

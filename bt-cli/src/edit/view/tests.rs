@@ -1,6 +1,6 @@
 use super::*;
 use crate::edit::rewrite;
-use bracetree_syntax::check::{self, Input};
+use bracetree_compiler::check::{self, Input};
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::source::Source;
 use serde_json::json;

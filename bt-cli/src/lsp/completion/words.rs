@@ -38,9 +38,9 @@ pub const NODE_ATTRIBUTES: Words = &["name = \"$0\"", "weight = $0", "score = $0
 /// What may stand in the parentheses of an attribute.
 pub fn attribute_list(attribute: &str) -> Words {
     match attribute {
-        "allow" | "warn" | "deny" => &bracetree_syntax::check::LINTS,
+        "allow" | "warn" | "deny" => &bracetree_compiler::check::LINTS,
         "derive" => &["Clone", "Debug", "PartialEq", "Serialize", "Deserialize"],
-        "dynamic" => &bracetree_syntax::check::DYNAMIC_OPTIONS,
+        "dynamic" => &bracetree_compiler::check::DYNAMIC_OPTIONS,
         _ => &[],
     }
 }

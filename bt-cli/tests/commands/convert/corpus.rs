@@ -3,7 +3,7 @@
 use super::json::shape;
 use super::*;
 use crate::sandbox::Sandbox;
-use bracetree_syntax::model::NodeKind;
+use bracetree_compiler::model::NodeKind;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

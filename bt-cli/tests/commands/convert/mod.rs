@@ -10,9 +10,9 @@ mod refusals;
 mod to_xml;
 
 use bracetree_cli::convert::{self, Converted, Format};
-use bracetree_syntax::check::{self, Checked, Input, Options};
+use bracetree_compiler::check::{self, Checked, Input, Options};
+use bracetree_compiler::model::Model;
 use bracetree_syntax::files::Disk;
-use bracetree_syntax::model::Model;
 use bracetree_syntax::source::Source;
 
 fn import(text: &str, format: Format) -> Converted {

@@ -3,8 +3,8 @@
 use crate::CASES;
 use crate::play::{STEPS, step};
 use bracetree::{Inspect, NodeKind};
+use bracetree_compiler::builtin::{BUILTINS, Builtin};
 use bracetree_generated_tests::World;
-use bracetree_syntax::builtin::{BUILTINS, Builtin};
 use std::collections::HashSet;
 
 #[test]

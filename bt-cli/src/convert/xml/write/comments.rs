@@ -1,6 +1,6 @@
 //! Handing out a program's comments, each once, to the elements that they stand before.
 
-use bracetree_syntax::check::Checked;
+use bracetree_compiler::check::Checked;
 use bracetree_syntax::source::{Sources, Span};
 use std::collections::BTreeSet;
 

@@ -7,9 +7,9 @@ mod values;
 
 use super::{WITHOUT_TWIN, builtins, cpp_types};
 use crate::convert::report::{Report, quoted};
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Declaration, Model, NodeKind, Port, Tree, TreeId};
 use bracetree_syntax::ast::{Direction, Name, Returns};
-use bracetree_syntax::check::Checked;
-use bracetree_syntax::model::{Declaration, Model, NodeKind, Port, Tree, TreeId};
 use bracetree_syntax::source::{FileId, Sources, Span};
 use comments::Comments;
 use markup::Tag;

@@ -4,8 +4,8 @@ use super::Writer;
 use super::markup::is_writable;
 use crate::convert::report::quoted;
 use crate::convert::xml::port_value;
+use bracetree_compiler::model::{Expr, ExprKind, Tree};
 use bracetree_syntax::ast::Operator;
-use bracetree_syntax::model::{Expr, ExprKind, Tree};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{Type, Value};
 

@@ -1,0 +1,327 @@
+//! Gathering the items: the trait line, enums, constants, nodes and the headers of trees.
+
+use super::attributes::{self, TreeAttributes};
+use super::load::{Instance, Loaded};
+use super::{Checker, Purpose, TreeFacts, index};
+use crate::model::{Constant, Declaration, Enum, Port, Symbol, Tree};
+use bracetree_syntax::ast::{self, Direction, Item, ItemKind, MemberKind, Name};
+use bracetree_syntax::diagnostic::Diagnostic;
+use bracetree_syntax::source::Span;
+use bracetree_syntax::types::Type;
+use std::collections::HashMap;
+
+/// What `#[dynamic(...)]` takes.
+pub const DYNAMIC_OPTIONS: [&str; 4] = ["clock", "random", "serde", "hot_reload"];
+
+impl<'a> Checker<'a> {
+    pub(super) fn declare(&mut self, loaded: &'a Loaded) {
+        for &(span, file) in &loaded.references {
+            self.refer(span, Symbol::File(file));
+        }
+        let items = || loaded.syntax.iter().flat_map(|file| &file.items);
+        // Types name enums and defaults name constants, so those come first.
+        for item in items() {
+            match &item.kind {
+                ItemKind::Enum { name, variants } => self.declare_enum(item, name, variants),
+                ItemKind::Trait { .. } | ItemKind::UseTrait(_) => self.declare_trait(item),
+                _ => {}
+            }
+        }
+        for item in items() {
+            if let ItemKind::Const { name, ty } = &item.kind {
+                self.declare_constant(item, name, ty);
+            }
+        }
+        for item in items() {
+            if let ItemKind::Node(node) = &item.kind {
+                self.declare_node(item, node);
+            }
+        }
+        for instance in &loaded.instances {
+            for &position in &loaded.trees[index(instance.file)] {
+                let item = &loaded.syntax[index(instance.file)].items[position];
+                if let ItemKind::Tree(tree) = &item.kind {
+                    self.declare_tree(item, tree, instance, loaded.crate_dirs.contains_key(&instance.file));
+                }
+            }
+        }
+    }
+
+    fn declare_trait(&mut self, item: &Item) {
+        let mut api =
+            crate::model::Api { docs: item.docs.clone(), visibility: item.visibility, ..Default::default() };
+        let name = match &item.kind {
+            ItemKind::Trait { name, supertraits } => {
+                api.supertraits = *supertraits;
+                name
+            }
+            ItemKind::UseTrait(path) => {
+                api.reused = Some(path.clone());
+                path.last()
+            }
+            _ => return,
+        };
+        for attribute in attributes::allowed(&item.attributes, &["dynamic"], &mut self.report) {
+            let options = api.dynamic.get_or_insert_default();
+            for option in attributes::list(attribute, &mut self.report) {
+                match option.single().filter(|name| DYNAMIC_OPTIONS.contains(&name.text.as_str())) {
+                    Some(name) => options.push(name.clone()),
+                    None => self.report.push(attributes::unknown(
+                        option,
+                        "option",
+                        &DYNAMIC_OPTIONS,
+                        &self.report,
+                    )),
+                }
+            }
+        }
+        match &self.model.api.name {
+            None => self.model.api = crate::model::Api { name: Some(name.clone()), ..api },
+            // A tool may read the declarations of several macro calls together.
+            Some(first) if first.span.file != name.span.file && self.options.purpose != Purpose::Macro => {}
+            Some(first) => {
+                let error = Diagnostic::error(name.span, "there is already a trait line");
+                self.report.push(error.related(first.span, "the first is here"));
+            }
+        }
+    }
+
+    /// Files may repeat each other's declarations, if they agree.
+    fn repeat(&mut self, what: &str, name: &Name, first: Span, difference: Option<(String, String)>) {
+        if first.file == name.span.file {
+            self.duplicate(what, name, first);
+        } else if let Some((old, new)) = difference {
+            let message = format!("this declaration of `{}` differs from an earlier one", name.text);
+            let error = Diagnostic::error(name.span, message).related(first, "the earlier one is here");
+            self.report.push(error.help(format!("this has `{new}` and that has `{old}`")));
+        }
+    }
+
+    fn declare_enum(&mut self, item: &Item, name: &Name, variants: &[ast::Variant]) {
+        let names = |variants: &[ast::Variant]| {
+            variants.iter().map(|variant| variant.name.text.as_str()).collect::<Vec<_>>().join(", ")
+        };
+        if Type::primitive(&name.text).is_some() {
+            self.report
+                .error(name.span, format!("`{}` is a built-in type, so it cannot name an enum", name.text));
+            return;
+        }
+        let repeated = self.names.enums.get(&name.text).copied();
+        let id = repeated.unwrap_or(self.model.enums.len());
+        self.refer(name.span, Symbol::Enum(id));
+        if repeated.is_some() {
+            let first = &self.model.enums[id];
+            let difference = Some((names(&first.variants), names(variants))).filter(|(old, new)| old != new);
+            for (position, variant) in variants.iter().enumerate().filter(|_| difference.is_none()) {
+                self.refer(variant.name.span, Symbol::Variant(id, position));
+            }
+            return self.repeat("an enum", name, self.model.enums[id].name.span, difference);
+        }
+        if variants.is_empty() {
+            self.report.error(name.span, format!("`{}` needs at least one variant", name.text));
+        }
+        let mut unique: Vec<ast::Variant> = Vec::new();
+        for variant in variants {
+            let position =
+                *self.names.variants.entry((id, variant.name.text.clone())).or_insert(unique.len());
+            self.refer(variant.name.span, Symbol::Variant(id, position));
+            match unique.get(position) {
+                Some(first) => self.duplicate("a variant", &variant.name, first.name.span),
+                None => unique.push(variant.clone()),
+            }
+        }
+        let derives = (attributes::allowed(&item.attributes, &["derive"], &mut self.report).into_iter())
+            .flat_map(|attribute| attributes::list(attribute, &mut self.report).to_vec())
+            .collect();
+        self.names.enums.insert(name.text.clone(), id);
+        self.model.enums.push(Enum {
+            name: name.clone(),
+            docs: item.docs.clone(),
+            variants: unique,
+            derives,
+        });
+    }
+
+    fn declare_constant(&mut self, item: &Item, name: &Name, written: &ast::Type) {
+        attributes::allowed(&item.attributes, &[], &mut self.report);
+        let ty = self.stored_type(written);
+        let id = *self.names.constants.entry(name.text.clone()).or_insert(self.model.constants.len());
+        self.refer(name.span, Symbol::Constant(id));
+        match self.model.constants.get(id) {
+            Some(first) => {
+                let difference = (first.ty != ty).then(|| (first.ty.to_string(), ty.to_string()));
+                self.repeat("a constant", name, first.name.span, difference);
+            }
+            None => self.model.constants.push(Constant { name: name.clone(), ty }),
+        }
+    }
+
+    fn declare_node(&mut self, item: &Item, node: &ast::NodeDecl) {
+        attributes::allowed(&item.attributes, &[], &mut self.report);
+        let declaration = self.declaration(item, node);
+        let id =
+            *self.names.declarations.entry(node.name.text.clone()).or_insert(self.model.declarations.len());
+        let symbol = Symbol::Declaration(id);
+        self.refer(node.name.span, symbol);
+        let is_new = id == self.model.declarations.len();
+        for (position, port) in declaration.ports.iter().enumerate() {
+            let position = if is_new { Some(position) } else { self.port_index(symbol, &port.name.text) };
+            if let Some(position) = position {
+                self.refer(port.name.span, Symbol::Port(id, position));
+            }
+        }
+        if is_new {
+            return self.model.declarations.push(declaration);
+        }
+        let first = &self.model.declarations[id];
+        let (old, new) = (self.signature(first), self.signature(&declaration));
+        let only_in = |these: &[String], those: &[String]| {
+            let extra: Vec<_> =
+                these.iter().filter(|part| those.binary_search(part).is_err()).cloned().collect();
+            if extra.is_empty() { "nothing".to_owned() } else { extra.join(", ") }
+        };
+        let differs = old != new && !first.damaged && !declaration.damaged;
+        self.repeat(
+            "a node",
+            &node.name,
+            first.name.span,
+            differs.then(|| (only_in(&old, &new), only_in(&new, &old))),
+        );
+    }
+
+    /// The parts that two declarations of a node must share, sorted.
+    fn signature(&self, declaration: &Declaration) -> Vec<String> {
+        let mut parts: Vec<_> = declaration.ports.iter().map(|port| self.model.port_text(port)).collect();
+        parts.extend(declaration.other_members_text());
+        parts.push(format!("-> {}", declaration.returns.text()));
+        parts.sort();
+        parts
+    }
+
+    fn declaration(&mut self, item: &Item, node: &ast::NodeDecl) -> Declaration {
+        let mut declaration = Declaration {
+            name: node.name.clone(),
+            docs: item.docs.clone(),
+            returns: node.returns.map(|(returns, _)| returns).unwrap_or_default(),
+            damaged: node.damaged,
+            ..Declaration::default()
+        };
+        let is_control = node.members.iter().any(|member| matches!(member.kind, MemberKind::Children(_)));
+        let mut seen = HashMap::new();
+        for member in &node.members {
+            let (key, span) = match &member.kind {
+                MemberKind::Port(port) => (port.name.text.as_str(), port.name.span),
+                MemberKind::State(_) => ("state", member.span),
+                MemberKind::Memory(_) => ("memory", member.span),
+                MemberKind::Children(_) => ("children:", member.span),
+            };
+            if let Some(first) = seen.insert(key, span) {
+                self.duplicate(
+                    "a port or member",
+                    &Name { text: key.trim_end_matches(':').to_owned(), span },
+                    first,
+                );
+                continue;
+            }
+            match &member.kind {
+                MemberKind::Port(port) => {
+                    declaration.ports.push(self.node_port(port, is_control, node.damaged))
+                }
+                MemberKind::State(ty) => declaration.state = Some(self.stored_type(ty)),
+                MemberKind::Memory(ty) => declaration.memory = Some(self.stored_type(ty)),
+                MemberKind::Children(arity) => declaration.children = Some(*arity),
+            }
+        }
+        declaration
+    }
+
+    fn node_port(&mut self, written: &ast::Port, is_control: bool, damaged: bool) -> Port {
+        let (name, is_input) = (&written.name, written.direction == Direction::In);
+        let ty = match &written.ty {
+            Some(ty) if is_input => self.written_type(ty),
+            Some(ty) => self.stored_type(ty),
+            None => Type::Unknown,
+        };
+        if written.ty.is_none() && !damaged && self.options.purpose == Purpose::Macro {
+            let error = Diagnostic::error(name.span, format!("the port `{}` needs a type", name.text));
+            self.report.push(error.help(format!(
+                "write `{} {}: Type`",
+                written.direction.keyword(),
+                name.text
+            )));
+        }
+        if is_control && written.direction == Direction::InOut {
+            let error = Diagnostic::error(name.span, "a node with children cannot have an `inout` port");
+            self.report.push(
+                error.help(
+                    "its children use the blackboard during its call; declare an `in` and an `out` port",
+                ),
+            );
+        }
+        let mut port = port_header(written, ty);
+        match &written.default {
+            Some(default) if is_input => port.default = Some(self.default_value(default, &port.ty, name)),
+            Some(default) => self.report.error(default.span, "only an `in` port can have a default"),
+            None => {}
+        }
+        port
+    }
+
+    fn declare_tree(&mut self, item: &Item, syntax: &'a ast::TreeDef, instance: &Instance, in_rust: bool) {
+        let attributes = TreeAttributes::read(&item.attributes, &mut self.report).over(&instance.inherited);
+        let (id, name) = (self.model.trees.len(), &syntax.name);
+        let path = format!("{}{}", instance.namespace, name.text);
+        let mut exported = item.visibility.is_some() || name.text == "main";
+        if let Some(&first) = self.names.trees.get(&path) {
+            self.duplicate("a tree", name, self.model.trees[first].name.span);
+            exported = false;
+        } else if let Some(&node) = self.names.declarations.get(&path) {
+            self.duplicate("a node", name, self.model.declarations[node].name.span);
+        } else {
+            self.names.trees.insert(path.clone(), id);
+            self.names.trees_by_last_name.entry(name.text.clone()).or_insert(id);
+        }
+        self.refer(name.span, Symbol::Tree(id));
+        let mut parameters: Vec<Port> = Vec::new();
+        for written in &syntax.parameters {
+            if let Some(first) = parameters.iter().find(|first| first.name.text == written.name.text) {
+                self.duplicate("a parameter", &written.name, first.name.span);
+                continue;
+            }
+            let ty = written.ty.as_ref().map_or(Type::Unknown, |ty| self.stored_type(ty));
+            parameters.push(port_header(written, ty));
+        }
+        let derives = attributes.derives;
+        self.model.trees.push(Tree {
+            name: name.clone(),
+            path,
+            docs: item.docs.clone(),
+            exported,
+            derives,
+            parameters,
+            ..Tree::default()
+        });
+        self.trees.push(TreeFacts {
+            syntax,
+            namespace: instance.namespace.clone(),
+            levels: attributes.levels,
+            included: instance.included,
+            in_rust,
+            variables: HashMap::new(),
+            typed_at: Vec::new(),
+            maybe_written: Vec::new(),
+        });
+    }
+}
+
+fn port_header(written: &ast::Port, ty: Type) -> Port {
+    let ast::Port { name, docs, direction, optional, .. } = written;
+    Port {
+        name: name.clone(),
+        docs: docs.clone(),
+        direction: *direction,
+        ty,
+        optional: *optional,
+        default: None,
+    }
+}

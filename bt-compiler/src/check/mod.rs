@@ -1,0 +1,171 @@
+//! Syntax trees to a model, with every mistake and lint.
+//!
+//! The stages, in order: `load` follows includes, `declare` gathers the items, `infer` finds the
+//! variables and their types, `build` makes typed nodes, `calls` checks how trees call each other,
+//! and `aliasing`, `lints` and `generated` check the finished model. A large program is first
+//! measured from its `shape` alone.
+
+mod aliasing;
+mod arguments;
+mod attributes;
+mod build;
+mod builtins;
+mod calls;
+mod declare;
+mod expr;
+mod generated;
+mod infer;
+mod lints;
+mod literals;
+mod load;
+mod outcomes;
+mod patterns;
+mod scope;
+mod shape;
+mod slips;
+mod undeclared;
+mod unify;
+
+use crate::model::{Model, Symbol, VariableId};
+use bracetree_syntax::ast;
+use bracetree_syntax::diagnostic::{Diagnostic, Report};
+use bracetree_syntax::files::Files;
+use bracetree_syntax::source::{FileId, Sources, Span};
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+pub use attributes::LINTS;
+pub use declare::DYNAMIC_OPTIONS;
+pub use literals::fit;
+pub use load::Input;
+
+/// Who will use the model, which decides a few rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// The macro: every port needs a type, and written nodes are limited.
+    Macro,
+    /// The interpreter: `do` leaves are refused, and no Rust names are made.
+    Interpreter,
+    /// A tool that only reads: ports may lack types.
+    #[default]
+    Tool,
+}
+
+/// How to check.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Who will use the model.
+    pub purpose: Purpose,
+    /// Whether an undeclared node gets the ports and children that it is used with.
+    pub infer: bool,
+}
+
+/// The result of checking a program.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// Every text that was read. Input `i` is `FileId(i)`.
+    pub sources: Sources,
+    /// The syntax tree of each text, by [`FileId`].
+    pub syntax: Vec<ast::File>,
+    /// The included files that could not be read.
+    pub unread: Vec<PathBuf>,
+    /// The model, whole only if there are no errors.
+    pub model: Model,
+    /// The errors and warnings, in order of position.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Checked {
+    /// Whether the program is refused.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Every diagnostic as text.
+    pub fn render(&self, colour: bool) -> String {
+        self.diagnostics.iter().map(|diagnostic| diagnostic.render(&self.sources, colour) + "\n\n").collect()
+    }
+}
+
+/// Checks the program that `inputs` and their includes make together.
+pub fn check(inputs: Vec<Input>, files: &mut dyn Files, options: Options) -> Checked {
+    let mut report = Report::default();
+    let mut loaded = load::load(inputs, files, options, &mut report);
+    let (model, report) = if !loaded.refused {
+        analyse(&loaded, options, report)
+    } else if options.purpose == Purpose::Macro && loaded.empty_trees() {
+        // The caller's Rust still needs the trait and the types.
+        (analyse(&loaded, options, Report::default()).0, report)
+    } else {
+        (Model::default(), report)
+    };
+    let diagnostics = report.finish();
+    Checked { sources: loaded.sources, syntax: loaded.syntax, unread: loaded.unread, model, diagnostics }
+}
+
+fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, Report) {
+    let mut checker = Checker {
+        options,
+        report,
+        sources: &loaded.sources,
+        model: Model::default(),
+        names: scope::Names::default(),
+        trees: Vec::new(),
+        incomplete: loaded.incomplete,
+    };
+    checker.declare(loaded);
+    // The macro needs a model even then, and has a far lower limit on nodes.
+    if loaded.size.is_large() && options.purpose != Purpose::Macro && checker.refuse_by_shape() {
+        return (Model::default(), checker.report);
+    }
+    checker.infer();
+    checker.build();
+    let callees_first = checker.check_calls().callees_first;
+    checker.check_aliasing(&callees_first);
+    checker.lint(&callees_first);
+    checker.check_generated_names();
+    (checker.model, checker.report)
+}
+
+struct Checker<'a> {
+    options: Options,
+    report: Report,
+    sources: &'a Sources,
+    model: Model,
+    names: scope::Names,
+    /// Parallel to `model.trees`.
+    trees: Vec<TreeFacts<'a>>,
+    /// Whether an item or a file was lost to an error, so that an unknown name may be an echo.
+    incomplete: bool,
+}
+
+/// What the stages know of a tree beyond its model.
+struct TreeFacts<'a> {
+    syntax: &'a ast::TreeDef,
+    /// Empty, or ending in `::`.
+    namespace: String,
+    levels: attributes::Levels,
+    /// Exempts it from `unused_tree`.
+    included: bool,
+    in_rust: bool,
+    variables: HashMap<String, VariableId>,
+    /// For each variable, where it got its type.
+    typed_at: Vec<Option<Span>>,
+    /// The variables that a binding with a mistake may have been meant to write.
+    maybe_written: Vec<VariableId>,
+}
+
+impl Checker<'_> {
+    fn refer(&mut self, span: Span, symbol: Symbol) {
+        self.model.references.push((span, symbol));
+    }
+
+    fn duplicate(&mut self, what: &str, name: &ast::Name, first: Span) {
+        let message = format!("there is already {what} named `{}`", name.text);
+        self.report.push(Diagnostic::error(name.span, message).related(first, "the first is here"));
+    }
+}
+
+fn index(file: FileId) -> usize {
+    file.0 as usize
+}

@@ -1,0 +1,87 @@
+//! Checking the arms of a `match`.
+
+use super::attributes::Lint;
+use super::expr;
+use super::{Checker, literals};
+use crate::model::{Expr, ExprKind, NodeKind, TreeId};
+use bracetree_syntax::ast;
+use bracetree_syntax::diagnostic::{Diagnostic, listed};
+use bracetree_syntax::types::Type;
+use std::collections::HashSet;
+
+impl Checker<'_> {
+    pub(super) fn choice(&mut self, tree: TreeId, choice: &ast::Match) -> NodeKind {
+        let mut scrutinee = self.typed(Some(tree), &choice.scrutinee, &Type::Unknown);
+        if !self.is_comparable(&scrutinee.ty) {
+            self.report.push(expr::inapplicable("match", &scrutinee.ty, scrutinee.span));
+            scrutinee = expr::error(scrutinee.span);
+        }
+        let mut covered = HashSet::new();
+        let mut has_wildcard = false;
+        let mut has_error = !scrutinee.ty.is_known()
+            || self.may_be_lost_enum(&scrutinee.ty)
+            || self.trees[tree].syntax.damaged;
+        let mut arms = Vec::new();
+        for arm in &choice.arms {
+            let patterns: Vec<_> =
+                arm.patterns.iter().map(|pattern| self.pattern(pattern, &scrutinee.ty)).collect();
+            has_error |= patterns.iter().any(|pattern| matches!(pattern.kind, ExprKind::Error));
+            let repeats = patterns
+                .iter()
+                .filter(|pattern| pattern.value().is_some_and(|value| !covered.insert(value.to_string())));
+            let all_repeat = repeats.count() == patterns.len() && !patterns.is_empty();
+            if (has_wildcard || all_repeat) && !has_error {
+                let warning = Diagnostic::warning(
+                    arm.pattern_span,
+                    "this arm is never reached: earlier arms match all its values",
+                );
+                self.trees[tree].levels.raise(Lint::Unreachable, warning, &mut self.report);
+            }
+            has_wildcard |= patterns.is_empty();
+            arms.push(patterns);
+        }
+        if !has_wildcard && (!has_error || arms.is_empty()) {
+            self.check_coverage(&scrutinee, &covered);
+        }
+        NodeKind::Match(scrutinee.into(), arms)
+    }
+
+    fn pattern(&mut self, pattern: &ast::Expr, ty: &Type) -> Expr {
+        if let ast::ExprKind::Path(path) = &pattern.kind
+            && let Some(name) = path.single().filter(|name| !self.names.constants.contains_key(&name.text))
+        {
+            let variant = literals::fit(&self.model, pattern, ty).ok().map(|value| value.to_string());
+            let error = Diagnostic::error(
+                name.span,
+                format!("`{}` is not a literal, a variant with its enum, or a constant", name.text),
+            );
+            self.report.push(error.suggest(variant).help("write `_` to match any value"));
+            return expr::error(name.span);
+        }
+        let value = self.typed(None, pattern, ty);
+        self.fixed(value, "a pattern")
+    }
+
+    fn check_coverage(&mut self, scrutinee: &Expr, covered: &HashSet<String>) {
+        let all: Vec<String> = match self.enum_of(&scrutinee.ty) {
+            Some(known) => known
+                .variants
+                .iter()
+                .map(|variant| format!("{}::{}", known.name.text, variant.name.text))
+                .collect(),
+            None if scrutinee.ty == Type::Bool => vec!["true".to_owned(), "false".to_owned()],
+            None => {
+                let error = Diagnostic::error(
+                    scrutinee.span,
+                    format!("this `match` misses some values of `{}`", scrutinee.ty),
+                );
+                return self.report.push(error.help("add an arm `_ => ...`"));
+            }
+        };
+        let missing = listed(all.iter().filter(|value| !covered.contains(*value)).map(String::as_str));
+        if !missing.is_empty() {
+            let error = Diagnostic::error(scrutinee.span, format!("this `match` misses {missing}"));
+            self.report.push(error.help("add an arm for each, or `_ => ...`"));
+        }
+    }
+}

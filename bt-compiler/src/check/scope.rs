@@ -1,0 +1,201 @@
+//! What a name stands for, and what to say when it stands for nothing.
+
+use super::{Checker, slips};
+use crate::builtin::{BUILTINS, Builtin};
+use crate::model::{DeclarationId, Enum, Symbol, TreeId, namespaces};
+use bracetree_syntax::ast::{self, Path, TypeKind};
+use bracetree_syntax::diagnostic::{Diagnostic, listed};
+use bracetree_syntax::types::Type;
+use std::collections::{HashMap, HashSet};
+
+/// The program's items by name.
+#[derive(Default)]
+pub(super) struct Names {
+    pub declarations: HashMap<String, DeclarationId>,
+    pub trees: HashMap<String, TreeId>,
+    pub enums: HashMap<String, usize>,
+    pub variants: HashMap<(usize, String), usize>,
+    pub constants: HashMap<String, usize>,
+    /// The first tree of each name, whatever its namespace.
+    pub trees_by_last_name: HashMap<String, TreeId>,
+    /// The nodes whose missing declaration has been reported.
+    pub undeclared: HashSet<String>,
+}
+
+/// Whether a name has neither ports nor children.
+pub(super) fn is_bare(used: &ast::Use) -> bool {
+    used.parens.is_none() && used.block.is_none()
+}
+
+impl Checker<'_> {
+    /// What a name in a node's place stands for. The user's names hide the built-ins.
+    pub(super) fn node_symbol(&self, tree: TreeId, used: &ast::Use) -> Option<Symbol> {
+        let name = used.path.key();
+        self.user_node(tree, &name)
+            .or_else(|| self.value_symbol(Some(tree), &used.path).filter(|_| is_bare(used)))
+            .or_else(|| Builtin::named(&name).map(Symbol::Builtin))
+    }
+
+    pub(super) fn user_node(&self, tree: TreeId, name: &str) -> Option<Symbol> {
+        namespaces(&self.trees[tree].namespace)
+            .find_map(|namespace| match namespace {
+                "" => self.names.trees.get(name),
+                _ => self.names.trees.get(&format!("{namespace}{name}")),
+            })
+            .map(|&callee| Symbol::Tree(callee))
+            .or_else(|| self.names.declarations.get(name).map(|&id| Symbol::Declaration(id)))
+    }
+
+    /// What a name in an expression stands for. Outside a tree there are no variables.
+    pub(super) fn value_symbol(&self, tree: Option<TreeId>, path: &Path) -> Option<Symbol> {
+        match &path.segments[..] {
+            [name] => tree
+                .and_then(|tree| Some(Symbol::Variable(tree, *self.trees[tree].variables.get(&name.text)?)))
+                .or_else(|| self.names.constants.get(&name.text).map(|&id| Symbol::Constant(id))),
+            [of, variant] => {
+                let id = *self.names.enums.get(&of.text)?;
+                Some(Symbol::Variant(id, *self.names.variants.get(&(id, variant.text.clone()))?))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn unknown_node(&mut self, tree: TreeId, used: &ast::Use) {
+        let name = used.path.text();
+        let facts = &self.trees[tree];
+        if facts.variables.contains_key(&name) {
+            return self
+                .report
+                .error(used.path.span, format!("`{name}` is a variable, so it takes no ports or children"));
+        }
+        if self.report.is_full() || self.names.undeclared.contains(&name) {
+            return;
+        }
+        if let Some(help) = slips::foreign_word(&name) {
+            return self
+                .report
+                .push(Diagnostic::error(used.path.span, format!("unknown node `{name}`")).help(help));
+        }
+        let trees = namespaces(&facts.namespace).flat_map(|namespace| {
+            self.model.trees.iter().filter_map(move |other| other.path.strip_prefix(namespace))
+        });
+        let candidates = (self.model.declarations.iter().map(|declaration| declaration.name.text.as_str()))
+            .chain(trees)
+            .chain(BUILTINS.iter().flat_map(|info| info.names.iter().copied()))
+            .chain(
+                self.model.trees[tree]
+                    .variables
+                    .iter()
+                    .take_while(|_| is_bare(used))
+                    .map(|variable| variable.name.text.as_str()),
+            );
+        let in_namespace =
+            self.names.trees_by_last_name.get(&name).map(|&id| self.model.trees[id].path.clone());
+        let nearest = in_namespace.or_else(|| self.report.nearest(&name, candidates));
+        if nearest.is_none() {
+            // A missing declaration is one mistake, however often the node is used.
+            self.names.undeclared.insert(name.clone());
+            if self.incomplete {
+                return;
+            }
+        }
+        let error = if used.path.single().is_some() {
+            Diagnostic::error(used.path.span, format!("unknown node `{name}`"))
+                .suggest(nearest)
+                .help(format!("declare it with `node {name}`, or define it with `tree {name} = ...`"))
+        } else {
+            Diagnostic::error(used.path.span, format!("unknown tree `{name}`")).suggest(nearest)
+        };
+        self.report.push(error);
+    }
+
+    pub(super) fn unknown_value(&mut self, path: &Path) {
+        let error = match &path.segments[..] {
+            [of, variant] if self.names.enums.contains_key(&of.text) => {
+                let variants = || {
+                    self.model.enums[self.names.enums[&of.text]]
+                        .variants
+                        .iter()
+                        .map(|variant| variant.name.text.as_str())
+                };
+                Diagnostic::error(variant.span, format!("`{}` has no variant `{}`", of.text, variant.text))
+                    .suggest(self.report.nearest(&variant.text, variants()))
+                    .help(format!("its variants are {}", listed(variants())))
+            }
+            _ if self.incomplete => return,
+            [of, _] => Diagnostic::error(of.span, format!("unknown enum `{}`", of.text))
+                .suggest(
+                    self.report
+                        .nearest(&of.text, self.model.enums.iter().map(|known| known.name.text.as_str())),
+                )
+                .help(format!(
+                    "declare it with `enum {} {{ ... }}`, or name a Rust value with `const`",
+                    of.text
+                )),
+            _ => {
+                Diagnostic::error(path.span, format!("unknown constant `{}`", path.text()))
+                    .suggest(self.report.nearest(
+                        &path.text(),
+                        self.model.constants.iter().map(|known| known.name.text.as_str()),
+                    ))
+                    .help("declare a Rust constant with `const NAME: Type;`")
+            }
+        };
+        self.report.push(error);
+    }
+
+    pub(super) fn enum_of(&self, ty: &Type) -> Option<&Enum> {
+        let Type::Enum(name) = ty else { return None };
+        self.names.enums.get(name).map(|&id| &self.model.enums[id])
+    }
+
+    /// Whether this may be an enum whose declaration was lost to an error.
+    pub(super) fn may_be_lost_enum(&self, ty: &Type) -> bool {
+        self.incomplete && matches!(ty, Type::Opaque { element: None, .. })
+    }
+
+    pub(super) fn is_comparable(&self, ty: &Type) -> bool {
+        ty.is_scalar() || matches!(ty, Type::String | Type::Unknown) || self.may_be_lost_enum(ty)
+    }
+
+    /// The type of a variable, a constant, a state or an output.
+    pub(super) fn stored_type(&mut self, written: &ast::Type) -> Type {
+        match self.written_type(written) {
+            Type::DynDebug => {
+                self.report.error(written.span, "only an input of a node can be `dyn Debug`");
+                Type::Unknown
+            }
+            ty => ty,
+        }
+    }
+
+    pub(super) fn written_type(&mut self, written: &ast::Type) -> Type {
+        let opaque = |element: Option<Type>| Type::Opaque {
+            text: written.text.clone(),
+            element: element.map(Box::new),
+        };
+        let ty = match &written.kind {
+            TypeKind::DynDebug => Type::DynDebug,
+            TypeKind::Array(element, Some(length)) => {
+                Type::Array(Box::new(self.stored_type(element)), *length)
+            }
+            TypeKind::Array(element, None) => opaque(Some(self.stored_type(element))),
+            TypeKind::Other => opaque(None),
+            TypeKind::Path(path, arguments) => {
+                let mut arguments: Vec<_> =
+                    arguments.iter().map(|argument| self.written_type(argument)).collect();
+                match (path.last().text.as_str(), arguments.len()) {
+                    ("Vec", 1) => opaque(arguments.pop()),
+                    (_, 0) if self.names.enums.contains_key(&written.text) => {
+                        self.refer(path.span, Symbol::Enum(self.names.enums[&written.text]));
+                        Type::Enum(written.text.clone())
+                    }
+                    ("Duration", 0) => Type::Duration,
+                    _ => Type::primitive(&written.text).unwrap_or_else(|| opaque(None)),
+                }
+            }
+        };
+        self.model.written_types.entry(ty.clone()).or_insert(written.span);
+        ty
+    }
+}

@@ -1,0 +1,163 @@
+//! Habits of other languages that parse here, but as something else.
+//!
+//! `Walk (to = HOME)` is a node and then an assignment. Only the declarations show that a port was meant.
+
+use super::attributes::Lint;
+use super::{Checker, scope};
+use crate::model::{Symbol, TreeId};
+use bracetree_syntax::ast::{self, Direction, ExprKind, NodeKind};
+use bracetree_syntax::diagnostic::Diagnostic;
+use bracetree_syntax::source::Span;
+
+/// Advice for a word of another language in a node's place.
+pub(super) fn foreign_word(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "let" => "declare a variable with `var`",
+        "loop" => "loop for ever with `Repeat (n <- -1) { ... }` or `while (true) { ... }`",
+        "elif" | "elsif" | "elseif" => "write `else if`",
+        "and" => "write `&&`",
+        "or" => "write `||`",
+        "not" => "write `!`",
+        "return" | "break" | "continue" => {
+            "a node ends its parent by its result; see `AlwaysSuccess` and `AlwaysFailure`"
+        }
+        "node" | "tree" | "include" | "enum" | "const" => {
+            "declarations go at the top level, outside any tree"
+        }
+        _ => return None,
+    })
+}
+
+/// The name that an assignment or a comparison starts with.
+fn leading_name(node: &ast::Node) -> Option<&ast::Name> {
+    match &node.ungrouped().kind {
+        NodeKind::Assign(assign) => Some(&assign.name),
+        NodeKind::Condition(condition) => match &condition.kind {
+            ExprKind::Binary(_, left, _) => match &left.kind {
+                ExprKind::Path(path) => path.single(),
+                _ => None,
+            },
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    /// The error for `next`, if it starts with the name of a port of `used`, and whether that port is required.
+    fn misplaced_port(&self, tree: TreeId, used: &ast::Use, next: &ast::Node) -> Option<(Diagnostic, bool)> {
+        let name = leading_name(next)?;
+        let owner = self.node_symbol(tree, used)?;
+        let port = self.signatures(owner).nth(self.port_index(owner, &name.text)?)?;
+        let value = if port.direction == Direction::In { "value" } else { "variable" };
+        let node = used.path.key();
+        let error = Diagnostic::error(
+            next.ungrouped().span,
+            format!("this does not bind the port `{}` of `{node}`", name.text),
+        );
+        let help = format!("write `{node} ({} {} {value})`", name.text, port.direction.arrow());
+        let may_be_missing =
+            matches!(owner, Symbol::Tree(_)) && !self.trees[tree].levels.denies(Lint::MissingArgument);
+        Some((error.help(help), port.required && !may_be_missing))
+    }
+
+    /// Reports `Walk (to = HOME)` and `Walk to <- HOME`. Returns whether the two nodes are refused.
+    pub(super) fn refuse_loose_ports(&mut self, tree: TreeId, node: &ast::Node, next: &ast::Node) -> bool {
+        let NodeKind::Use(used) = &node.kind else { return false };
+        if !scope::is_bare(used)
+            || leading_name(next).is_none()
+            || !self.is_blank_between(node.span, next.span)
+        {
+            return false;
+        }
+        let Some((error, is_required)) = self.misplaced_port(tree, used, next) else { return false };
+        if is_required {
+            self.report.push(error);
+            self.lose_node(tree, next);
+        } else if matches!(&next.kind, NodeKind::Group(inner) if matches!(inner.kind, NodeKind::Assign(_))) {
+            let help = error.help.unwrap_or_default() + "; if it is the next child, put `;` before it";
+            self.report.push(Diagnostic::warning(error.span, error.message).help(help));
+        }
+        is_required
+    }
+
+    /// Reports `Walk { to <- HOME }`. Returns whether the node is refused.
+    pub(super) fn refuse_ports_in_braces(&mut self, tree: TreeId, used: &ast::Use) -> bool {
+        let Some(block) = used.block.as_ref().filter(|_| used.parens.is_none()) else { return false };
+        let found = block.nodes.first().and_then(|first| self.misplaced_port(tree, used, first));
+        let Some((error, true)) = found else { return false };
+        self.report.push(error);
+        block.nodes.iter().for_each(|node| self.lose_node(tree, node));
+        true
+    }
+
+    /// Reports `Walk (to HOME)`. Returns whether the two bindings are refused.
+    pub(super) fn refuse_missing_arrow(
+        &mut self,
+        tree: TreeId,
+        owner: Symbol,
+        port: &ast::Binding,
+        value: &ast::Binding,
+    ) -> bool {
+        let (name, next) = (&port.port, &value.port);
+        if port.arrow.or(value.arrow).is_some()
+            || !self.is_blank_between(name.span, next.span)
+            || self.port_index(owner, &next.text).is_some()
+        {
+            return false;
+        }
+        let signature = self.signatures(owner).find(|port| port.name == name.text);
+        let arrow = signature.map_or(Direction::In, |port| port.direction).arrow();
+        let error = Diagnostic::error(next.span, format!("expected an arrow before `{}`", next.text));
+        self.report.push(error.help(format!("write `{} {arrow} {}`", name.text, next.text)));
+        self.lose_binding(tree, value);
+        true
+    }
+
+    fn is_blank_between(&self, first: Span, second: Span) -> bool {
+        self.sources.text(Span { start: first.end, end: second.start, ..first }).trim().is_empty()
+    }
+
+    /// Keeps a node that is not checked from causing messages about the variables that it may write.
+    fn lose_node(&mut self, tree: TreeId, node: &ast::Node) {
+        let facts = &mut self.trees[tree];
+        let words = self.sources.text(node.span).split(|c| !bracetree_syntax::lexer::continues_word(c));
+        facts.maybe_written.extend(words.filter_map(|word| facts.variables.get(word)));
+    }
+
+    /// The error for `Sequence (A B)`.
+    pub(super) fn children_in_parentheses(
+        &self,
+        tree: TreeId,
+        owner: Symbol,
+        used: &ast::Use,
+    ) -> Option<Diagnostic> {
+        let is_node = |binding: &ast::Binding| {
+            binding.arrow.is_none() && self.user_node(tree, &binding.port.text).is_some()
+        };
+        let takes_children = match owner {
+            Symbol::Builtin(builtin) => builtin.info().children.max != Some(0),
+            Symbol::Declaration(id) => self.model.declarations[id].children.is_some(),
+            _ => false,
+        };
+        let parens = used
+            .parens
+            .filter(|_| takes_children && used.block.is_none() && used.bindings.iter().any(is_node))?;
+        let help = format!("write `{} {{ ... }}`", used.path.key());
+        Some(Diagnostic::error(parens, "children go in braces, and ports in parentheses").help(help))
+    }
+
+    /// Warns of `if (x = 3)`.
+    pub(super) fn lint_assigning_condition(&mut self, tree: TreeId, condition: &ast::Node) {
+        let condition = condition.ungrouped();
+        if let NodeKind::Assign(assign) = &condition.kind
+            && assign.operator.is_none()
+            && !matches!(assign.value.kind, ExprKind::Binary(..))
+        {
+            let message =
+                format!("this condition assigns to `{}`, and does not compare it", assign.name.text);
+            let warning = Diagnostic::warning(condition.span, message).help("write `==` to compare");
+            self.trees[tree].levels.raise(Lint::Unreachable, warning, &mut self.report);
+        }
+    }
+}

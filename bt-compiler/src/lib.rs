@@ -1,0 +1,16 @@
+//! What a program means, for the macro, the interpreter and the tools.
+//!
+//! A syntax tree is checked ([`check`]) to a typed model ([`model`]), and lowered ([`lower`]) to the
+//! program that both engines run ([`ir`]).
+//!
+//! This crate is internal to Bracetree and its interface may change in any release. Programs depend
+//! on the `bracetree` crate.
+
+pub mod builtin;
+pub mod check;
+mod describe;
+pub mod ir;
+pub mod lower;
+pub mod model;
+pub mod names;
+pub mod outline;

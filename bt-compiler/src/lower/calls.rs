@@ -1,0 +1,158 @@
+//! Subtrees, and what their variables stand for.
+
+use super::builder::OUT;
+use super::{Frame, Lowerer, Site};
+use crate::ir::{ActivityKind, Edge, Expr, ExprKind, Home, Place, Test, Unit, UnitId, Variable, VariableId};
+use crate::model::{self, NodeKind, TreeId};
+use bracetree_syntax::ast::Direction;
+
+/// How a shared subtree gets one parameter. Calls with the same loans share code.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Loan {
+    Read,
+    Write {
+        always_set: bool,
+    },
+    /// It is the same variable as an earlier parameter, and is written.
+    Same(usize),
+}
+
+/// The arguments that are evaluated when a call starts, and the variables that keep them.
+type Evaluated<'m> = Vec<(VariableId, Expr<'m>)>;
+
+impl<'m> Frame<'m> {
+    pub fn expr(&self, expr: &'m model::Expr) -> Expr<'m> {
+        let inner = |inner| Box::new(self.expr(inner));
+        let kind = match &expr.kind {
+            model::ExprKind::Value(value) => ExprKind::Value(value),
+            model::ExprKind::Constant(constant) => ExprKind::Constant(*constant),
+            model::ExprKind::Variable(variable) => match &self.variables[*variable].kind {
+                ExprKind::Variable(place) => ExprKind::Variable(Place { span: expr.span, ..*place }),
+                _ => return self.variables[*variable].clone(),
+            },
+            model::ExprKind::Not(operand) => ExprKind::Not(inner(operand)),
+            model::ExprKind::Negate(operand) => ExprKind::Negate(inner(operand)),
+            model::ExprKind::Milliseconds(count) => ExprKind::Milliseconds(inner(count)),
+            model::ExprKind::Binary(operator, left, right) => {
+                ExprKind::Binary(*operator, inner(left), inner(right))
+            }
+            model::ExprKind::Error => unreachable!("a model with errors is not lowered"),
+        };
+        Expr { kind, ty: &expr.ty }
+    }
+
+    pub fn place(&self, variable: model::VariableId) -> Place<'m> {
+        self.variables[variable]
+            .place()
+            .expect("only `in` parameters stand for values, and they are not written")
+    }
+
+    /// Adds the next variable, which keeps its own name if it stands for another.
+    fn bind(&mut self, mut value: Expr<'m>) {
+        if let ExprKind::Variable(place) = &mut value.kind {
+            place.name = &self.tree.variables[self.variables.len()].name.text;
+        }
+        self.variables.push(value);
+    }
+}
+
+impl<'m> Lowerer<'m> {
+    /// Lowers a tree as a unit: a shared subtree with a loan for each parameter, or the root with none.
+    pub(super) fn unit(&mut self, tree: TreeId, loans: &[Loan]) -> UnitId {
+        let outer = Box::new(std::mem::replace(&mut self.unit, Unit { tree, ..Unit::default() }));
+        let frame = self.unit_frame(tree, loans);
+        self.region(|this| this.node(&frame, 0, &OUT));
+        self.units.push(std::mem::replace(&mut self.unit, *outer));
+        self.units.len() - 1
+    }
+
+    fn unit_frame(&mut self, tree: TreeId, loans: &[Loan]) -> Frame<'m> {
+        let mut frame = self.frame(tree, 0);
+        for loan in loans {
+            match *loan {
+                Loan::Read => drop(self.declare(&mut frame, None, Home::Borrowed)),
+                Loan::Write { always_set } => drop(self.declare(&mut frame, None, Home::Lent { always_set })),
+                Loan::Same(earlier) => frame.bind(frame.variables[earlier].clone()),
+            }
+        }
+        self.declare_locals(&mut frame, None);
+        frame
+    }
+
+    fn frame(&self, id: TreeId, base: u32) -> Frame<'m> {
+        Frame { id, tree: &self.model.trees[id], base, variables: Vec::new() }
+    }
+
+    /// Gives the frame's next variable a place in the unit.
+    fn declare(&mut self, frame: &mut Frame<'m>, call: Option<u32>, home: Home<'m>) -> VariableId {
+        let model::Variable { name, ty, .. } = &frame.tree.variables[frame.variables.len()];
+        let place = Place { variable: self.unit.variables.len(), name: &name.text, span: name.span };
+        self.unit.variables.push(Variable { name: place.name, call, ty, home });
+        frame.bind(Expr { kind: ExprKind::Variable(place), ty });
+        place.variable
+    }
+
+    fn declare_locals(&mut self, frame: &mut Frame<'m>, call: Option<u32>) {
+        for variable in &frame.tree.variables[frame.variables.len()..] {
+            let initial = variable.initial.as_ref().map(|initial| frame.expr(initial));
+            self.declare(frame, call, Home::Owned(initial));
+        }
+    }
+
+    pub(super) fn call(&mut self, site: &Site<'_, 'm>) -> Edge {
+        let NodeKind::Call(callee) = site.node.kind else { return site.exits.failure };
+        let (mut frame, evaluated) = self.parameters(site, callee);
+        let start = if self.plan.is_shared(callee) {
+            self.shared_call(site, &frame)
+        } else {
+            self.declare_locals(&mut frame, Some(site.id));
+            self.node(&frame, 0, &site.exits)
+        };
+        let bind = |next, (variable, value)| self.test(site, Test::Bind(variable, value), next, next);
+        evaluated.into_iter().rev().fold(start, bind)
+    }
+
+    /// The callee's frame, with its parameters alone.
+    fn parameters(&mut self, site: &Site<'_, 'm>, callee: TreeId) -> (Frame<'m>, Evaluated<'m>) {
+        let (mut frame, mut evaluated) = (self.frame(callee, site.id + 1), Vec::new());
+        for (position, parameter) in frame.tree.parameters.iter().enumerate() {
+            let default = parameter.default.as_ref().map(|default| frame.expr(default));
+            match (site.node.argument(position).map(|argument| site.frame.expr(argument)), default) {
+                (Some(value), _) if value.is_fixed() || value.place().is_some() => frame.bind(value),
+                (Some(value), _) => {
+                    evaluated.push((self.declare(&mut frame, Some(site.id), Home::Owned(None)), value))
+                }
+                (None, Some(default)) if parameter.direction == Direction::In => frame.bind(default),
+                (None, default) => drop(self.declare(&mut frame, Some(site.id), Home::Owned(default))),
+            }
+        }
+        (frame, evaluated)
+    }
+
+    fn shared_call(&mut self, site: &Site<'_, 'm>, frame: &Frame<'m>) -> Edge {
+        let key = (frame.id, self.loans(frame));
+        let unit = self.shared.get(&key).copied().unwrap_or_else(|| self.unit(frame.id, &key.1));
+        let lent = frame.variables.iter().zip(&key.1).filter(|(_, loan)| !matches!(loan, Loan::Same(_)));
+        let arguments = lent.map(|(value, _)| value.clone()).collect();
+        self.shared.insert(key, unit);
+        let can_run = !self.units[unit].regions[self.units[unit].top()].points.is_empty();
+        self.run(site, ActivityKind::Call(unit, arguments), Vec::new(), can_run)
+    }
+
+    fn loans(&self, frame: &Frame<'m>) -> Vec<Loan> {
+        let variables: Vec<_> = frame.variables.iter().map(|value| Some(value.place()?.variable)).collect();
+        let parameters = variables.iter().zip(&frame.tree.parameters);
+        let written: Vec<_> =
+            parameters.filter(|(_, port)| port.direction != Direction::In).map(|(id, _)| id).collect();
+        let loan = |(position, variable): (usize, &Option<VariableId>)| match variable {
+            Some(id) if written.contains(&variable) => {
+                match variables[..position].iter().position(|other| other == variable) {
+                    Some(earlier) => Loan::Same(earlier),
+                    None => Loan::Write { always_set: self.unit.variables[*id].is_always_set() },
+                }
+            }
+            _ => Loan::Read,
+        };
+        variables.iter().enumerate().map(loan).collect()
+    }
+}

@@ -1,0 +1,169 @@
+//! The table behind the runtime's `Description`, and a tree's fingerprint.
+
+use crate::builtin::Builtin;
+use crate::model::{Model, Node, NodeKind, Tree, TreeId};
+use bracetree_syntax::source::{Position, Span};
+use std::collections::HashMap;
+
+/// The description of a tree, as `Description::from_outline` takes it.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// A row of little-endian `u32`s for each written node: the root's tree first, then each subtree once.
+    pub rows: Vec<u8>,
+    /// The texts that rows point to, each ended by a NUL. The first is empty, and the second is the tree's name.
+    pub text: String,
+    /// See [`fingerprint`].
+    pub fingerprint: u64,
+    /// A hash of the rows and the text.
+    pub revision: u64,
+}
+
+#[derive(Default)]
+struct Texts {
+    all: String,
+    starts: HashMap<String, u32>,
+}
+
+impl Texts {
+    fn start(&mut self, text: &str) -> u32 {
+        if let Some(&start) = self.starts.get(text) {
+            return start;
+        }
+        let start = self.all.len() as u32;
+        self.all.extend(
+            text.chars().map(|c| if c == '\0' { char::REPLACEMENT_CHARACTER } else { c }).chain(['\0']),
+        );
+        self.starts.insert(text.to_owned(), start);
+        start
+    }
+}
+
+/// Describes a tree of a model that has no errors. `locate` gives the file name and position of a span.
+pub fn outline(model: &Model, root: TreeId, mut locate: impl FnMut(Span) -> (String, Position)) -> Outline {
+    let trees: Vec<_> = model.reached_from(root).into_iter().rev().collect();
+    let (mut first_rows, mut row_count) = (vec![0; model.trees.len()], 0);
+    for &tree in &trees {
+        first_rows[tree] = row_count;
+        row_count += model.trees[tree].nodes.len() as u32;
+    }
+    let (mut rows, mut texts) = (Vec::new(), Texts::default());
+    texts.start("");
+    texts.start(&model.trees[root].path);
+    for id in trees {
+        let tree = &model.trees[id];
+        // Each node's parent's row, and its role there.
+        let mut places = vec![(0, 0); tree.nodes.len()];
+        for (index, node) in tree.nodes.iter().enumerate() {
+            for (position, &child) in node.children.iter().enumerate() {
+                let role = model.child_role(tree, node, position).map_or(0, |role| texts.start(&role));
+                places[child] = (first_rows[id] + index as u32, role);
+            }
+            let ((parent, role), (file, position)) = (places[index], locate(node.head));
+            let row = [
+                node.id,
+                node.size,
+                parent,
+                kind(model, node),
+                if let NodeKind::Call(callee) = node.kind { first_rows[callee] } else { 0 },
+                tree.nodes.len() as u32,
+                texts.start(&model.title(tree, node)),
+                texts.start(&model.bindings_text(tree, node).join(", ")),
+                node.label.as_ref().map_or(0, |label| texts.start(label)),
+                role,
+                texts.start(&file),
+                position.line,
+                position.column,
+            ];
+            rows.extend_from_slice(row.map(u32::to_le_bytes).as_flattened());
+        }
+    }
+    let revision = Hash::NEW.bytes(&rows).bytes(texts.all.as_bytes()).0;
+    Outline { rows, text: texts.all, fingerprint: fingerprint(model, root), revision }
+}
+
+/// The place of a node's class in the runtime's `NodeKind`.
+fn kind(model: &Model, node: &Node) -> u32 {
+    match node.kind {
+        NodeKind::Declared(id) if model.declarations[id].children.is_some() => 1,
+        NodeKind::Declared(_) | NodeKind::Do(_) | NodeKind::Error => 0,
+        NodeKind::If
+        | NodeKind::Match(..)
+        | NodeKind::Builtin(Builtin::IfThenElse | Builtin::WhileDoElse) => 5,
+        NodeKind::Builtin(builtin) => match builtin.info().children.max {
+            Some(0) => 4,
+            Some(1) => 3,
+            _ => 2,
+        },
+        NodeKind::While | NodeKind::For(..) => 6,
+        NodeKind::Call(_) => 7,
+        NodeKind::Condition(_) => 8,
+        NodeKind::Assign(..) => 9,
+    }
+}
+
+/// A hash of a tree's nodes, bindings and variables, and those of its subtrees.
+///
+/// It leaves out labels, positions, the names of trees, the order of bindings and the bodies of `do`
+/// leaves. Snapshots store it, so a release must never change it for any tree.
+pub fn fingerprint(model: &Model, root: TreeId) -> u64 {
+    let mut prints = vec![0; model.trees.len()];
+    for id in model.reached_from(root) {
+        let tree = &model.trees[id];
+        let variables = tree.variables.iter().map(|variable| {
+            let initial = variable.initial.as_ref().map(|initial| model.expression_text(tree, initial));
+            format!("{}: {} = {}", variable.name.text, variable.ty, initial.unwrap_or_default())
+        });
+        let hash = Hash::NEW.set(variables.collect());
+        prints[id] = tree.nodes.iter().fold(hash, |hash, node| hash_node(hash, model, tree, node, &prints)).0;
+    }
+    prints[root]
+}
+
+fn hash_node(hash: Hash, model: &Model, tree: &Tree, node: &Node, prints: &[u64]) -> Hash {
+    let mut facts = model.bindings_text(tree, node);
+    facts.extend(node.rating.iter().map(|rating| model.expression_text(tree, rating)));
+    match &node.kind {
+        NodeKind::Declared(id) => {
+            let declaration = &model.declarations[*id];
+            facts.extend(declaration.state.iter().map(|ty| format!("state: {ty}")));
+            facts.extend(declaration.memory.iter().map(|ty| format!("memory: {ty}")));
+        }
+        NodeKind::Match(_, arms) => {
+            facts.extend(
+                (0..arms.len())
+                    .filter_map(|arm| Some(format!("{arm} {}", model.child_role(tree, node, arm)?))),
+            );
+        }
+        _ => {}
+    }
+    let hash = match node.kind {
+        NodeKind::Call(callee) => hash.number(prints[callee]),
+        _ => hash.text(&model.title(tree, node)),
+    };
+    hash.number(kind(model, node).into()).number(node.children.len() as u64).set(facts)
+}
+
+/// 64-bit FNV-1a, because the standard library's hashes may change between releases.
+#[derive(Clone, Copy)]
+struct Hash(u64);
+
+impl Hash {
+    const NEW: Hash = Hash(0xcbf2_9ce4_8422_2325);
+
+    fn bytes(self, bytes: &[u8]) -> Hash {
+        Hash(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
+    }
+
+    fn number(self, number: u64) -> Hash {
+        self.bytes(&number.to_le_bytes())
+    }
+
+    fn text(self, text: &str) -> Hash {
+        self.number(text.len() as u64).bytes(text.as_bytes())
+    }
+
+    fn set(self, mut texts: Vec<String>) -> Hash {
+        texts.sort_unstable();
+        texts.iter().fold(self.number(texts.len() as u64), |hash, text| hash.text(text))
+    }
+}

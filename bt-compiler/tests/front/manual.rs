@@ -1,0 +1,51 @@
+//! The examples and tables in docs/language.md are true.
+
+use crate::support::*;
+use bracetree_compiler::builtin::BUILTINS;
+use bracetree_compiler::check::{LINTS, Options};
+
+fn manual() -> String {
+    std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/language.md"))
+        .unwrap()
+        .replace('\r', "")
+}
+
+/// The language and text of each fenced block.
+fn blocks(manual: &str) -> Vec<(&str, &str)> {
+    manual.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect()
+}
+
+/// A block that starts with `# name.btc` is that file. Every block may use the nodes of the first.
+#[test]
+fn examples_are_clean_or_give_the_messages_shown_after_them() {
+    let manual = manual();
+    let blocks = blocks(&manual);
+    let named: Vec<_> = (blocks.iter())
+        .filter_map(|&(_, text)| {
+            Some((text.lines().next()?.strip_prefix("# ").filter(|name| name.ends_with(".btc"))?, text))
+        })
+        .collect();
+    let mut examples = 0;
+    for (position, &(_, text)) in blocks.iter().enumerate().filter(|(_, block)| block.0 == "btc") {
+        let text = format!("{text}include \"nodes.btc\";");
+        let all: Vec<_> = [("example.btc", text.as_str())].into_iter().chain(named.iter().copied()).collect();
+        let shown = blocks.get(position + 1).filter(|next| next.0 == "text").map_or("", |next| next.1);
+        assert_eq!(files(&all, Options::default()).render(false).trim_end(), shown.trim_end(), "{text}");
+        examples += 1;
+    }
+    assert!(examples >= 10);
+}
+
+#[test]
+fn every_builtin_and_lint_is_listed() {
+    let manual = manual();
+    let ports = BUILTINS
+        .iter()
+        .flat_map(|info| info.ports)
+        .flat_map(|port| [port.name].into_iter().chain(port.alias));
+    let names = BUILTINS.iter().flat_map(|info| info.names.iter().copied()).chain(ports).chain(LINTS);
+    // The numbered names are listed as a range.
+    for name in names.filter(|name| !name.ends_with(['3', '4', '5']) && *name != "case_2") {
+        assert!(manual.contains(&format!("`{name}`")), "`{name}` is not in the manual");
+    }
+}
