@@ -7,7 +7,7 @@ if ! command -v chromium >/dev/null; then
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-liberation >/dev/null
 fi
 
-cd bt-cli/web
+cd tools/web
 npm ci --no-audit --no-fund --ignore-scripts
 npm run --silent check
 npm run --silent build -- --check

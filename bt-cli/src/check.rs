@@ -1,8 +1,10 @@
 //! `bt check`.
 
-use crate::input::{self, Reader};
-use crate::{Failure, output};
+use crate::failure::Failure;
+use crate::{input, output};
 use bracetree_compiler::check::Purpose;
+use bracetree_convert::load::Reader;
+use bracetree_files::{expand_folders, is_rust};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::source::{Sources, Span};
@@ -108,8 +110,8 @@ impl Record {
 /// Runs `bt check`.
 pub fn run(args: Args) -> Result<(), Failure> {
     args.input.check_stdin(args.files.iter().map(PathBuf::as_path))?;
-    let reader = args.input.reader(&mut Disk)?;
-    let paths = input::expand_folders(&args.files)?;
+    let reader = args.input.reader()?;
+    let paths = expand_folders(&args.files).map_err(Failure::Fault)?;
     // A mistake in a file that several others include is one mistake.
     let mut seen = HashSet::new();
     let mut printed = Ok(());
@@ -140,7 +142,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 fn check_file(path: &Path, reader: &Reader, args: &Args) -> Result<Vec<Record>, Failure> {
     let source = input::read(path)?;
-    let purpose = if args.typed || input::is_rust(&source) { Purpose::Macro } else { Purpose::Tool };
+    let purpose = if args.typed || is_rust(&source) { Purpose::Macro } else { Purpose::Tool };
     let loaded = reader.load(source, purpose, &mut Disk)?;
     Ok(loaded.diagnostics().map(|(sources, found)| Record::new(sources, found, !args.json)).collect())
 }

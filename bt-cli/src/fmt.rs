@@ -1,7 +1,8 @@
 //! `bt fmt`.
 
-use crate::convert::Format;
-use crate::{Failure, input, output};
+use crate::failure::Failure;
+use crate::{input, output};
+use bracetree_files::{Format, expand_folders, is_rust, is_stdin, rewrite};
 use bracetree_syntax::print;
 use bracetree_syntax::source::{Source, Sources};
 use std::path::{Path, PathBuf};
@@ -32,11 +33,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     input::Options::default().check_stdin(args.files.iter().map(PathBuf::as_path))?;
     let mut result = Ok(());
-    for path in input::expand_folders(&args.files)? {
+    for path in expand_folders(&args.files).map_err(Failure::Fault)? {
         match format_file(&path, args.check) {
             Ok(()) | Err(Failure::Closed) => {}
             Err(failure) => {
-                failure.report();
+                output::failure(&failure);
                 result = Err(Failure::Reported);
             }
         }
@@ -55,10 +56,10 @@ fn format_file(path: &Path, check: bool) -> Result<(), Failure> {
         // The exit status tells even when nobody reads the names.
         _ = output::print(&format!("{}:{line}: not formatted\n", source.name()));
         Err(Failure::Reported)
-    } else if !check && input::is_stdin(path) {
+    } else if !check && is_stdin(path) {
         output::print(&formatted)
     } else if changed {
-        output::rewrite(path, &formatted).map_err(|error| output::unwritable(path, &error))
+        rewrite(path, &formatted).map_err(|error| output::unwritable(path, &error))
     } else {
         Ok(())
     }
@@ -66,7 +67,7 @@ fn format_file(path: &Path, check: bool) -> Result<(), Failure> {
 
 fn formatted(source: &Source) -> Result<String, Failure> {
     let result = match Format::detect(source) {
-        _ if input::is_rust(source) => print::format_macro_calls(source.text()),
+        _ if is_rust(source) => print::format_macro_calls(source.text()),
         Format::Btc => print::format(source.text()),
         Format::Xml | Format::Json => {
             let name = source.name();

@@ -1,11 +1,11 @@
 //! Writing results to stdout or to files, and messages to stderr.
 
-use crate::Failure;
+use crate::failure::Failure;
 use anstream::{AutoStream, ColorChoice};
+use bracetree_convert::Converted;
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Sources;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 /// Whether stdout is a terminal that shows colour. `NO_COLOR` and `CLICOLOR_FORCE` override that.
@@ -33,10 +33,24 @@ pub fn diagnostic(sources: &Sources, diagnostic: &Diagnostic) {
     message(&(diagnostic.render(sources, true) + "\n"));
 }
 
+/// Prints a conversion's errors or warnings to stderr.
+pub fn conversion(converted: &Converted) {
+    converted.diagnostics.iter().for_each(|found| diagnostic(&converted.sources, found));
+}
+
+/// Prints what has not been printed of a failure yet.
+pub fn failure(failure: &Failure) {
+    if let Failure::Fault(cause) | Failure::Usage(cause) = failure {
+        message(&format!("error: {cause}"));
+    }
+}
+
 /// Writes a result to the file of `-o`, or to stdout if that is missing or `-`.
 pub fn write(path: Option<&Path>, text: &str) -> Result<(), Failure> {
     match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => replace(path, text.as_bytes()).map_err(|error| unwritable(path, &error)),
+        Some(path) => {
+            bracetree_files::replace(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
+        }
         None => print(text),
     }
 }
@@ -44,50 +58,6 @@ pub fn write(path: Option<&Path>, text: &str) -> Result<(), Failure> {
 /// The failure to write a file.
 pub fn unwritable(path: &Path, error: &io::Error) -> Failure {
     Failure::Fault(format!("cannot write `{}`: {error}", path.display()))
-}
-
-/// As [`replace`], for a new version of a user's own file: it keeps its encoding and byte order mark.
-pub fn rewrite(path: &Path, text: &str) -> io::Result<()> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        File::open(path)?.take(3).read_to_end(&mut start)?;
-    }
-    let utf16 = |mark: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
-        mark.encode_utf16().chain(text.encode_utf16()).flat_map(unit).collect()
-    };
-    let bytes = match start[..] {
-        [0xEF, 0xBB, 0xBF] => [&start, text.as_bytes()].concat(),
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16("\u{FEFF}", u16::to_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16("\u{FEFF}", u16::to_be_bytes),
-        _ => text.into(),
-    };
-    replace(path, &bytes)
-}
-
-/// Creates or replaces a file in one step, so that no reader and no crash finds half of it.
-///
-/// A link is followed, permissions are kept, and a read-only file is refused.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A pipe or a device is written to, never replaced.
-        return fs::write(path, bytes);
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    // Opened by hand to get a new file's usual permissions, not a temporary file's private ones.
-    let mut new = tempfile::Builder::new()
-        .prefix(".bt-")
-        .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.write_all(bytes)?;
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    Ok(())
 }
 
 /// A value as one line of JSON.

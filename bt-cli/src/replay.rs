@@ -1,6 +1,7 @@
 //! `bt replay`.
 
-use crate::{Failure, edit, input, output};
+use crate::failure::Failure;
+use crate::{browser, output};
 use bracetree_live::{Ending, Recording, RecordingError};
 use std::io;
 use std::path::PathBuf;
@@ -26,7 +27,7 @@ pub struct Args {
 
 /// Runs `bt replay`.
 pub fn run(Args { file, port, no_open }: Args) -> Result<(), Failure> {
-    let (recording, name) = if input::is_stdin(&file) {
+    let (recording, name) = if bracetree_files::is_stdin(&file) {
         (Recording::read(io::stdin().lock()), "stdin".to_owned())
     } else {
         (Recording::open(&file), file.display().to_string())
@@ -42,7 +43,7 @@ pub fn run(Args { file, port, no_open }: Args) -> Result<(), Failure> {
     output::print(&format!("{}\n", server.url()))?;
     output::message(&format!("Showing {name}: {summary}. Press Ctrl-C to stop."));
     if !no_open {
-        edit::open_browser(&server.url());
+        browser::open(&server.url());
     }
     server.wait();
     Ok(())

@@ -1,8 +1,10 @@
 //! `bt run`.
 
-use crate::simulate::{Plan, Simulation};
-use crate::{Failure, input, output};
+use crate::failure::Failure;
+use crate::plan::Plan;
+use crate::{input, output};
 use bracetree_runtime::observe::{LastTick, Why};
+use bracetree_simulate::Simulation;
 use clap::builder::styling::{AnsiColor, Style};
 use std::path::PathBuf;
 

@@ -9,6 +9,7 @@
 pub mod builtin;
 pub mod check;
 mod describe;
+pub mod find;
 pub mod ir;
 pub mod lower;
 pub mod model;

@@ -1,5 +1,5 @@
 #![no_main]
 
-use bracetree_cli::convert::Format;
+use bracetree_convert::Format;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| bracetree_fuzz::exercise(bytes, Format::Btc));

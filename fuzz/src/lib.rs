@@ -1,9 +1,9 @@
 //! What must hold for any bytes that are given to one of the three readers.
 
-use bracetree_cli::convert::{self, Converted, Format};
 use bracetree_compiler::check::{self, Checked, Input, Options};
 use bracetree_compiler::lower::{self, Engine};
 use bracetree_compiler::model::Model;
+use bracetree_convert::{self as convert, Converted, Format};
 use bracetree_syntax::files::{self, Files};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Source;

@@ -1,4 +1,4 @@
-//! What the page is told. The types in bt-cli/web/src/live/protocol.ts say what each field means.
+//! What the page is told. The types in tools/web/src/live/protocol.ts say what each field means.
 
 use super::history::Picture;
 use super::json::{Text, list, or_null};

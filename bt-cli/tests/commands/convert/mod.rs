@@ -9,9 +9,9 @@ mod properties;
 mod refusals;
 mod to_xml;
 
-use bracetree_cli::convert::{self, Converted, Format};
 use bracetree_compiler::check::{self, Checked, Input, Options};
 use bracetree_compiler::model::Model;
+use bracetree_convert::{self as convert, Converted, Format};
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::source::Source;
 

@@ -1,0 +1,96 @@
+//! `bt graph`.
+
+use crate::failure::Failure;
+use crate::plan::Plan;
+use crate::{input, output};
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::TreeId;
+use bracetree_graph::{Diagram, View, dot, mermaid, svg};
+use bracetree_runtime::observe::LastTick;
+use bracetree_simulate::Tick;
+use std::path::{Path, PathBuf};
+
+/// Draw a tree as SVG, DOT or Mermaid
+#[derive(clap::Args, Debug)]
+#[command(after_help = "\
+Examples:
+  bt graph guard.btc -o guard.svg                      Draw the tree
+  bt graph navigate.xml --horizontal -o navigate.svg   Draw a wide tree from left to right
+  bt graph guard.btc --format mermaid                  Print a chart to put in Markdown
+  bt graph guard.btc --script Walk=RS --ticks 2        Draw what happened in the last tick")]
+pub struct Args {
+    /// A .btc, XML, JSON or .rs file, or - for stdin
+    file: PathBuf,
+    #[command(flatten)]
+    input: input::Options,
+    /// The tree to draw [default: main]
+    #[arg(long, value_name = "NAME")]
+    tree: Option<String>,
+    /// What to write [default: by the extension of OUT, or else svg]
+    #[arg(long)]
+    format: Option<Picture>,
+    /// The file to write [default: stdout]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Draw each subtree call as one box
+    #[arg(long)]
+    collapse: bool,
+    /// Draw only this many levels beneath the root
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    /// Put the root on the left, which suits trees with many leaves
+    #[arg(long)]
+    horizontal: bool,
+    #[command(flatten)]
+    plan: Plan,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Picture {
+    Svg,
+    Dot,
+    Mermaid,
+}
+
+impl Picture {
+    fn of_path(path: &Path) -> Result<Picture, Failure> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        match extension.as_str() {
+            "dot" | "gv" => Ok(Picture::Dot),
+            "mmd" | "mermaid" => Ok(Picture::Mermaid),
+            "png" | "jpg" | "jpeg" | "pdf" | "btc" | "xml" | "json" | "rs" => Err(Failure::Usage(format!(
+                "`bt graph` does not write .{extension} files; name a .svg, .dot or .mmd file"
+            ))),
+            _ => Ok(Picture::Svg),
+        }
+    }
+}
+
+/// Runs `bt graph`.
+pub fn run(args: Args) -> Result<(), Failure> {
+    let by_name = args.output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path)?;
+    let (checked, root) = args.input.open(&args.file, args.tree.as_deref())?;
+    let view = View { collapse: args.collapse, depth: args.depth, horizontal: args.horizontal };
+    let mut diagram = Diagram::new(&checked, root, view).map_err(Failure::Fault)?;
+    if args.plan.is_given() {
+        diagram.mark(&last_tick(&args.plan, &checked, root)?);
+    }
+    let text = match args.format.unwrap_or(by_name) {
+        Picture::Svg => svg::draw(&diagram),
+        Picture::Dot => dot::draw(&diagram),
+        Picture::Mermaid => mermaid::draw(&diagram),
+    };
+    output::write(args.output.as_deref(), &text)
+}
+
+fn last_tick(plan: &Plan, checked: &Checked, root: TreeId) -> Result<Tick, Failure> {
+    let earlier =
+        plan.ticks().checked_sub(1).ok_or(Failure::Usage("`--ticks 0` leaves no tick to draw".to_owned()))?;
+    let mut simulation = plan.start(checked, root)?;
+    plan.prepare(&mut simulation)?;
+    for _ in 0..earlier {
+        simulation.step_with(&mut None::<LastTick>);
+        plan.prepare(&mut simulation)?;
+    }
+    Ok(simulation.step())
+}

@@ -1,0 +1,20 @@
+//! Reading and writing trees in every format: `.btc`, BehaviorTree.CPP XML and node-graph JSON.
+//!
+//! Each reader makes a `draft`, which is completed and written as `.btc`. Each writer works from the
+//! checked model. So any format reaches any other through the one checker.
+
+mod btc;
+mod draft;
+mod export;
+mod header;
+mod import;
+mod json;
+pub mod load;
+mod order;
+mod report;
+mod xml;
+
+pub use bracetree_files::Format;
+pub use export::export;
+pub use import::{converted_name, import, import_declarations, import_with};
+pub use report::Converted;

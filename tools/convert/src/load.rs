@@ -1,0 +1,137 @@
+//! Checking a tree in any format, `.btc`, XML, JSON or Rust, with the declarations of `--nodes`.
+
+use crate::import::{import_declarations, import_with};
+use crate::report::Converted;
+use bracetree_compiler::check::{self, Checked, Input, Purpose};
+use bracetree_compiler::model::Model;
+use bracetree_files::{Format, is_rust, macro_calls};
+use bracetree_syntax::diagnostic::Diagnostic;
+use bracetree_syntax::files::Files;
+use bracetree_syntax::source::{Source, Sources};
+use std::path::PathBuf;
+
+/// Why a file cannot be loaded at all.
+#[derive(Debug)]
+pub enum Error {
+    /// A fault in the file or the surroundings.
+    Fault(String),
+    /// The file is of no use where it was named.
+    Usage(String),
+}
+
+/// What was read from one file.
+#[derive(Clone, Debug, Default)]
+pub struct Loaded {
+    /// The translations from XML or JSON, of the file and of `--nodes`.
+    pub conversions: Vec<Converted>,
+    /// The file's program; for Rust, one for each macro call. Empty if an error came before it.
+    pub programs: Vec<Checked>,
+    /// The check of `--nodes` alone, if that is what failed.
+    failed_declarations: Option<Checked>,
+}
+
+fn some_macro_calls(source: &Source) -> Result<Vec<Input>, Error> {
+    let calls = macro_calls(source);
+    if calls.is_empty() {
+        return Err(Error::Fault(format!("there is no `behavior_tree!` call in `{}`", source.name())));
+    }
+    Ok(calls)
+}
+
+/// The files of `--nodes`, read once for any number of trees.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    /// To pass to the checker after a tree's own text.
+    pub inputs: Vec<Input>,
+    /// The translations of those that are XML.
+    pub conversions: Vec<Converted>,
+    /// Whether `--infer` was given.
+    pub infer: bool,
+}
+
+impl Reader {
+    /// Reads the files of `--nodes`.
+    pub fn new(nodes: &[PathBuf], infer: bool, files: &mut dyn Files) -> Result<Reader, Error> {
+        let mut reader = Reader { infer, ..Reader::default() };
+        for path in nodes {
+            let source = bracetree_files::read(path).map_err(Error::Fault)?;
+            let inputs = match Format::detect(&source) {
+                _ if is_rust(&source) => some_macro_calls(&source)?,
+                Format::Btc => vec![Input::file(source)],
+                Format::Xml => {
+                    let name = source.name().to_owned();
+                    let converted = import_declarations(source, files);
+                    let input = converted_input(&name, &converted);
+                    reader.conversions.push(converted);
+                    input.into_iter().collect()
+                }
+                Format::Json => {
+                    let message = "node-graph JSON declares no nodes; `--nodes` takes .btc, XML or .rs";
+                    return Err(Error::Usage(message.to_owned()));
+                }
+            };
+            reader.inputs.extend(inputs.into_iter().map(Input::declarations_only));
+        }
+        Ok(reader)
+    }
+
+    /// The declarations alone.
+    pub fn declarations(&self, files: &mut dyn Files) -> Checked {
+        check::check(self.inputs.clone(), files, check::Options::default())
+    }
+
+    /// Checks a text in any format. The text, or its translation, is `FileId(0)` of each program.
+    pub fn load(&self, source: Source, purpose: Purpose, files: &mut dyn Files) -> Result<Loaded, Error> {
+        let mut loaded = Loaded { conversions: self.conversions.clone(), ..Loaded::default() };
+        if loaded.has_errors() {
+            return Ok(loaded);
+        }
+        let with_nodes = |input| [vec![input], self.inputs.clone()].concat();
+        let programs = match Format::detect(&source) {
+            _ if is_rust(&source) => some_macro_calls(&source)?.into_iter().map(with_nodes).collect(),
+            Format::Btc => vec![with_nodes(Input::file(source))],
+            format => {
+                let declared = self.declarations(files);
+                if declared.has_errors() {
+                    return Ok(Loaded { failed_declarations: Some(declared), ..loaded });
+                }
+                let name = source.name().to_owned();
+                let converted = import_with(source, format, &declared.model, self.infer, files);
+                let input = converted_input(&name, &converted);
+                loaded.conversions.push(converted);
+                input.into_iter().map(|input| vec![input]).collect()
+            }
+        };
+        let options = check::Options { purpose, infer: self.infer };
+        loaded.programs = programs.into_iter().map(|inputs| check::check(inputs, files, options)).collect();
+        Ok(loaded)
+    }
+}
+
+fn converted_input(name: &str, converted: &Converted) -> Option<Input> {
+    Some(Input::file(Source::new(format!("{name} (as .btc)"), converted.text.clone()?)))
+}
+
+impl Loaded {
+    /// The index of the program that has the tree, or else any tree, or else of the first.
+    pub fn choose_program(&self, tree: Option<&str>) -> Option<usize> {
+        let first =
+            |fits: &dyn Fn(&Model) -> bool| self.programs.iter().position(|checked| fits(&checked.model));
+        first(&|model| model.tree_named(tree.unwrap_or("main")).is_some())
+            .or_else(|| first(&|model| !model.trees.is_empty()))
+            .or_else(|| first(&|_| true))
+    }
+
+    /// Every error and warning, with the texts that it points into.
+    pub fn diagnostics(&self) -> impl Iterator<Item = (&Sources, &Diagnostic)> {
+        let converted = self.conversions.iter().map(|done| (&done.sources, &done.diagnostics));
+        let checked = self.failed_declarations.iter().chain(&self.programs);
+        (converted.chain(checked.map(|done| (&done.sources, &done.diagnostics))))
+            .flat_map(|(sources, all)| all.iter().map(move |diagnostic| (sources, diagnostic)))
+    }
+
+    /// Whether the file is refused.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics().any(|(_, diagnostic)| diagnostic.is_error())
+    }
+}

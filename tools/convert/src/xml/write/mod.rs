@@ -1,0 +1,168 @@
+//! Writing a checked program as XML of format 4.
+
+mod comments;
+mod markup;
+mod nodes;
+mod values;
+
+use super::{WITHOUT_TWIN, builtins, cpp_types};
+use crate::report::{Report, quoted};
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Declaration, Model, NodeKind, Port, Tree, TreeId};
+use bracetree_syntax::ast::{Direction, Name, Returns};
+use bracetree_syntax::source::{FileId, Sources, Span};
+use comments::Comments;
+use markup::Tag;
+use std::collections::HashSet;
+
+struct Writer<'a> {
+    model: &'a Model,
+    sources: &'a Sources,
+    report: &'a mut Report,
+    comments: Comments<'a>,
+    /// The tree being written, with the comments before it.
+    item: Span,
+    /// The names of that tree's variables, and how many of our own have been tried.
+    variables: HashSet<&'a str>,
+    temporaries: usize,
+}
+
+/// Writes `trees`, of which `main` is the one to run.
+pub fn write(checked: &Checked, trees: &[TreeId], main: Option<TreeId>, report: &mut Report) -> String {
+    let (model, sources) = (&checked.model, &checked.sources);
+    let (item, variables) = Default::default();
+    let mut writer =
+        Writer { model, sources, report, comments: Comments::new(checked), item, variables, temporaries: 0 };
+    let header = Span::new(FileId(0), 0..crate::header::header_length(checked));
+    let mut root =
+        Tag { comments: writer.comments.take(header), ..Tag::leaf("root") }.with("BTCPP_format", "4");
+    if let Some(main) = main {
+        root = root.with("main_tree_to_execute", &model.trees[main].path);
+    }
+    let mut is_used = vec![false; model.declarations.len()];
+    let mut left_out = HashSet::new();
+    let mut is_called = vec![false; model.trees.len()];
+    for node in trees.iter().flat_map(|&tree| &model.trees[tree].nodes) {
+        match node.kind {
+            NodeKind::Declared(id) => is_used[id] = true,
+            NodeKind::Call(id) => {
+                is_called[id] = true;
+                let bound: HashSet<_> = node.arguments.iter().map(|argument| argument.port).collect();
+                let unbound = model.trees[id]
+                    .parameters
+                    .iter()
+                    .enumerate()
+                    .filter(|(index, port)| port.default.is_none() && !bound.contains(index));
+                left_out.extend(unbound.map(|(index, _)| (id, index)));
+            }
+            _ => {}
+        }
+    }
+    root.children.extend(trees.iter().map(|&tree| writer.tree(&model.trees[tree], is_called[tree])));
+    let nodes = (model.declarations.iter().zip(is_used)).filter(|(declaration, is_used)| {
+        *is_used || trees.is_empty() || declaration.name.span.file == FileId(0)
+    });
+    let mut models: Vec<_> = nodes.map(|(declaration, _)| writer.node_model(declaration)).collect();
+    for &id in trees {
+        // A call must bind each port of a subtree's model that has no default.
+        let tree = &model.trees[id];
+        let listed = tree
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|&(index, port)| !left_out.contains(&(id, index)) && is_port_name(&port.name.text));
+        let ports: Vec<_> = listed.map(|(_, port)| writer.port(port)).collect();
+        if !ports.is_empty() {
+            models.push(Tag::new("SubTree", ports).with("ID", &tree.path));
+        }
+    }
+    if !models.is_empty() {
+        root.children.push(Tag::new("TreeNodesModel", models));
+    }
+    root.last_comments = writer.comments.rest();
+    root.document()
+}
+
+fn is_port_name(name: &str) -> bool {
+    // Those three are letters in Rust's names, but not in XML's.
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !name.contains(['ª', 'µ', 'º'])
+        && !matches!(name, "name" | "ID" | "xmlns")
+}
+
+fn category(declaration: &Declaration) -> &'static str {
+    match (declaration.children, declaration.returns) {
+        (Some(arity), _) if arity.max == Some(1) => "Decorator",
+        (Some(_), _) => "Control",
+        (None, Returns::Bool) => "Condition",
+        (None, _) => "Action",
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// Reports something that cannot be written, and gives a text to go on with.
+    fn refuse(&mut self, span: Span, what: &str) -> String {
+        self.report.error(span, format!("{what} has no twin in BehaviorTree.CPP"));
+        String::new()
+    }
+
+    fn tree(&mut self, tree: &'a Tree, is_called: bool) -> Tag {
+        self.item = self.comments.item_around(tree.name.span);
+        self.variables = tree.variables.iter().map(|variable| variable.name.text.as_str()).collect();
+        let comments = self.comments.take(Span { end: tree.name.span.start, ..self.item });
+        let root = self.root(tree, is_called);
+        let last_comments = self.comments.take(self.item);
+        Tag { comments, last_comments, ..Tag::new("BehaviorTree", vec![root]) }.with("ID", &tree.path)
+    }
+
+    fn node_model(&mut self, declaration: &Declaration) -> Tag {
+        let Name { text: name, span } = &declaration.name;
+        if builtins::is_builtin(name) || name == "SubTree" {
+            self.report
+                .error(*span, format!("BehaviorTree.CPP has its own {}, so rename this node", quoted(name)));
+        }
+        let ports = declaration.ports.iter().map(|port| self.port(port)).collect();
+        let mut entry = Tag::new(category(declaration), ports).with("ID", name);
+        if !declaration.inferred {
+            let described: HashSet<_> =
+                declaration.ports.iter().flat_map(|port| &port.docs).map(|doc| doc.trim()).collect();
+            entry.comments = self.comments.take(self.comments.item_around(*span));
+            entry.comments.retain(|comment| !described.contains(comment.as_str()));
+        }
+        if WITHOUT_TWIN.contains(&name.as_str()) {
+            self.report
+                .warn(*span, format!("BehaviorTree.CPP has its own `{name}`, which takes this node's place"));
+        }
+        entry
+    }
+
+    fn check_port_name(&mut self, Name { text, span }: &Name) {
+        if !is_port_name(text) {
+            let rule = "a port's name starts with an ASCII letter, and is not `name` or `ID`";
+            self.report
+                .error(*span, format!("BehaviorTree.CPP allows no port named {}: {rule}", quoted(text)));
+        }
+    }
+
+    fn port(&mut self, port: &Port) -> Tag {
+        self.check_port_name(&port.name);
+        let mut tag = Tag::leaf(match port.direction {
+            Direction::In => "input_port",
+            Direction::Out => "output_port",
+            Direction::InOut => "inout_port",
+        })
+        .with("name", &port.name.text);
+        if let Some(ty) = cpp_types::to_cpp(&port.ty) {
+            tag = tag.with("type", ty);
+        }
+        if let Some(default) =
+            port.default.as_ref().and_then(|default| self.attribute(&Tree::default(), default))
+        {
+            // The reader takes away one pair of quotes.
+            let needs_quotes = default.is_empty() || default.starts_with('"') && default.ends_with('"');
+            tag = tag.with("default", if needs_quotes { format!("\"{default}\"") } else { default });
+        }
+        tag.text = port.docs.iter().map(|doc| doc.trim()).collect::<Vec<_>>().join("\n");
+        tag
+    }
+}

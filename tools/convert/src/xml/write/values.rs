@@ -1,0 +1,127 @@
+//! Values as attributes and expressions as scripts.
+
+use super::Writer;
+use super::markup::is_writable;
+use crate::report::quoted;
+use crate::xml::port_value;
+use bracetree_compiler::model::{Expr, ExprKind, Tree};
+use bracetree_syntax::ast::Operator;
+use bracetree_syntax::source::Span;
+use bracetree_syntax::types::{Type, Value};
+
+impl Writer<'_> {
+    pub fn text(&mut self, text: &str, span: Span) -> String {
+        if let Some(c) = text.chars().find(|&c| !is_writable(c)) {
+            self.report.error(span, format!("XML cannot hold the character {c:?}"));
+        }
+        text.to_owned()
+    }
+
+    fn plain(&mut self, value: &Value, ty: &Type, span: Span) -> String {
+        match value {
+            Value::String(text) => self.text(text, span),
+            Value::Float(number) if *ty == Type::F32 => format!("{:?}", *number as f32),
+            Value::Duration(time) => {
+                if time.subsec_nanos() % 1_000_000 != 0 {
+                    self.refuse(span, "a time that is not whole milliseconds");
+                }
+                time.as_millis().to_string()
+            }
+            Value::Variant { of, name, .. } => {
+                self.report.warn(span, format!("the variants of `{of}` are written as strings"));
+                name.clone()
+            }
+            Value::Array(values) => {
+                let element = ty.element().unwrap_or(ty);
+                let parts: Vec<_> = values.iter().map(|value| self.plain(value, element, span)).collect();
+                if parts.iter().any(|part| part.contains(';')) {
+                    self.refuse(span, "an array of arrays, or of strings with `;`");
+                }
+                parts.join(";")
+            }
+            other => other.to_string(),
+        }
+    }
+
+    /// The attribute for a literal or a variable. Anything else needs a script.
+    pub fn attribute(&mut self, tree: &Tree, expr: &Expr) -> Option<String> {
+        match &expr.kind {
+            ExprKind::Variable(variable) => Some(format!("{{{}}}", tree.variables[*variable].name.text)),
+            ExprKind::Milliseconds(count) => self.attribute(tree, count),
+            // A text such as `{x}` would be read as a variable.
+            ExprKind::Value(value) => Some(self.plain(value, &expr.ty, expr.span))
+                .filter(|text| port_value("", text).variable().is_none()),
+            _ => None,
+        }
+    }
+
+    pub fn script(&mut self, tree: &Tree, expr: &Expr) -> String {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Variable(variable) => self.script_name(tree, *variable, span),
+            ExprKind::Milliseconds(count) => self.script(tree, count),
+            _ if expr.ty == Type::Duration => self.refuse(span, "a `Duration` in an expression"),
+            ExprKind::Value(value @ (Value::String(_) | Value::Variant { .. } | Value::Array(_))) => {
+                let text = self.plain(value, &expr.ty, span);
+                if !text.is_ascii() || text.contains(char::is_control) {
+                    self.report
+                        .warn(span, "BehaviorTree.CPP 4.8 reads only printable ASCII in a script's strings");
+                }
+                match ['\'', '"'].into_iter().find(|&quote| !text.contains(quote)) {
+                    Some(quote) => format!("{quote}{text}{quote}"),
+                    None => self.refuse(span, "a string with both kinds of quote in an expression"),
+                }
+            }
+            ExprKind::Value(value) => self.plain(value, &expr.ty, span),
+            ExprKind::Constant(id) => {
+                let name = quoted(&self.model.constants[*id].name.text);
+                self.refuse(span, &format!("the Rust constant {name}"))
+            }
+            ExprKind::Not(inner) => format!("!{}", self.operand(tree, inner)),
+            ExprKind::Negate(inner) => format!("-{}", self.operand(tree, inner)),
+            ExprKind::Binary(Operator::Remainder, ..) => self.refuse(span, "`%`"),
+            ExprKind::Binary(operator, left, right) => {
+                let is_order =
+                    operator.is_comparison() && !matches!(operator, Operator::Equal | Operator::NotEqual);
+                match left.ty {
+                    Type::Enum(_) if is_order => _ = self.refuse(span, "the order of an enum's variants"),
+                    Type::Int(_) if *operator == Operator::Divide => {
+                        _ = self.refuse(span, "division of whole numbers, which drops the fraction,");
+                    }
+                    Type::F32 | Type::F64 if operator.is_comparison() && !is_order => {
+                        self.report
+                            .warn(span, "BehaviorTree.CPP allows a small error when it compares floats");
+                    }
+                    _ => {}
+                }
+                let is_chain = matches!(left.kind, ExprKind::Binary(same, ..) if same == *operator && !same.is_comparison());
+                let left = if is_chain { self.script(tree, left) } else { self.side(tree, left, *operator) };
+                format!("{left} {} {}", operator.symbol(), self.side(tree, right, *operator))
+            }
+            ExprKind::Error => String::new(),
+        }
+    }
+
+    pub fn script_name(&mut self, tree: &Tree, variable: usize, span: Span) -> String {
+        match tree.variables[variable].name.text.as_str() {
+            name @ ("true" | "false") => self.refuse(span, &format!("a variable named `{name}`")),
+            name => name.to_owned(),
+        }
+    }
+
+    /// Versions of BehaviorTree.CPP disagree on how `&&`, `||` and `!` bind, so those get parentheses.
+    fn side(&mut self, tree: &Tree, side: &Expr, outer: Operator) -> String {
+        let is_clear = match side.kind {
+            ExprKind::Binary(inner, ..) => inner != Operator::And && inner.precedence() > outer.precedence(),
+            _ => true,
+        };
+        if is_clear { self.script(tree, side) } else { self.operand(tree, side) }
+    }
+
+    fn operand(&mut self, tree: &Tree, expr: &Expr) -> String {
+        let text = self.script(tree, expr);
+        let is_atom =
+            matches!(expr.kind, ExprKind::Variable(_) | ExprKind::Value(_)) && !text.starts_with('-');
+        if is_atom { text } else { format!("({text})") }
+    }
+}

@@ -1,0 +1,297 @@
+//! The nodes that can be placed, and the values that can be bound.
+
+use crate::shape::{Entry, HOLE, Slot};
+use bracetree_compiler::builtin::{BUILTINS, Builtin, BuiltinInfo, BuiltinPort, PortKind};
+use bracetree_compiler::model::{self, Declaration, Model, Tree};
+use bracetree_syntax::ast::{Arity, Direction, NodeKind, Returns};
+use bracetree_syntax::print;
+use bracetree_syntax::types::Type;
+use serde::Serialize;
+use std::collections::HashMap;
+
+/// Decides a node's colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    Root,
+    Control,
+    Decorator,
+    Branch,
+    Action,
+    Condition,
+    Data,
+    Subtree,
+    #[default]
+    Unknown,
+    Empty,
+}
+
+/// An entry of the palette.
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Template {
+    pub name: String,
+    aliases: Vec<&'static str>,
+    pub kind: Kind,
+    /// Whether it comes from the user's files.
+    pub own: bool,
+    doc: String,
+    /// What placing it writes.
+    text: String,
+    ports: Vec<Port>,
+    takes_children: bool,
+    /// The attribute by which it rates its children.
+    rates: Option<&'static str>,
+    /// The results that a user's leaf can give, as letters.
+    results: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+struct Port {
+    name: String,
+    alias: Option<&'static str>,
+    arrow: &'static str,
+    #[serde(rename = "type")]
+    ty: String,
+    /// The types that it takes, unless it takes any.
+    accepts: Option<Vec<String>>,
+    required: bool,
+    default: Option<String>,
+    doc: String,
+}
+
+/// A variable, a constant or a literal that a field can offer.
+#[derive(Debug, Serialize)]
+pub struct Offer {
+    text: String,
+    /// Unless it is unknown.
+    #[serde(rename = "type")]
+    ty: Option<String>,
+    writable: bool,
+}
+
+/// The language's own forms: name, kind, text, whether it takes children, and what it does.
+const FORMS: [(&str, Kind, &str, bool, &str); 8] = [
+    (
+        "if",
+        Kind::Branch,
+        "if (___) {\n}",
+        true,
+        "Runs its condition, then the nodes on its true pin or those on its false pin. With none there it succeeds.",
+    ),
+    (
+        "while",
+        Kind::Branch,
+        "while (___) {\n}",
+        true,
+        "Runs its body again and again while its condition succeeds.",
+    ),
+    (
+        "for",
+        Kind::Branch,
+        "for item in [1, 2, 3] {\n}",
+        true,
+        "Runs its children once for each element of a list.",
+    ),
+    (
+        "match",
+        Kind::Branch,
+        "match value {\n    _ => {},\n}",
+        true,
+        "Runs the arm whose pattern equals a value.",
+    ),
+    ("not", Kind::Decorator, "!___", true, "Exchanges its child's success and failure. Written `!`."),
+    (
+        "expression",
+        Kind::Condition,
+        "value > 0",
+        false,
+        "Succeeds if an expression is true, such as `hp < 20`.",
+    ),
+    ("var", Kind::Data, "var value = 0", false, "Declares a variable, and sets it each time it is reached."),
+    ("assign", Kind::Data, "value += 1", false, "Changes a variable with `=`, `+=` or `-=`, and succeeds."),
+];
+
+/// The user's nodes and trees, the built-ins that they do not hide, and the language's forms.
+pub fn templates(model: &Model) -> Vec<Template> {
+    let nodes =
+        model.declarations.iter().filter(|node| node.name.text != HOLE).map(|node| declared(model, node));
+    let mut all: Vec<_> = model.trees.iter().map(|tree| subtree(model, tree)).chain(nodes).collect();
+    let visible: Vec<_> =
+        BUILTINS.iter().filter(|info| all.iter().all(|own| own.name != info.names[0])).collect();
+    all.extend(visible.into_iter().map(builtin));
+    all.extend(FORMS.map(|(name, kind, text, takes_children, doc)| Template {
+        name: name.to_owned(),
+        kind,
+        doc: doc.to_owned(),
+        text: text.to_owned(),
+        takes_children,
+        ..Template::default()
+    }));
+    all
+}
+
+/// The index of what each name stands for. The language's forms have no names in it.
+pub fn by_name(templates: &[Template]) -> HashMap<&str, usize> {
+    let named = templates[..templates.len() - FORMS.len()].iter().enumerate().rev();
+    named
+        .flat_map(|(index, one)| {
+            one.aliases.iter().copied().chain([&*one.name]).map(move |name| (name, index))
+        })
+        .collect()
+}
+
+/// The most children that a pin takes, if there is a limit.
+pub fn capacity(entry: &Entry, slot: Slot, model: &Model) -> Option<usize> {
+    match (slot, entry.kind()) {
+        (Slot::Root(_) | Slot::Operand(_), _) => Some(1),
+        (_, Some(NodeKind::BareIf(_))) => Some(3),
+        (_, Some(NodeKind::Use(used))) => {
+            let name = used.path.text();
+            let declared = model.declarations.iter().find(|node| node.name.text == name && !node.inferred);
+            match (declared, Builtin::named(&name)) {
+                (Some(node), _) => node.children.map_or(Some(0), |arity| arity.max),
+                (None, Some(builtin)) if model.tree_named(&name).is_none() => builtin.info().children.max,
+                _ => used.block.is_none().then_some(0),
+            }
+        }
+        _ => None,
+    }
+}
+
+/// The constants and literals, which are the same in every tree.
+pub fn constants(model: &Model) -> Vec<Offer> {
+    let fixed = |text, ty| Offer { text, ty: Some(ty), writable: false };
+    let named = model
+        .constants
+        .iter()
+        .map(|constant| fixed(print::name(&constant.name.text), constant.ty.to_string()));
+    let variants = model.enums.iter().flat_map(|of| {
+        let name = &of.name.text;
+        of.variants.iter().map(move |variant| fixed(format!("{name}::{}", variant.name.text), name.clone()))
+    });
+    named
+        .chain(variants)
+        .chain([true, false].map(|value| fixed(value.to_string(), Type::Bool.to_string())))
+        .collect()
+}
+
+pub fn variables(tree: &Tree) -> Vec<Offer> {
+    let offer = |(index, variable): (usize, &model::Variable)| Offer {
+        text: print::name(&variable.name.text),
+        ty: variable.ty.is_known().then(|| variable.ty.to_string()),
+        writable: tree.parameters.get(index).is_none_or(|parameter| parameter.direction != Direction::In),
+    };
+    tree.variables.iter().enumerate().map(offer).collect()
+}
+
+fn parent_kind(arity: Arity) -> Kind {
+    if arity.max == Some(1) { Kind::Decorator } else { Kind::Control }
+}
+
+fn doc(lines: &[String]) -> String {
+    lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ")
+}
+
+fn declared(model: &Model, node: &Declaration) -> Template {
+    let leaf = if node.returns == Returns::Bool { Kind::Condition } else { Kind::Action };
+    Template {
+        name: node.name.text.clone(),
+        kind: node.children.map_or(leaf, parent_kind),
+        own: true,
+        doc: doc(&node.docs),
+        text: print::name(&node.name.text) + if node.children.is_some() { " {\n}" } else { "" },
+        ports: node.ports.iter().map(|port| own_port(model, port)).collect(),
+        takes_children: node.children.is_some(),
+        results: match node.returns {
+            _ if node.children.is_some() => "",
+            Returns::Status => "SRF",
+            Returns::Bool => "SF",
+            Returns::Unit => "S",
+        },
+        ..Template::default()
+    }
+}
+
+fn subtree(model: &Model, tree: &Tree) -> Template {
+    Template {
+        name: tree.path.clone(),
+        kind: Kind::Subtree,
+        own: true,
+        doc: doc(&tree.docs),
+        text: print::path(&tree.path),
+        ports: tree.parameters.iter().map(|port| own_port(model, port)).collect(),
+        ..Template::default()
+    }
+}
+
+fn own_port(model: &Model, port: &model::Port) -> Port {
+    Port {
+        name: port.name.text.clone(),
+        alias: None,
+        arrow: port.direction.arrow(),
+        ty: if port.ty == Type::Unknown { "any type".to_owned() } else { port.ty.to_string() },
+        accepts: (port.ty.is_known() && port.ty != Type::DynDebug).then(|| vec![port.ty.to_string()]),
+        required: port.is_required(),
+        default: port.default.as_ref().map(|value| model.expression_text(&Tree::default(), value)),
+        doc: doc(&port.docs),
+    }
+}
+
+fn builtin(info: &BuiltinInfo) -> Template {
+    let takes_children = info.children.max != Some(0);
+    // A new node is valid at once if it starts with a value for each port that needs one.
+    let example = |port: &BuiltinPort| match port.kind {
+        _ if port.default.is_some() => None,
+        PortKind::Time => Some(format!("{} <- 1s", port.name)),
+        PortKind::Rounds | PortKind::Ticks => Some(format!("{} <- 3", port.name)),
+        PortKind::Flag => Some(format!("{} <- true", port.name)),
+        _ => None,
+    };
+    let bindings = info.ports.iter().filter_map(example).collect::<Vec<_>>().join(", ");
+    let bindings = if bindings.is_empty() { bindings } else { format!(" ({bindings})") };
+    Template {
+        name: info.names[0].to_owned(),
+        aliases: info.names[1..].to_vec(),
+        kind: match info.id {
+            Builtin::IfThenElse | Builtin::WhileDoElse | Builtin::Switch => Kind::Branch,
+            Builtin::IsTrue => Kind::Condition,
+            Builtin::SetBool => Kind::Data,
+            _ if takes_children => parent_kind(info.children),
+            _ => Kind::Action,
+        },
+        doc: info.doc.to_owned(),
+        text: format!("{}{bindings}{}", info.names[0], if takes_children { " {\n}" } else { "" }),
+        ports: info.ports.iter().map(builtin_port).collect(),
+        takes_children,
+        rates: if info.id == Builtin::Utility {
+            Some("score")
+        } else {
+            info.id.needs_random().then_some("weight")
+        },
+        ..Template::default()
+    }
+}
+
+fn builtin_port(port: &BuiltinPort) -> Port {
+    const NUMBERS: &str = "f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+    let (ty, accepts) = match port.kind {
+        PortKind::Rounds | PortKind::Ticks | PortKind::Threshold => {
+            ("integer", NUMBERS.strip_prefix("f32 f64 "))
+        }
+        PortKind::Number => ("number", Some(NUMBERS)),
+        PortKind::Time => ("Duration", Some("Duration")),
+        PortKind::Flag | PortKind::FlagOutput => ("bool", Some("bool")),
+        PortKind::Comparable => ("any type", None),
+    };
+    Port {
+        name: port.name.to_owned(),
+        alias: port.alias,
+        arrow: port.direction().arrow(),
+        ty: ty.to_owned(),
+        accepts: accepts.map(|types| types.split(' ').map(str::to_owned).collect()),
+        required: port.default.is_none() && port.direction() == Direction::In && accepts.is_some(),
+        default: port.default.map(str::to_owned),
+        doc: String::new(),
+    }
+}

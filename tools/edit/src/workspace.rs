@@ -1,0 +1,269 @@
+//! The opened file on disk. The page holds the text being edited, so nothing here is unsaved.
+
+use super::document::with_line_feeds;
+use super::includes::{Confined, Trusting, resolved};
+use bracetree_compiler::check::{self, Checked, Input};
+use bracetree_convert::load::{Error, Reader};
+use bracetree_convert::{self as convert, Converted};
+use bracetree_files::{Format, is_rust, is_stdin, rewrite};
+use bracetree_syntax::files::{Disk, Files};
+use bracetree_syntax::source::Source;
+use serde::Serialize;
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The file that is edited, and the files that it depends on.
+pub struct Workspace {
+    /// The `.btc` file that is saved to.
+    path: PathBuf,
+    folder: PathBuf,
+    /// The files of `--nodes`.
+    nodes: Vec<PathBuf>,
+    infer: bool,
+    /// The name of the XML or JSON file that was opened, and its translation.
+    translated: Option<(String, Converted)>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    reader: Reader,
+    trusted: BTreeSet<PathBuf>,
+    included: BTreeSet<PathBuf>,
+    /// The revision that the page last wrote.
+    saved: Option<String>,
+}
+
+/// A tree that was opened from XML or JSON.
+#[derive(Clone, Debug, Serialize)]
+pub struct Imported {
+    from: String,
+    text: String,
+    warnings: Vec<String>,
+}
+
+/// The file as it is now.
+#[derive(Debug, Serialize)]
+pub struct OnDisk {
+    name: String,
+    path: String,
+    /// With `\n` for line endings. Missing if the file is, or cannot be read.
+    text: Option<String>,
+    /// Why the file or a file of `--nodes` cannot be read.
+    fault: Option<String>,
+    /// Differs for each content. Missing if the file is.
+    revision: Option<String>,
+    imported: Option<Imported>,
+}
+
+/// Why a file cannot be edited.
+#[derive(Debug)]
+pub enum OpenError {
+    /// It cannot be read, or a file of `--nodes` cannot.
+    Load(Error),
+    /// It cannot be translated, or a file of `--nodes` cannot.
+    Conversion(Box<Converted>),
+}
+
+pub enum SaveError {
+    /// The file is not the revision that the page knows.
+    Changed,
+    Failed(String),
+}
+
+impl Workspace {
+    /// XML and JSON are translated, and saved beside the original as `.btc`.
+    pub fn open(path: &Path, nodes: Vec<PathBuf>, infer: bool) -> Result<Workspace, OpenError> {
+        if is_stdin(path) || nodes.iter().any(|path| is_stdin(path)) {
+            let cause = "the editor works on files, so it cannot read stdin";
+            return Err(OpenError::Load(Error::Usage(cause.into())));
+        }
+        let cannot =
+            |cause: &str| OpenError::Load(Error::Fault(format!("cannot edit `{}`: {cause}", path.display())));
+        let source =
+            Source::file(path, read(path).map_err(|error| cannot(&error.to_string()))?.unwrap_or_default());
+        if is_rust(&source) {
+            return Err(cannot("move the tree to a .btc file, and `include` that in the macro"));
+        }
+        let folder =
+            resolved(path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")));
+        if !folder.is_dir() {
+            return Err(cannot("its folder does not exist"));
+        }
+        let reader = Reader::new(&nodes, infer, &mut Disk).map_err(OpenError::Load)?;
+        if let Some(failed) = reader.conversions.iter().find(|converted| converted.text.is_none()) {
+            return Err(OpenError::Conversion(Box::new(failed.clone())));
+        }
+        let format = Format::detect(&source);
+        let foreign = format != Format::Btc;
+        let translated =
+            (foreign && !source.text().trim().is_empty()).then(|| import(source, format, &reader));
+        let workspace = Workspace {
+            path: if foreign { path.with_extension("btc") } else { path.to_owned() },
+            translated: translated.transpose()?,
+            state: Mutex::new(State { reader, ..State::default() }),
+            folder,
+            nodes,
+            infer,
+        };
+        workspace.on_disk();
+        Ok(workspace)
+    }
+
+    /// The translation of the file, if it is XML or JSON.
+    pub fn conversion(&self) -> Option<&Converted> {
+        self.translated.as_ref().map(|(_, converted)| converted)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Tells this file from another that a later `bt edit` serves on the same port.
+    pub fn identity(&self) -> String {
+        self.folder.join(file_name(&self.path)).display().to_string()
+    }
+
+    /// Reads the file and those of `--nodes` again.
+    pub(crate) fn on_disk(&self) -> OnDisk {
+        let mut state = self.state();
+        let content = read(&self.path);
+        let revision = revision(&self.path, &content);
+        let mut fault =
+            content.as_ref().err().map(|error| format!("cannot read `{}`: {error}", self.path.display()));
+        let text = content.ok().flatten().map(|text| with_line_feeds(&text));
+        let mut files = Trusting::default();
+        match Reader::new(&self.nodes, self.infer, &mut files) {
+            Ok(reader) => state.reader = reader,
+            Err(Error::Fault(cause) | Error::Usage(cause)) => fault = fault.or(Some(cause)),
+        }
+        let by_user = text.as_deref().filter(|_| revision != state.saved);
+        self.check_with(by_user.unwrap_or_default(), &state.reader, &mut files);
+        state.trusted.extend(files.0);
+        OnDisk {
+            name: file_name(&self.path),
+            path: self.identity(),
+            text,
+            fault,
+            revision,
+            imported: self.translated.as_ref().map(|(from, converted)| Imported {
+                from: from.clone(),
+                text: with_line_feeds(converted.text.as_deref().unwrap_or_default()),
+                warnings: messages(converted),
+            }),
+        }
+    }
+
+    /// Checks the page's text as if it were the file's.
+    pub(crate) fn check(&self, text: &str) -> Checked {
+        let State { reader, trusted, included, .. } = &mut *self.state();
+        self.check_with(text, reader, &mut Confined { folder: &self.folder, trusted, read: included })
+    }
+
+    fn check_with(&self, text: &str, reader: &Reader, files: &mut dyn Files) -> Checked {
+        let mut inputs = vec![Input::file(Source::file(&self.path, text))];
+        inputs.extend(reader.inputs.iter().cloned());
+        check::check(inputs, files, check::Options { infer: reader.infer, ..check::Options::default() })
+    }
+
+    /// Replaces the file in one step, if it is still the `known` revision, and gives the new one.
+    pub(crate) fn save(&self, text: &str, known: Option<&str>) -> Result<Option<String>, SaveError> {
+        let mut state = self.state();
+        let content = read(&self.path);
+        if revision(&self.path, &content).as_deref() != known {
+            return Err(SaveError::Changed);
+        }
+        let failed =
+            |cause: String| SaveError::Failed(format!("cannot write `{}`: {cause}", self.path.display()));
+        let text = with_endings_of(&content.ok().flatten().unwrap_or_default(), text);
+        if text.len() > bracetree_syntax::limits::FILE_BYTES {
+            return Err(failed("the text is larger than a file may be".into()));
+        }
+        rewrite(&self.path, &text).map_err(|error| failed(error.to_string()))?;
+        state.saved = revision(&self.path, &Ok(Some(text)));
+        Ok(state.saved.clone())
+    }
+
+    /// Changes when the file, one that it includes or one of `--nodes` is written.
+    pub(crate) fn stamp(&self) -> u64 {
+        let state = self.state();
+        let all = [&self.path].into_iter().chain(&self.nodes).chain(&state.included);
+        hash(all.filter_map(|path| file_stamp(path)).collect::<Vec<_>>())
+    }
+}
+
+fn import(source: Source, format: Format, reader: &Reader) -> Result<(String, Converted), OpenError> {
+    let from = source.path().map(file_name).unwrap_or_default();
+    let converted = convert::import(source, format, &reader.declarations(&mut Disk).model, &mut Disk);
+    if converted.text.is_some() {
+        Ok((from, converted))
+    } else {
+        Err(OpenError::Conversion(Box::new(converted)))
+    }
+}
+
+/// A conversion's diagnostics, a line each.
+pub fn messages(converted: &Converted) -> Vec<String> {
+    let line = |span| converted.sources.position(span).line;
+    converted
+        .diagnostics
+        .iter()
+        .map(|found| format!("Line {}: {}", line(found.span), found.message))
+        .collect()
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn read(path: &Path) -> io::Result<Option<String>> {
+    match Disk.read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        content => content.map(Some),
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn file_stamp(path: &Path) -> Option<impl Hash + use<>> {
+    path.metadata().ok().map(|file| (file.modified().ok(), file.len()))
+}
+
+fn revision(path: &Path, content: &io::Result<Option<String>>) -> Option<String> {
+    let hash = match content {
+        Ok(text) => hash(text.as_ref()?),
+        Err(_) => hash(file_stamp(path)),
+    };
+    Some(format!("{hash:016x}"))
+}
+
+/// Ends each line of `new` as the same line of `old` ended, and any other as most of them do.
+fn with_endings_of(old: &str, new: &str) -> String {
+    let (returns, feeds) = (old.matches('\r').count(), old.matches('\n').count());
+    let usual = match returns {
+        0 => return new.to_owned(),
+        _ if feeds == 0 => "\r",
+        _ if 2 * returns >= feeds => "\r\n",
+        _ => "\n",
+    };
+    let mut known = HashMap::<_, VecDeque<_>>::new();
+    for line in old.split_inclusive('\n').filter(|line| line.ends_with('\n')) {
+        let (content, ending) = line.split_at(line.len() - if line.ends_with("\r\n") { 2 } else { 1 });
+        known.entry(content).or_default().push_back(ending);
+    }
+    new.split_inclusive('\n')
+        .flat_map(|line| match line.strip_suffix('\n') {
+            Some(content) => {
+                [content, known.get_mut(content).and_then(|endings| endings.pop_front()).unwrap_or(usual)]
+            }
+            None => [line, ""],
+        })
+        .collect()
+}

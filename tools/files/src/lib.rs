@@ -1,0 +1,11 @@
+//! Users' files, for every tool: telling their formats apart, finding, reading and writing them.
+
+mod format;
+mod read;
+mod rust;
+mod write;
+
+pub use format::Format;
+pub use read::{expand_folders, is_stdin, read};
+pub use rust::{is_rust, macro_calls};
+pub use write::{replace, rewrite};

@@ -1,0 +1,21 @@
+//! Trees in Rust source.
+
+use bracetree_compiler::check::Input;
+use bracetree_syntax::lexer;
+use bracetree_syntax::source::Source;
+use std::path::Path;
+
+/// Whether a text is Rust source.
+pub fn is_rust(source: &Source) -> bool {
+    source.path().and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("rs"))
+}
+
+/// One input for each `behavior_tree!` call in Rust source.
+pub fn macro_calls(source: &Source) -> Vec<Input> {
+    let folder = source.path().and_then(Path::parent).unwrap_or(Path::new(""));
+    let has_manifest = |folder: &&Path| folder.join("Cargo.toml").is_file();
+    let absolute = Path::new(".").join(folder).canonicalize().unwrap_or_default();
+    let crate_dir = absolute.ancestors().find(has_manifest).unwrap_or(folder);
+    let input = |range| Input::macro_call(source.clone(), range, crate_dir.to_owned());
+    lexer::macro_calls(source.text()).into_iter().map(input).collect()
+}

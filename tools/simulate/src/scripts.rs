@@ -1,0 +1,102 @@
+//! Answering for the user's leaves.
+
+use bracetree_compiler::find;
+use bracetree_compiler::model::Model;
+use bracetree_interp::simulation::{Leaf, Script};
+use bracetree_runtime::{Description, Node, NodeId, NodeKind, Status};
+use bracetree_syntax::ast::Returns;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+const LETTERS: [(char, Status); 3] = [('S', Status::Success), ('F', Status::Failure), ('R', Status::Running)];
+
+pub fn letter(status: Status) -> char {
+    LETTERS[status as usize].0
+}
+
+/// Reads a script such as `RRS`, in either letter case.
+pub fn parse_letters(letters: &str) -> Option<Vec<Status>> {
+    let status = |c: char| LETTERS.iter().find(|known| known.0.eq_ignore_ascii_case(&c)).map(|known| known.1);
+    letters.chars().map(status).collect::<Option<Vec<_>>>().filter(|script| !script.is_empty())
+}
+
+/// How a script chose a leaf. The more exact choice wins.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum ChosenBy {
+    Name,
+    Label,
+}
+
+#[derive(Clone)]
+pub struct Scripts {
+    returns: HashMap<String, Returns>,
+    by_leaf: HashMap<NodeId, (ChosenBy, Arc<[Status]>)>,
+    pub tick: u64,
+    pub events: Vec<String>,
+}
+
+impl Scripts {
+    pub fn new(model: &Model) -> Self {
+        let returns = model.declarations.iter().map(|node| (node.name.text.clone(), node.returns)).collect();
+        Scripts { returns, by_leaf: HashMap::new(), tick: 0, events: Vec::new() }
+    }
+
+    pub fn set_named(&mut self, tree: Description, name: &str, script: Vec<Status>) -> Result<(), String> {
+        let leaves = || tree.nodes().filter(|node| node.kind() == NodeKind::Leaf);
+        let chosen = |node: Node| match node.label() {
+            Some(label) if label == name && node.title() != name => Some(ChosenBy::Label),
+            _ => (node.title() == name).then_some(ChosenBy::Name),
+        };
+        let found: Vec<_> = leaves().filter_map(|leaf| Some((leaf, chosen(leaf)?))).collect();
+        if !found.is_empty() {
+            return self.set(&found, script);
+        }
+        if tree.nodes().any(|node| chosen(node).is_some()) {
+            return Err(format!("`{name}` is not one of your leaves, and only those take a script"));
+        }
+        let known: BTreeSet<_> =
+            leaves().flat_map(|leaf| leaf.label().into_iter().chain([leaf.title()])).collect();
+        Err(find::unknown("leaf", name, known.iter().copied()))
+    }
+
+    fn set(&mut self, leaves: &[(Node, ChosenBy)], script: Vec<Status>) -> Result<(), String> {
+        leaves.iter().try_for_each(|(leaf, _)| self.check(leaf.title(), &script))?;
+        let script: Arc<[Status]> = script.into();
+        for &(leaf, chosen) in leaves {
+            if self.by_leaf.get(&leaf.id()).is_none_or(|(before, _)| *before <= chosen) {
+                self.by_leaf.insert(leaf.id(), (chosen, Arc::clone(&script)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a result that the leaf's method could not return.
+    fn check(&self, name: &str, script: &[Status]) -> Result<(), String> {
+        match self.returns.get(name) {
+            _ if script.is_empty() => Err(format!("the script of `{name}` is empty")),
+            Some(Returns::Bool) if script.contains(&Status::Running) => {
+                Err(format!("`{name}` is declared `-> bool`, so it can succeed or fail but not run on"))
+            }
+            Some(Returns::Unit) if !script.iter().all(|status| status.is_success()) => {
+                Err(format!("`{name}` is declared `-> ()`, so it always succeeds"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Script for Scripts {
+    fn tick(&mut self, leaf: Leaf<'_>) -> Status {
+        let status = match self.by_leaf.get(&leaf.node) {
+            Some((_, script)) => script[(self.tick % script.len() as u64) as usize],
+            None => Status::Success,
+        };
+        let verb = if leaf.resumes { "resume" } else { "start" };
+        self.events.push(format!("{} {verb} {}", leaf.name, letter(status)));
+        status
+    }
+
+    fn halt(&mut self, leaf: Leaf<'_>) {
+        self.events.push(format!("{} halt", leaf.name));
+    }
+}

@@ -1,0 +1,190 @@
+// The server's requests and replies, as tools/edit defines them. Offsets count UTF-16 units.
+
+import type { Kind, Point, Status } from "../graph/graph";
+
+/** An index into `View.nodes`. It holds only for one text. */
+export type Id = number;
+
+export interface Parameter {
+  direction: string;
+  name: string;
+  type: string;
+  default: string;
+  optional: boolean;
+}
+
+export interface ViewNode {
+  kind: Kind;
+  title: string;
+  pins: { label: string; children: Id[]; capacity: number | null }[];
+  /** The start and end of its text, and of its name. Missing in an included file. */
+  range?: [number, number, number, number];
+  template?: number;
+  bindings?: { port: string; arrow: string; value: string }[];
+  formula?: string;
+  label?: string;
+  weight?: string;
+  score?: string;
+  parameters?: Parameter[];
+  hasArms?: boolean;
+}
+
+export interface Port {
+  name: string;
+  alias: string | null;
+  arrow: string;
+  type: string;
+  accepts: string[] | null;
+  required: boolean;
+  default: string | null;
+  doc: string;
+}
+
+export interface Template {
+  name: string;
+  aliases: string[];
+  kind: Kind;
+  own: boolean;
+  doc: string;
+  text: string;
+  ports: Port[];
+  takesChildren: boolean;
+  rates: "weight" | "score" | null;
+  results: string;
+}
+
+export interface Offer {
+  text: string;
+  type: string | null;
+  writable: boolean;
+}
+
+export interface Canvas {
+  name: string;
+  file: string | null;
+  root: Id;
+  unconnected: [Id, Point][];
+  variables: Offer[];
+}
+
+export interface ViewProblem {
+  severity: "error" | "warning";
+  message: string;
+  help: string | null;
+  replacement: string | null;
+  place: string;
+  range: [number, number] | null;
+  node: Id | null;
+}
+
+export interface View {
+  nodes: ViewNode[];
+  canvases: Canvas[];
+  templates: Template[];
+  constants: Offer[];
+  problems: ViewProblem[];
+  highlights: [number, number, string][];
+  hasSyntaxErrors: boolean;
+}
+
+export interface OnDisk {
+  name: string;
+  path: string;
+  text: string | null;
+  fault: string | null;
+  revision: string | null;
+  imported: { from: string; text: string; warnings: string[] } | null;
+}
+
+export type Target =
+  { parent: Id; pin: number; index: number; displaced: Point } | { tree: string; at: Point };
+
+export type Property =
+  | { set: "name" | "label" | "weight" | "score" | "formula"; text: string }
+  | { set: "binding"; port: string; arrow: string; text: string }
+  | { set: "arm"; index?: number; text: string };
+
+export interface Declaration {
+  name: string;
+  doc: string;
+  ports: Parameter[];
+  children: string;
+  returns: string;
+}
+
+export type Edit =
+  | { do: "insert"; text: string; to: Target }
+  | { do: "move"; nodes: Id[]; to: Target }
+  | { do: "wrap"; node: Id; text: string }
+  | { do: "delete"; nodes: Id[] }
+  | { do: "set"; node: Id; property: Property }
+  | { do: "setParameter"; tree: Id; index?: number; port?: Parameter }
+  | { do: "declare"; declaration: Declaration }
+  | { do: "addTree"; name: string };
+
+export interface Inputs {
+  results: Record<string, string>;
+  values: Record<string, string>;
+}
+
+export interface Tick {
+  inputs: Inputs;
+  dt: number;
+}
+
+export interface Report {
+  leaves: Record<string, string>;
+  variables: { name: string; value: string | null; settable: boolean }[];
+  controls: string[];
+  last: { status: string; events: string[] } | null;
+  time: string | null;
+  marks: Record<Id, { status: Status; tick: number; cause: string | null }>;
+}
+
+interface Calls {
+  simulate: [{ run: { tree: string; ticks: Tick[]; pending: Inputs } }, Report];
+  view: [object, View];
+  edit: [
+    { edit: Edit },
+    { changes: { from: number; to: number; insert: string }[][]; selection: Id[]; view: View },
+  ];
+  copy: [{ nodes: Id[] }, string];
+  save: [{ revision: string | null }, string];
+  export: [{ format: string; tree?: string }, { text: string | null; messages: string[] }];
+}
+
+export const CHANGED_ON_DISK = 409;
+
+/** The server's reason for not doing something. The status is 0 if it could not be reached. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+async function request<Reply>(path: string, init?: RequestInit): Promise<Reply> {
+  const response = await fetch(path, init).catch(() => {
+    throw new Refusal("`bt edit` is not running", 0);
+  });
+  if (!response.ok) throw new Refusal(await response.text(), response.status);
+  return (await response.json()) as Reply;
+}
+
+export const readFile = () => request<OnDisk>("file");
+
+export function call<Action extends keyof Calls>(
+  path: string,
+  text: string,
+  action: Action,
+  rest: Calls[Action][0],
+) {
+  return request<Calls[Action][1]>("call", {
+    method: "POST",
+    body: JSON.stringify({ path, text, action, ...rest }),
+  });
+}
+
+export const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
