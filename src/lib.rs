@@ -71,7 +71,9 @@ pub mod __private {
     #[cfg(feature = "dynamic")]
     pub use bracetree_interp::generated as dynamic;
     pub use bracetree_runtime::engine::*;
-    pub use bracetree_runtime::{Cause, Clock, Description, Output, Status, Value, Variable};
+    pub use bracetree_runtime::{
+        Cause, Clock, Description, Inspect, Observer, Output, Running, Status, Tree, Value, Variable,
+    };
     pub use core::ops::FnMut;
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result::{Err, Ok};

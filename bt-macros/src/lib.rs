@@ -33,7 +33,7 @@ fn expand(tokens: TokenStream) -> TokenStream {
     let cx = Context::new(&checked, &input);
     let mut items = report::expand(&cx);
     items.extend(api::expand(&cx));
-    items.extend(cx.exported_trees().map(|id| tree::expand(&cx, id)));
+    items.extend(cx.exported_trees().map(|id| tree::expand(&cx, id, dynamic::hot::expand)));
     items.extend([snapshot::expand(&cx), scripted::expand(&cx)]);
     items.extend(dynamic::expand(&cx));
     items.extend(cx.dependencies());

@@ -3,6 +3,7 @@
 use super::{Dynamic, option};
 use crate::context::{CALL, Context, respan};
 use crate::tree::TreeCode;
+use crate::tree::methods::{self, Bodies, Verb};
 use bracetree_compiler::model::{NodeKind, Tree, TreeId, Variable};
 use bracetree_syntax::source::Span;
 use proc_macro2::{Ident, TokenStream};
@@ -118,22 +119,8 @@ pub fn expand(
     let (dynamic, condition, blackboard) = (Dynamic::new(code.cx), condition(), code.named("Blackboard"));
     let code = &TreeCode { name: code.name.clone(), bounds: dynamic.bounds(), ..*code };
     let public_type = code.public_type(&quote!(state: ::bracetree::__private::dynamic::Hot<#blackboard>));
-    let traits = code.traits(&quote! {
-        fn description(&self) -> __bt::Description<'_> {
-            self.state.description()
-        }
-        fn variables(&self, __visit: &mut dyn __bt::FnMut(__bt::Variable<'_>)) {
-            self.state.variables(&self.blackboard, __visit);
-        }
-        fn resume_points(&self, __visit: &mut dyn __bt::FnMut(::core::primitive::u32)) {
-            self.state.resume_points(__visit);
-        }
-    });
-    let (exchange, methods, saving) = (
-        exchange(code, &dynamic.values, place),
-        methods(code, new_blackboard),
-        saving(code, &dynamic.values),
-    );
+    let methods = methods::expand(&code.name, &code.bounds, &Interpreted { new_blackboard });
+    let (exchange, saving) = (exchange(code, &dynamic.values, place), saving(code, &dynamic.values));
     // The compiled form's types are still there, and must not be reported as unused.
     let state = code.named("State");
     let items = quote! {
@@ -142,12 +129,9 @@ pub fn expand(
         #[cfg(#condition)]
         const _: () = {
             use ::bracetree::__private::{self as __bt, ShowDebug as _, ShowOpaque as _, dynamic as __dy};
-            // A caller's constant or unit struct of one of these names would turn a parameter into a pattern.
-            fn env() {}
-            fn observer() {}
             #[allow(dead_code)]
             fn __uses(_: #state) {}
-            #exchange #methods #traits #saving
+            #exchange #methods #saving
         };
     };
     Some((items, quote!(#[cfg(not(#condition))])))
@@ -194,55 +178,42 @@ fn exchange(code: &TreeCode<'_>, values: &Ident, place: usize) -> TokenStream {
     }
 }
 
-fn methods(code: &TreeCode<'_>, new_blackboard: &TokenStream) -> TokenStream {
-    let (name, bounds) = (&code.name, &code.bounds);
-    quote! {
-        impl #name {
-            /// A tree that has not run.
-            #[must_use]
-            pub fn new() -> Self {
-                let mut __blackboard = #new_blackboard;
-                Self { state: __dy::Hot::new(&mut __blackboard), blackboard: __blackboard }
-            }
+/// The bodies of a hot tree's methods, which hand everything to the interpreter in `self.state`.
+struct Interpreted<'a> {
+    new_blackboard: &'a TokenStream,
+}
 
-            /// Takes any edit of the tree's files, and runs the tree until it ends or a node is left running.
-            pub fn tick<__E: #bounds>(&mut self, env: &mut __E) -> ::bracetree::Status {
-                self.state.tick(&mut self.blackboard, env, __bt::None)
-            }
-
-            /// Like `tick`, and tells `observer` what happens.
-            pub fn tick_with<__E: #bounds>(&mut self, env: &mut __E, observer: &mut dyn ::bracetree::Observer) -> ::bracetree::Status {
-                self.state.tick(&mut self.blackboard, env, __bt::Some(observer))
-            }
-
-            /// Halts every running node. The variables, and what nodes remember, are kept.
-            pub fn halt<__E: #bounds>(&mut self, env: &mut __E) {
-                self.state.halt(&mut self.blackboard, env, __bt::None);
-            }
-
-            /// Like `halt`, and tells `observer` what happens.
-            pub fn halt_with<__E: #bounds>(&mut self, env: &mut __E, observer: &mut dyn ::bracetree::Observer) {
-                self.state.halt(&mut self.blackboard, env, __bt::Some(observer));
-            }
-
-            /// Halts the tree, then makes it as new.
-            pub fn reset<__E: #bounds>(&mut self, env: &mut __E) {
-                Self::halt(self, env);
-                *self = Self::new();
-            }
-
-            /// The tree's nodes.
-            #[must_use]
-            pub fn description(&self) -> ::bracetree::Description<'static> {
-                self.state.description()
-            }
-
-            /// The running nodes that have no running child.
-            #[must_use]
-            pub fn running(&self) -> ::bracetree::Running<'_, Self> {
-                ::bracetree::Running::of(self)
-            }
+impl Bodies for Interpreted<'_> {
+    fn fresh(&self) -> TokenStream {
+        let new_blackboard = self.new_blackboard;
+        quote! {
+            let mut __blackboard = #new_blackboard;
+            Self { state: __dy::Hot::new(&mut __blackboard), blackboard: __blackboard }
         }
+    }
+
+    fn drive(&self, verb: Verb, is_observed: bool) -> TokenStream {
+        let observer = if is_observed { quote!(__bt::Some(observer)) } else { quote!(__bt::None) };
+        match verb {
+            Verb::Tick => quote!(self.state.tick(&mut self.blackboard, env, #observer)),
+            Verb::Halt => quote!(self.state.halt(&mut self.blackboard, env, #observer);),
+        }
+    }
+
+    fn description(&self) -> TokenStream {
+        quote!(self.state.description())
+    }
+
+    fn variables(&self) -> TokenStream {
+        quote!(self.state.variables(&self.blackboard, __visit);)
+    }
+
+    fn resume_points(&self) -> TokenStream {
+        quote!(self.state.resume_points(__visit);)
+    }
+
+    fn own_methods(&self) -> TokenStream {
+        TokenStream::new()
     }
 }
 

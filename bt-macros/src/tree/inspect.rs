@@ -1,4 +1,4 @@
-//! The implementation of `Inspect`.
+//! The functions behind `Inspect`.
 
 use super::layout::{Holds, UnitCode, function_name};
 use bracetree_compiler::ir::{ActivityKind, RegionId};
@@ -6,26 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 impl UnitCode<'_> {
-    /// The methods of `Inspect`, for the root.
-    pub fn inspect_methods(&self) -> TokenStream {
-        let (variables, points) =
-            (function_name("variables", self.id, 0), function_name("points", self.id, self.unit.top()));
-        let stores = self.stores().into_iter().map(|store| store.field);
-        let points = self.can_run(self.unit.top()).then(|| quote!(#points(&self.state, 0, __visit);));
-        quote! {
-            fn description(&self) -> __bt::Description<'_> {
-                __DESCRIPTION
-            }
-            fn variables(&self, __visit: &mut dyn __bt::FnMut(__bt::Variable<'_>)) {
-                #variables(&self.blackboard, #(&self.#stores,)* 0, __visit);
-            }
-            fn resume_points(&self, __visit: &mut dyn __bt::FnMut(::core::primitive::u32)) {
-                #points
-            }
-        }
-    }
-
-    /// The functions behind those methods. `__base` is the id of the unit's root.
+    /// `__base` is the id of the unit's root.
     pub fn inspectors(&self) -> TokenStream {
         let regions = (0..self.unit.regions.len()).filter(|&region| self.can_run(region));
         regions.map(|region| self.points_function(region)).chain([self.variables_function()]).collect()

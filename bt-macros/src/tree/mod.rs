@@ -4,11 +4,13 @@
 //! scope changes what the code means.
 
 mod activity;
+mod bodies;
 mod dispatch;
 mod expr;
 mod flow;
 mod inspect;
 mod layout;
+pub mod methods;
 mod odds;
 mod ops;
 mod snapshot;
@@ -47,7 +49,11 @@ pub struct TreeCode<'a> {
     pub bounds: TokenStream,
 }
 
-pub fn expand(cx: &Context<'_>, id: TreeId) -> TokenStream {
+/// From a tree and its new blackboard: the interpreted form of its type, if it has one, and the attribute that
+/// turns the compiled form off.
+pub type HotForm = fn(&TreeCode<'_>, TreeId, &TokenStream) -> Option<(TokenStream, TokenStream)>;
+
+pub fn expand(cx: &Context<'_>, id: TreeId, hot_form: HotForm) -> TokenStream {
     let (tree, program) = (&cx.model.trees[id], &lower(cx.model, id, Engine::Compiled));
     let name = cx.name(&tree.type_name(), tree.name.span);
     let code = TreeCode { cx, tree, program, name, bounds: bounds(cx, tree) };
@@ -60,8 +66,8 @@ pub fn expand(cx: &Context<'_>, id: TreeId) -> TokenStream {
     let types = units.iter().flat_map(|unit| [unit.variables_types(), unit.kept_types(), unit.state_types()]);
     let functions = units.iter().flat_map(|unit| [unit.functions(), unit.inspectors()]);
     let public_type = code.public_type(&code.private_fields(root));
-    let (methods, traits) = (code.methods(root), code.traits(&root.inspect_methods()));
-    let (hot, unless_hot) = crate::dynamic::hot::expand(&code, id, &root.new_blackboard()).unzip();
+    let methods = methods::expand(&code.name, &code.bounds, root);
+    let (hot, unless_hot) = hot_form(&code, id, &root.new_blackboard()).unzip();
     let snapshot = code.snapshot(&units);
     let described = outline(cx.model, id, |place| cx.locate(place));
     let (rows, notes) = (Literal::byte_string(&described.rows), Literal::byte_string(program.notes.bytes()));
@@ -79,13 +85,7 @@ pub fn expand(cx: &Context<'_>, id: TreeId) -> TokenStream {
             const __NOTES: &[::core::primitive::u8] = #notes;
             #(#functions)*
             #snapshot
-            const _: () = {
-                // A caller's constant or unit struct of one of these names would turn a parameter into a pattern.
-                fn env() {}
-                fn observer() {}
-                #methods
-                #traits
-            };
+            #methods
         };
     }
 }
@@ -148,107 +148,6 @@ impl TreeCode<'_> {
                 /// Its parameters and variables.
                 pub blackboard: #blackboard,
                 #private_fields
-            }
-        }
-    }
-
-    fn methods(&self, root: &UnitCode<'_>) -> TokenStream {
-        let (name, bounds, state) = (&self.name, &self.bounds, self.named("State"));
-        let (fields, values): (Vec<_>, Vec<_>) =
-            root.stores().into_iter().map(|store| (store.field, store.new)).unzip();
-        let (blackboard, top) = (root.new_blackboard(), root.unit.top());
-        let own_state = root.can_run(top).then(|| quote!(&mut self.state,));
-        let arguments = quote!(#own_state &mut self.blackboard, #(&mut self.#fields,)* env);
-        let (tick, halt) = (root.tick_name(top), root.halt_name(top));
-        let watcher = quote!(&mut __bt::Watcher::new(observer, __DESCRIPTION, __NOTES));
-        let [halt, halt_with] = [&quote!(&mut ()), &watcher]
-            .map(|probe| root.can_run(top).then(|| quote!(#halt(#arguments, #probe, 0);)));
-        quote! {
-            impl #name {
-                /// A tree that has not run.
-                #[must_use]
-                pub fn new() -> Self {
-                    Self { blackboard: #blackboard, #(#fields: #values,)* state: #state::Idle }
-                }
-
-                /// Runs the tree until it ends or a node is left running.
-                #[inline]
-                pub fn tick<__E: #bounds>(&mut self, env: &mut __E) -> ::bracetree::Status {
-                    #tick(#arguments, &mut ())
-                }
-
-                /// Like `tick`, and tells `observer` what happens.
-                pub fn tick_with<__E: #bounds>(&mut self, env: &mut __E, observer: &mut dyn ::bracetree::Observer) -> ::bracetree::Status {
-                    #tick(#arguments, #watcher)
-                }
-
-                /// Halts every running node. The variables, and what nodes remember, are kept.
-                pub fn halt<__E: #bounds>(&mut self, env: &mut __E) {
-                    #halt
-                }
-
-                /// Like `halt`, and tells `observer` what happens.
-                pub fn halt_with<__E: #bounds>(&mut self, env: &mut __E, observer: &mut dyn ::bracetree::Observer) {
-                    #halt_with
-                }
-
-                /// Halts the tree, then makes it as new.
-                pub fn reset<__E: #bounds>(&mut self, env: &mut __E) {
-                    Self::halt(self, env);
-                    *self = Self::new();
-                }
-
-                /// Where the tree resumes.
-                #[must_use]
-                pub fn state(&self) -> &#state {
-                    &self.state
-                }
-
-                /// The tree's nodes.
-                #[must_use]
-                pub fn description(&self) -> ::bracetree::Description<'static> {
-                    __DESCRIPTION
-                }
-
-                /// The running nodes that have no running child.
-                #[must_use]
-                pub fn running(&self) -> ::bracetree::Running<'_, Self> {
-                    ::bracetree::Running::of(self)
-                }
-            }
-        }
-    }
-
-    pub fn traits(&self, inspect: &TokenStream) -> TokenStream {
-        let (name, bounds) = (&self.name, &self.bounds);
-        quote! {
-            impl ::core::default::Default for #name {
-                fn default() -> Self {
-                    Self::new()
-                }
-            }
-
-            impl<__E: #bounds> ::bracetree::Tree<__E> for #name {
-                #[inline]
-                fn tick(&mut self, env: &mut __E) -> ::bracetree::Status {
-                    Self::tick(self, env)
-                }
-                fn tick_with(&mut self, env: &mut __E, observer: &mut dyn ::bracetree::Observer) -> ::bracetree::Status {
-                    Self::tick_with(self, env, observer)
-                }
-                fn halt(&mut self, env: &mut __E) {
-                    Self::halt(self, env);
-                }
-                fn halt_with(&mut self, env: &mut __E, observer: &mut dyn ::bracetree::Observer) {
-                    Self::halt_with(self, env, observer);
-                }
-                fn reset(&mut self, env: &mut __E) {
-                    Self::reset(self, env);
-                }
-            }
-
-            impl ::bracetree::Inspect for #name {
-                #inspect
             }
         }
     }

@@ -1,0 +1,58 @@
+//! The bodies of a compiled tree's methods, which call the functions of its root unit.
+
+use super::layout::{UnitCode, function_name};
+use super::methods::{Bodies, Verb};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Bodies for UnitCode<'_> {
+    fn fresh(&self) -> TokenStream {
+        let (fields, values): (Vec<_>, Vec<_>) =
+            self.stores().into_iter().map(|store| (store.field, store.new)).unzip();
+        let (blackboard, state) = (self.new_blackboard(), self.code.named("State"));
+        quote!(Self { blackboard: #blackboard, #(#fields: #values,)* state: #state::Idle })
+    }
+
+    fn drive(&self, verb: Verb, is_observed: bool) -> TokenStream {
+        let (top, fields) = (self.unit.top(), self.stores().into_iter().map(|store| store.field));
+        let state = self.can_run(top).then(|| quote!(&mut self.state,));
+        let probe = if is_observed {
+            quote!(__bt::Watcher::new(observer, __DESCRIPTION, __NOTES))
+        } else {
+            quote!(())
+        };
+        let arguments = quote!(#state &mut self.blackboard, #(&mut self.#fields,)* env, &mut #probe);
+        let (tick, halt) = (self.tick_name(top), self.halt_name(top));
+        match verb {
+            Verb::Tick => quote!(#tick(#arguments)),
+            Verb::Halt if self.can_run(top) => quote!(#halt(#arguments, 0);),
+            Verb::Halt => TokenStream::new(),
+        }
+    }
+
+    fn description(&self) -> TokenStream {
+        quote!(__DESCRIPTION)
+    }
+
+    fn variables(&self) -> TokenStream {
+        let variables = function_name("variables", self.id, 0);
+        let stores = self.stores().into_iter().map(|store| store.field);
+        quote!(#variables(&self.blackboard, #(&self.#stores,)* 0, __visit);)
+    }
+
+    fn resume_points(&self) -> TokenStream {
+        let (top, points) = (self.unit.top(), function_name("points", self.id, self.unit.top()));
+        if self.can_run(top) { quote!(#points(&self.state, 0, __visit);) } else { TokenStream::new() }
+    }
+
+    fn own_methods(&self) -> TokenStream {
+        let state = self.code.named("State");
+        quote! {
+            /// Where the tree resumes.
+            #[must_use]
+            pub fn state(&self) -> &#state {
+                &self.state
+            }
+        }
+    }
+}
