@@ -10,6 +10,8 @@ pub mod builtin;
 pub mod check;
 mod describe;
 pub mod find;
+pub mod fingerprint;
+mod hash;
 pub mod ir;
 pub mod lower;
 pub mod model;

@@ -1,7 +1,9 @@
-//! The table behind the runtime's `Description`, and a tree's fingerprint.
+//! The table behind the runtime's `Description`.
 
 use crate::builtin::Builtin;
-use crate::model::{Model, Node, NodeKind, Tree, TreeId};
+use crate::fingerprint::fingerprint;
+use crate::hash::Hash;
+use crate::model::{Model, Node, NodeKind, TreeId};
 use bracetree_syntax::source::{Position, Span};
 use std::collections::HashMap;
 
@@ -77,7 +79,7 @@ pub fn outline(model: &Model, root: TreeId, mut locate: impl FnMut(Span) -> (Str
             rows.extend_from_slice(row.map(u32::to_le_bytes).as_flattened());
         }
     }
-    let revision = Hash::NEW.bytes(&rows).bytes(texts.all.as_bytes()).0;
+    let revision = Hash::NEW.bytes(&rows).bytes(texts.all.as_bytes()).finish();
     Outline { rows, text: texts.all, fingerprint: fingerprint(model, root), revision }
 }
 
@@ -98,72 +100,5 @@ fn kind(model: &Model, node: &Node) -> u32 {
         NodeKind::Call(_) => 7,
         NodeKind::Condition(_) => 8,
         NodeKind::Assign(..) => 9,
-    }
-}
-
-/// A hash of a tree's nodes, bindings and variables, and those of its subtrees.
-///
-/// It leaves out labels, positions, the names of trees, the order of bindings and the bodies of `do`
-/// leaves. Snapshots store it, so a release must never change it for any tree.
-pub fn fingerprint(model: &Model, root: TreeId) -> u64 {
-    let mut prints = vec![0; model.trees.len()];
-    for id in model.reached_from(root) {
-        let tree = &model.trees[id];
-        let variables = tree.variables.iter().map(|variable| {
-            let initial = variable.initial.as_ref().map(|initial| model.expression_text(tree, initial));
-            format!("{}: {} = {}", variable.name.text, variable.ty, initial.unwrap_or_default())
-        });
-        let hash = Hash::NEW.set(variables.collect());
-        prints[id] = tree.nodes.iter().fold(hash, |hash, node| hash_node(hash, model, tree, node, &prints)).0;
-    }
-    prints[root]
-}
-
-fn hash_node(hash: Hash, model: &Model, tree: &Tree, node: &Node, prints: &[u64]) -> Hash {
-    let mut facts = model.bindings_text(tree, node);
-    facts.extend(node.rating.iter().map(|rating| model.expression_text(tree, rating)));
-    match &node.kind {
-        NodeKind::Declared(id) => {
-            let declaration = &model.declarations[*id];
-            facts.extend(declaration.state.iter().map(|ty| format!("state: {ty}")));
-            facts.extend(declaration.memory.iter().map(|ty| format!("memory: {ty}")));
-        }
-        NodeKind::Match(_, arms) => {
-            facts.extend(
-                (0..arms.len())
-                    .filter_map(|arm| Some(format!("{arm} {}", model.child_role(tree, node, arm)?))),
-            );
-        }
-        _ => {}
-    }
-    let hash = match node.kind {
-        NodeKind::Call(callee) => hash.number(prints[callee]),
-        _ => hash.text(&model.title(tree, node)),
-    };
-    hash.number(kind(model, node).into()).number(node.children.len() as u64).set(facts)
-}
-
-/// 64-bit FNV-1a, because the standard library's hashes may change between releases.
-#[derive(Clone, Copy)]
-struct Hash(u64);
-
-impl Hash {
-    const NEW: Hash = Hash(0xcbf2_9ce4_8422_2325);
-
-    fn bytes(self, bytes: &[u8]) -> Hash {
-        Hash(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
-    }
-
-    fn number(self, number: u64) -> Hash {
-        self.bytes(&number.to_le_bytes())
-    }
-
-    fn text(self, text: &str) -> Hash {
-        self.number(text.len() as u64).bytes(text.as_bytes())
-    }
-
-    fn set(self, mut texts: Vec<String>) -> Hash {
-        texts.sort_unstable();
-        texts.iter().fold(self.number(texts.len() as u64), |hash, text| hash.text(text))
     }
 }

@@ -1,5 +1,6 @@
 //! The front end, from text to model and diagnostics.
 
+mod fingerprints;
 mod grammar;
 mod includes;
 mod language;

@@ -2,6 +2,7 @@
 
 mod engines;
 mod large;
+mod literals;
 mod refusals;
 
 use crate::SECOND;

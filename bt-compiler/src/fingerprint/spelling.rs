@@ -1,0 +1,121 @@
+//! The bytes that stand for types, values and expressions in a fingerprint.
+//!
+//! They look like source text, but nobody reads them: names are never raw, an `f32` is widened, and
+//! `msec <- m` is `1ms * m`. Do not improve them, and do not call a printer from here.
+
+use crate::model::{Argument, Expr, ExprKind, Model, Node, Tree, Variable};
+use bracetree_syntax::ast::{Direction, Operator};
+use bracetree_syntax::types::{Type, Value};
+use std::time::Duration;
+
+/// Spells what belongs to one tree.
+#[derive(Clone, Copy)]
+pub(super) struct Speller<'m> {
+    pub model: &'m Model,
+    pub tree: &'m Tree,
+}
+
+const COMPARISON: u8 = 3;
+const PREFIX: u8 = u8::MAX;
+
+impl Speller<'_> {
+    pub fn variable(self, variable: &Variable) -> String {
+        let initial = variable.initial.as_ref().map(|initial| self.expression(initial));
+        format!("{}: {} = {}", variable.name.text, type_of(&variable.ty), initial.unwrap_or_default())
+    }
+
+    pub fn binding(self, node: &Node, argument: &Argument) -> Option<String> {
+        let (port, direction) = self.model.port_of(node, argument.port)?;
+        let arrow = match direction {
+            Direction::In => "<-",
+            Direction::Out => "->",
+            Direction::InOut => "<->",
+        };
+        Some(format!("{port} {arrow} {}", self.expression(&argument.value)))
+    }
+
+    pub fn pattern(self, values: &[Expr]) -> String {
+        let values: Vec<_> = values.iter().map(|value| self.expression(value)).collect();
+        if values.is_empty() { "_".to_owned() } else { values.join(" | ") }
+    }
+
+    pub fn expression(self, expr: &Expr) -> String {
+        self.operand(expr, 0)
+    }
+
+    /// In parentheses if it is an operation below the level `needed`.
+    fn operand(self, expr: &Expr, needed: u8) -> String {
+        match &expr.kind {
+            ExprKind::Value(value) => value_of(value),
+            ExprKind::Variable(variable) => self.tree.variables[*variable].name.text.clone(),
+            ExprKind::Constant(constant) => self.model.constants[*constant].name.text.clone(),
+            ExprKind::Not(inner) => format!("!{}", self.operand(inner, PREFIX)),
+            ExprKind::Negate(inner) => format!("-{}", self.operand(inner, PREFIX)),
+            ExprKind::Milliseconds(count) => format!("1ms * {}", self.operand(count, PREFIX)),
+            ExprKind::Binary(operator, left, right) => {
+                let (symbol, level) = symbol_and_level(*operator);
+                let left = self.operand(left, level + u8::from(level == COMPARISON));
+                let operation = format!("{left} {symbol} {}", self.operand(right, level + 1));
+                if level < needed { format!("({operation})") } else { operation }
+            }
+            ExprKind::Error => "?".to_owned(),
+        }
+    }
+}
+
+fn symbol_and_level(operator: Operator) -> (&'static str, u8) {
+    match operator {
+        Operator::Or => ("||", 1),
+        Operator::And => ("&&", 2),
+        Operator::Equal => ("==", COMPARISON),
+        Operator::NotEqual => ("!=", COMPARISON),
+        Operator::LessOrEqual => ("<=", COMPARISON),
+        Operator::GreaterOrEqual => (">=", COMPARISON),
+        Operator::Less => ("<", COMPARISON),
+        Operator::Greater => (">", COMPARISON),
+        Operator::Add => ("+", 4),
+        Operator::Subtract => ("-", 4),
+        Operator::Multiply => ("*", 5),
+        Operator::Divide => ("/", 5),
+        Operator::Remainder => ("%", 5),
+    }
+}
+
+pub(super) fn type_of(ty: &Type) -> String {
+    match ty {
+        Type::Bool => "bool",
+        Type::Int(int) => int.name(),
+        Type::F32 => "f32",
+        Type::F64 => "f64",
+        Type::Char => "char",
+        Type::Duration => "Duration",
+        Type::String => "String",
+        Type::Enum(text) | Type::Opaque { text, .. } => text,
+        Type::Array(element, length) => return format!("[{}; {length}]", type_of(element)),
+        Type::DynDebug => "dyn Debug",
+        Type::Unknown => "_",
+    }
+    .to_owned()
+}
+
+fn value_of(value: &Value) -> String {
+    match value {
+        Value::Bool(value) => value.to_string(),
+        Value::Signed(value) => value.to_string(),
+        Value::Unsigned(value) => value.to_string(),
+        Value::Float(value) => format!("{value:?}"),
+        Value::Duration(value) => duration_of(*value),
+        Value::String(value) => format!("{value:?}"),
+        Value::Variant { of, name, .. } => format!("{of}::{name}"),
+        Value::Array(values) => format!("[{}]", values.iter().map(value_of).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+fn duration_of(duration: Duration) -> String {
+    match duration.subsec_nanos() {
+        0 => format!("{}s", duration.as_secs()),
+        nanos if nanos.is_multiple_of(1_000_000) => format!("{}ms", duration.as_millis()),
+        nanos if nanos.is_multiple_of(1_000) => format!("{}us", duration.as_micros()),
+        _ => format!("{}ns", duration.as_nanos()),
+    }
+}
