@@ -142,7 +142,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 fn check_file(path: &Path, reader: &Reader, args: &Args) -> Result<Vec<Record>, Failure> {
     let source = input::read(path)?;
-    let purpose = if args.typed || is_rust(&source) { Purpose::Macro } else { Purpose::Tool };
+    let purpose = if args.typed || is_rust(path) { Purpose::Macro } else { Purpose::Tool };
     let loaded = reader.load(source, purpose, &mut Disk)?;
     Ok(loaded.diagnostics().map(|(sources, found)| Record::new(sources, found, !args.json)).collect())
 }

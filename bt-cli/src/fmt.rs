@@ -67,7 +67,7 @@ fn format_file(path: &Path, check: bool) -> Result<(), Failure> {
 
 fn formatted(source: &Source) -> Result<String, Failure> {
     let result = match Format::detect(source) {
-        _ if is_rust(source) => print::format_macro_calls(source.text()),
+        _ if source.path().is_some_and(is_rust) => print::format_macro_calls(source.text()),
         Format::Btc => print::format(source.text()),
         Format::Xml | Format::Json => {
             let name = source.name();

@@ -4,6 +4,7 @@
 //! every reply comes from the handler. Before the handler sees a request, `guard` has checked who sent
 //! it and `request` has bounded its size and time.
 
+mod bundle;
 mod guard;
 mod request;
 mod response;
@@ -11,8 +12,9 @@ mod server;
 
 use std::time::Duration;
 
+pub use bundle::Bundle;
 pub use request::Request;
-pub use response::{Bundle, Events, Response};
+pub use response::{Events, Response};
 pub use server::Server;
 
 /// What a [`Server`] accepts.

@@ -1,6 +1,5 @@
-//! Replies: whole ones, a page's files, and streams of server-sent events.
+//! Replies: whole ones, and streams of server-sent events.
 
-use super::Request;
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::net::TcpStream;
@@ -23,7 +22,7 @@ enum Body {
     Stream(Producer),
 }
 
-/// A reply to a [`Request`].
+/// A reply to a request.
 pub struct Response {
     status: u16,
     content_type: &'static str,
@@ -110,27 +109,4 @@ fn write(mut stream: &TcpStream, mut bytes: &[u8], timeout: Duration) -> io::Res
         }
     }
     Ok(())
-}
-
-/// The files of a built page.
-#[derive(Clone, Copy, Debug)]
-pub struct Bundle {
-    /// Served as `/`.
-    pub html: &'static [u8],
-    /// Served as `/app.js`.
-    pub script: &'static [u8],
-    /// Served as `/app.css`.
-    pub style: &'static [u8],
-}
-
-impl Bundle {
-    /// The file that a request asks for, or else [`Response::not_found`].
-    pub fn serve(&self, request: &Request) -> Response {
-        match (request.method(), request.path()) {
-            ("GET", "/") => Response::ok("text/html; charset=utf-8", self.html),
-            ("GET", "/app.js") => Response::ok("text/javascript; charset=utf-8", self.script),
-            ("GET", "/app.css") => Response::ok("text/css; charset=utf-8", self.style),
-            _ => Response::not_found(),
-        }
-    }
 }

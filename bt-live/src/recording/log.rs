@@ -1,6 +1,6 @@
 //! The file that a recorder appends to, and its bound.
 
-use super::{Ending, RecordOptions};
+use super::Ending;
 use crate::format::bytes::{put_number, put_text};
 use crate::format::capture::{Capture, TreeKey};
 use crate::format::{outline, record};
@@ -35,7 +35,10 @@ impl Member {
 #[derive(Debug)]
 pub(super) struct Log {
     path: PathBuf,
-    options: RecordOptions,
+    /// The most bytes in a file.
+    limit: u64,
+    /// Whether a full file makes way for a new one.
+    rotates: bool,
     /// In microseconds since 1970.
     started: u64,
     /// `None` once the recording has ended.
@@ -50,14 +53,15 @@ pub(super) struct Log {
 }
 
 impl Log {
-    pub fn create(path: &Path, options: RecordOptions) -> io::Result<Log> {
-        if options.limit < SMALLEST_LIMIT {
+    pub fn create(path: &Path, limit: u64, rotates: bool) -> io::Result<Log> {
+        if limit < SMALLEST_LIMIT {
             let message = format!("a recording's limit must be at least {SMALLEST_LIMIT} bytes");
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
         let mut log = Log {
             path: path.to_owned(),
-            options,
+            limit,
+            rotates,
             started: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64),
             file: None,
             failure: None,
@@ -69,7 +73,7 @@ impl Log {
         };
         log.start_file();
         log.outcome()?;
-        if log.options.rotate {
+        if log.rotates {
             if !path.is_file() {
                 let message = format!("`{}` cannot be rotated, as it is not a regular file", path.display());
                 return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
@@ -109,12 +113,12 @@ impl Log {
                 bytes.extend_from_slice(capture.bytes());
             });
             let size = self.written + (self.buffer.len() + END_BYTES) as u64;
-            if size <= self.options.limit && u32::try_from(self.buffer.len()).is_ok() {
+            if size <= self.limit && u32::try_from(self.buffer.len()).is_ok() {
                 break;
             }
             self.buffer.truncate(before);
             // A tick that does not fit an empty file would rotate for ever.
-            if self.options.rotate && !first { self.rotate() } else { self.close(Ending::Full) }
+            if self.rotates && !first { self.rotate() } else { self.close(Ending::Full) }
         }
         if self.buffer.len() >= BUFFER_BYTES {
             self.flush();

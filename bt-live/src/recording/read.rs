@@ -1,7 +1,7 @@
 //! Opening a recording. All of it is checked here, so nothing that follows can fail.
 
+use super::Ending;
 use super::error::{Fault, RecordingError};
-use super::{RecordedAgent, RecordedTick};
 use crate::format::bytes::{Flaw, Reader};
 use crate::format::outline::Outline;
 use crate::format::record::{self, FRAME_BYTES, HEAD_BYTES, HEADER_BYTES, SIGNATURE, VERSION};
@@ -13,25 +13,6 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
-
-/// How a recording ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// Its recorder was finished or dropped.
-    Finished,
-    /// It reached its limit, and later ticks were not recorded.
-    Full,
-    /// It reached its limit, and later ticks went to a new file.
-    Rotated,
-    /// It has no end: the program crashed or still runs, or the file was cut.
-    CutOff,
-}
-
-impl Ending {
-    /// Those that a file can state, each at the place that is its number there.
-    pub(super) const WRITTEN: [Ending; 3] = [Ending::Finished, Ending::Full, Ending::Rotated];
-}
 
 /// A recording that has been read into memory.
 pub struct Recording {
@@ -71,22 +52,6 @@ impl Recording {
     /// As [`Recording::open`].
     pub fn read(input: impl Read) -> Result<Recording, RecordingError> {
         Recording::load(input).map_err(|fault| RecordingError { path: None, fault })
-    }
-
-    /// The agents, in order of their first ticks.
-    pub fn agents(&self) -> impl ExactSizeIterator<Item = RecordedAgent<'_>> + DoubleEndedIterator {
-        (0..self.agents.len()).map(|index| RecordedAgent { recording: self, index })
-    }
-
-    /// The first agent with this name.
-    #[must_use]
-    pub fn agent(&self, name: &str) -> Option<RecordedAgent<'_>> {
-        self.agents().find(|agent| agent.name() == name)
-    }
-
-    /// The ticks and halts of all agents, in the order that they ended.
-    pub fn ticks(&self) -> impl ExactSizeIterator<Item = RecordedTick<'_>> + DoubleEndedIterator {
-        (0..self.ticks.len()).map(|index| RecordedTick { recording: self, index })
     }
 
     /// When its recorder was made, unless it was cut off before saying so.

@@ -19,8 +19,8 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RecordOptions {
-    pub(super) limit: u64,
-    pub(super) rotate: bool,
+    limit: u64,
+    rotate: bool,
     values: bool,
 }
 
@@ -47,8 +47,8 @@ impl RecordOptions {
     /// # Errors
     /// If the file cannot be written, or the limit is under 64 bytes.
     pub fn create(self, path: impl AsRef<Path>) -> io::Result<Recorder> {
-        let values = self.values;
-        let log = Arc::new(Mutex::new(Log::create(path.as_ref(), self)?));
+        let RecordOptions { limit, rotate, values } = self;
+        let log = Arc::new(Mutex::new(Log::create(path.as_ref(), limit, rotate)?));
         let flushed = Arc::clone(&log);
         thread::Builder::new().name("bracetree-recorder".to_owned()).spawn(move || {
             while lock(&flushed).is_open() {

@@ -9,6 +9,24 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+impl Recording {
+    /// The agents, in order of their first ticks.
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = RecordedAgent<'_>> + DoubleEndedIterator {
+        (0..self.agents.len()).map(|index| RecordedAgent { recording: self, index })
+    }
+
+    /// The first agent with this name.
+    #[must_use]
+    pub fn agent(&self, name: &str) -> Option<RecordedAgent<'_>> {
+        self.agents().find(|agent| agent.name() == name)
+    }
+
+    /// The ticks and halts of all agents, in the order that they ended.
+    pub fn ticks(&self) -> impl ExactSizeIterator<Item = RecordedTick<'_>> + DoubleEndedIterator {
+        (0..self.ticks.len()).map(|index| RecordedTick { recording: self, index })
+    }
+}
+
 /// One agent of a [`Recording`].
 #[derive(Clone, Copy)]
 pub struct RecordedAgent<'a> {

@@ -48,8 +48,10 @@ pub fn write(checked: &Checked, report: &mut Report) -> String {
 
     let items = &checked.syntax[0].items;
     let own = match (items.first(), items.last()) {
-        (Some(first), Some(last)) if is_rust(source) => checked.sources.text(first.span.to(last.span)),
-        _ if is_rust(source) => "",
+        (Some(first), Some(last)) if source.path().is_some_and(is_rust) => {
+            checked.sources.text(first.span.to(last.span))
+        }
+        _ if source.path().is_some_and(is_rust) => "",
         _ => source.text(),
     };
     let is_whole = own.len() == source.text().len();

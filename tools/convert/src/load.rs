@@ -56,7 +56,7 @@ impl Reader {
         for path in nodes {
             let source = bracetree_files::read(path).map_err(Error::Fault)?;
             let inputs = match Format::detect(&source) {
-                _ if is_rust(&source) => some_macro_calls(&source)?,
+                _ if is_rust(path) => some_macro_calls(&source)?,
                 Format::Btc => vec![Input::file(source)],
                 Format::Xml => {
                     let name = source.name().to_owned();
@@ -88,9 +88,11 @@ impl Reader {
         }
         let with_nodes = |input| [vec![input], self.inputs.clone()].concat();
         let programs = match Format::detect(&source) {
-            _ if is_rust(&source) => some_macro_calls(&source)?.into_iter().map(with_nodes).collect(),
+            _ if source.path().is_some_and(is_rust) => {
+                some_macro_calls(&source)?.into_iter().map(with_nodes).collect()
+            }
             Format::Btc => vec![with_nodes(Input::file(source))],
-            format => {
+            format @ (Format::Xml | Format::Json) => {
                 let declared = self.declarations(files);
                 if declared.has_errors() {
                     return Ok(Loaded { failed_declarations: Some(declared), ..loaded });

@@ -201,33 +201,6 @@ impl Document {
     }
 }
 
-pub fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
 pub fn is_comment(token: &Token) -> bool {
     token.kind == TokenKind::Comment
-}
-
-/// Turns byte offsets into the UTF-16 offsets that a browser counts in.
-pub struct Utf16 {
-    /// For each character that is not ASCII: the offset after it, and the bytes saved up to there.
-    savings: Vec<(usize, usize)>,
-}
-
-impl Utf16 {
-    pub fn new(text: &str) -> Utf16 {
-        let mut saved = 0;
-        let saving = |(at, c): (usize, char)| {
-            saved += c.len_utf8() - c.len_utf16();
-            (at + c.len_utf8(), saved)
-        };
-        let wide = (!text.is_ascii()).then(|| text.char_indices().filter(|(_, c)| !c.is_ascii()));
-        Utf16 { savings: wide.into_iter().flatten().map(saving).collect() }
-    }
-
-    pub fn offset(&self, byte: usize) -> usize {
-        let before = &self.savings[..self.savings.partition_point(|&(end, _)| end <= byte)];
-        byte - before.last().map_or(0, |&(_, saved)| saved)
-    }
 }

@@ -6,9 +6,11 @@
 mod api;
 mod document;
 mod includes;
+mod line_endings;
 mod rewrite;
 mod shape;
 mod simulation;
+mod utf16;
 mod view;
 mod workspace;
 

@@ -4,11 +4,12 @@ use super::document::Document;
 use super::shape::Id;
 use super::view::program_shape;
 use bracetree_compiler::check::Checked;
+use bracetree_compiler::find::reached;
 use bracetree_compiler::model::{Model, Node, NodeKind, Tree, TreeId};
 use bracetree_runtime::Status;
 use bracetree_simulate::{Outcome, Simulation, Summary};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 /// Each request runs them all again.
@@ -156,17 +157,14 @@ fn written_node(model: &Model, tree: TreeId, id: u32) -> (&Tree, &Node) {
 }
 
 fn leaves(model: &Model, root: TreeId) -> BTreeMap<String, String> {
-    let (mut found, mut seen, mut pending) = (BTreeMap::new(), BTreeSet::from([root]), vec![root]);
-    while let Some(tree) = pending.pop() {
-        for node in &model.trees[tree].nodes {
-            match node.kind {
-                NodeKind::Call(callee) if seen.insert(callee) => pending.push(callee),
-                NodeKind::Declared(id) if model.declarations[id].children.is_none() => {
-                    let name = &model.declarations[id].name.text;
-                    found.insert(node.label.as_ref().unwrap_or(name).clone(), name.clone());
-                }
-                _ => {}
-            }
+    let trees = model.trees.iter().zip(reached(model, root)).filter(|(_, is_reached)| *is_reached);
+    let mut found = BTreeMap::new();
+    for node in trees.flat_map(|(tree, _)| &tree.nodes) {
+        if let NodeKind::Declared(id) = node.kind
+            && model.declarations[id].children.is_none()
+        {
+            let name = &model.declarations[id].name.text;
+            found.insert(node.label.as_ref().unwrap_or(name).clone(), name.clone());
         }
     }
     found

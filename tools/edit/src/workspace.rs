@@ -1,7 +1,7 @@
 //! The opened file on disk. The page holds the text being edited, so nothing here is unsaved.
 
-use super::document::with_line_feeds;
 use super::includes::{Confined, Trusting, resolved};
+use super::line_endings::{with_endings_of, with_line_feeds};
 use bracetree_compiler::check::{self, Checked, Input};
 use bracetree_convert::load::{Error, Reader};
 use bracetree_convert::{self as convert, Converted};
@@ -9,7 +9,7 @@ use bracetree_files::{Format, is_rust, is_stdin, rewrite};
 use bracetree_syntax::files::{Disk, Files};
 use bracetree_syntax::source::Source;
 use serde::Serialize;
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -85,7 +85,7 @@ impl Workspace {
             |cause: &str| OpenError::Load(Error::Fault(format!("cannot edit `{}`: {cause}", path.display())));
         let source =
             Source::file(path, read(path).map_err(|error| cannot(&error.to_string()))?.unwrap_or_default());
-        if is_rust(&source) {
+        if is_rust(path) {
             return Err(cannot("move the tree to a .btc file, and `include` that in the macro"));
         }
         let folder =
@@ -242,28 +242,4 @@ fn revision(path: &Path, content: &io::Result<Option<String>>) -> Option<String>
         Err(_) => hash(file_stamp(path)),
     };
     Some(format!("{hash:016x}"))
-}
-
-/// Ends each line of `new` as the same line of `old` ended, and any other as most of them do.
-fn with_endings_of(old: &str, new: &str) -> String {
-    let (returns, feeds) = (old.matches('\r').count(), old.matches('\n').count());
-    let usual = match returns {
-        0 => return new.to_owned(),
-        _ if feeds == 0 => "\r",
-        _ if 2 * returns >= feeds => "\r\n",
-        _ => "\n",
-    };
-    let mut known = HashMap::<_, VecDeque<_>>::new();
-    for line in old.split_inclusive('\n').filter(|line| line.ends_with('\n')) {
-        let (content, ending) = line.split_at(line.len() - if line.ends_with("\r\n") { 2 } else { 1 });
-        known.entry(content).or_default().push_back(ending);
-    }
-    new.split_inclusive('\n')
-        .flat_map(|line| match line.strip_suffix('\n') {
-            Some(content) => {
-                [content, known.get_mut(content).and_then(|endings| endings.pop_front()).unwrap_or(usual)]
-            }
-            None => [line, ""],
-        })
-        .collect()
 }

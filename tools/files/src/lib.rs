@@ -7,5 +7,5 @@ mod write;
 
 pub use format::Format;
 pub use read::{expand_folders, is_stdin, read};
-pub use rust::{is_rust, macro_calls};
+pub use rust::{crate_dir, is_rust, macro_calls};
 pub use write::{replace, rewrite};

@@ -1,8 +1,8 @@
 //! A checked program, and what its names stand for.
 
-use super::project::Program;
-use super::workspace::Cursor;
-use super::{position, uri};
+use super::position::Lines;
+use super::project::{Cursor, Program};
+use super::uri;
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::{Model, Symbol, Tree};
 use bracetree_syntax::ast::{File, Name};
@@ -14,12 +14,14 @@ pub struct Analysis {
     pub checked: Checked,
     /// The identity of each text.
     paths: Vec<PathBuf>,
+    lines: Vec<Lines>,
 }
 
 impl Analysis {
     pub fn new(program: Program, checked: Checked) -> Self {
         let paths = checked.sources.iter().map(|(_, source)| source.path().map(uri::identity));
-        Analysis { program, paths: paths.map(Option::unwrap_or_default).collect(), checked }
+        let lines = checked.sources.iter().map(|(_, source)| Lines::new(source.clone())).collect();
+        Analysis { program, lines, paths: paths.map(Option::unwrap_or_default).collect(), checked }
     }
 
     pub fn model(&self) -> &Model {
@@ -38,8 +40,12 @@ impl Analysis {
         &self.checked.syntax[file.0 as usize]
     }
 
+    pub fn lines(&self, file: FileId) -> &Lines {
+        &self.lines[file.0 as usize]
+    }
+
     pub fn range(&self, span: Span) -> lsp_types::Range {
-        position::range(&self.checked.sources[span.file], span.range())
+        self.lines(span.file).range(span.range())
     }
 
     /// The name that the cursor touches. In the short binding `(n)`, that is the variable.

@@ -1,8 +1,8 @@
 //! Errors and warnings, and their quick fixes.
 
 use super::analysis::Analysis;
-use super::summary::is_rust;
 use super::workspace::Workspace;
+use bracetree_files::is_rust;
 use bracetree_syntax::diagnostic::Diagnostic;
 use lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, DiagnosticRelatedInformation, DiagnosticSeverity,

@@ -1,7 +1,8 @@
 //! Every place where one thing is named, across all the programs that share it.
 
 use super::analysis::Analysis;
-use super::workspace::{Cursor, Workspace};
+use super::project::Cursor;
+use super::workspace::Workspace;
 use bracetree_compiler::model::{Expr, NodeKind, Symbol};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Value;

@@ -4,10 +4,12 @@
 //! trees and lint levels that the compiler gives it. A file that nothing includes is usually one that
 //! the interpreter loads, and borrows the declarations of a macro call.
 
-use super::summary::{Summary, crate_dir, is_rust, summarise};
+use super::summary::{Summary, summarise};
+use bracetree_files::{Format, crate_dir, is_rust};
 use bracetree_syntax::files::{Disk, Files};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -20,6 +22,14 @@ pub struct Unit {
     pub path: PathBuf,
     /// An index into the file's parts.
     pub part: usize,
+}
+
+/// A place in an open document that is in the tree language.
+pub struct Cursor {
+    pub unit: Unit,
+    /// The bytes of the unit.
+    pub bounds: Range<usize>,
+    pub offset: usize,
 }
 
 /// What is checked together.
@@ -184,7 +194,7 @@ fn sources_under(root: &Path, depth: usize) -> Vec<PathBuf> {
                 if level < depth && !is_output && !name.as_encoded_bytes().starts_with(b".") {
                     folders.push_back((path, level + 1));
                 }
-            } else if path.extension().is_some_and(|extension| extension == "btc" || extension == "rs") {
+            } else if Format::of_path(&path) == Some(Format::Btc) || is_rust(&path) {
                 let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
                 found.push(if is_link { super::uri::identity(&path) } else { path });
             }

@@ -1,9 +1,8 @@
 //! Colours for editors that have no grammar for the language.
 
-use super::position;
-use super::summary::is_rust;
 use super::workspace::Workspace;
 use bracetree_compiler::model::Symbol;
+use bracetree_files::is_rust;
 use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind, continues_word};
 use bracetree_syntax::parser::KEYWORDS;
 use lsp_types::{
@@ -50,7 +49,7 @@ pub fn full(workspace: &mut Workspace, params: &SemanticTokensParams) -> Option<
     let path = Some(workspace.path_of(&params.text_document.uri)).filter(|path| !is_rust(path))?;
     let analysis = workspace.analyses_of(&path).pop()?;
     let file = analysis.file(&path)?;
-    let source = &analysis.checked.sources[file];
+    let source = analysis.lines(file);
     let symbols: HashMap<_, _> = analysis.model().references.iter().copied().collect();
     let types: Vec<_> = analysis.model().written_types.keys().map(ToString::to_string).collect();
     let types: HashSet<_> = types.iter().flat_map(|text| text.split(|c| !continues_word(c))).collect();
@@ -71,7 +70,7 @@ pub fn full(workspace: &mut Workspace, params: &SemanticTokensParams) -> Option<
         // A token may not cross a line break.
         for line in text.split(['\n', '\r']) {
             if !line.is_empty() {
-                let start = position::position(source, offset);
+                let start = source.position(offset);
                 data.push(SemanticToken {
                     delta_line: start.line - last.line,
                     delta_start: start.character - if start.line == last.line { last.character } else { 0 },

@@ -1,6 +1,7 @@
 //! What the project's index remembers of a file: enough to tell which program it is part of.
 
 use super::uri::identity;
+use bracetree_files::{crate_dir, is_rust};
 use bracetree_syntax::ast::{self, ItemKind, NodeKind};
 use bracetree_syntax::files::starts_at_crate;
 use bracetree_syntax::lexer::{Dialect, macro_calls};
@@ -22,10 +23,6 @@ pub struct Summary {
     pub dynamic: bool,
 }
 
-pub fn is_rust(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "rs")
-}
-
 pub fn dialect(path: &Path) -> Dialect {
     if is_rust(path) { Dialect::Rust } else { Dialect::File }
 }
@@ -37,11 +34,6 @@ pub fn parts(path: &Path, text: &str) -> Vec<Range<usize>> {
         Dialect::Rust if text.contains("behavior_tree") => macro_calls(text),
         Dialect::Rust => Vec::new(),
     }
-}
-
-/// The folder of the nearest `Cargo.toml` above a file.
-pub fn crate_dir(path: &Path) -> Option<&Path> {
-    path.ancestors().skip(1).find(|folder| folder.is_absolute() && folder.join("Cargo.toml").is_file())
 }
 
 /// Where `include "written"` in the file `from` leads.

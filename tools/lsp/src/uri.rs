@@ -1,12 +1,12 @@
 //! URIs and paths.
 
 use lsp_types::Uri;
-use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
+use url::Url;
 
-const ESCAPED_IN_PATH: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+/// What [`Uri`] refuses, though editors and [`Url`] leave some of it bare.
 const ILLEGAL: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'"')
@@ -21,7 +21,7 @@ const ILLEGAL: &AsciiSet = &CONTROLS
     .add(b'|')
     .add(b'}');
 
-/// Escapes what some editors leave bare in a document's URI, such as `[`, and [`Uri`] refuses.
+/// Escapes what is illegal in a document's URI, such as `[`.
 pub fn mend(params: &mut Value) {
     if let Some(Value::String(uri)) = params.pointer_mut("/textDocument/uri") {
         *uri = percent_encode(uri.as_bytes(), ILLEGAL).to_string();
@@ -30,28 +30,14 @@ pub fn mend(params: &mut Value) {
 
 /// The file that a URI names. A buffer with no file gets its URI as a relative path.
 pub fn to_path(uri: &str) -> PathBuf {
-    let Some(rest) = uri.strip_prefix("file:") else { return uri.into() };
-    let decoded = percent_decode_str(rest).decode_utf8_lossy();
-    let local = ["//localhost", "//"]
-        .iter()
-        .find_map(|host| decoded.strip_prefix(host).filter(|path| path.starts_with('/')))
-        .unwrap_or(&decoded);
-    let has_drive = cfg!(windows) && local.as_bytes().get(2) == Some(&b':');
-    local.strip_prefix('/').filter(|_| has_drive).unwrap_or(local).into()
+    let url = Url::parse(uri).ok().filter(|url| url.scheme() == "file");
+    url.and_then(|url| url.to_file_path().ok()).unwrap_or_else(|| uri.into())
 }
 
 /// The URI of an absolute path.
 pub fn from_path(path: &Path) -> Option<Uri> {
-    let mut text = path.to_str()?.to_owned();
-    if cfg!(windows) {
-        text = text.replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "").replace('\\', "/");
-    }
-    let slashes = match text.as_bytes() {
-        [b'/', b'/', ..] => "",
-        [b'/', ..] => "//",
-        _ => "///",
-    };
-    format!("file:{slashes}{}", percent_encode(text.as_bytes(), ESCAPED_IN_PATH)).parse().ok()
+    let url = Url::from_file_path(path).ok()?;
+    percent_encode(url.as_str().as_bytes(), ILLEGAL).to_string().parse().ok()
 }
 
 /// A path that is equal for all the ways to name one file, even one that has not been saved yet.

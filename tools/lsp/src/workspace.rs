@@ -1,10 +1,12 @@
 //! The editor's buffers, and the checked programs that they are part of.
 
 use super::analysis::Analysis;
-use super::project::{Program, Project, Unit};
-use super::summary::{Summary, crate_dir, is_rust, parts, summarise};
-use super::{position, uri};
+use super::position::Lines;
+use super::project::{Cursor, Program, Project, Unit};
+use super::summary::{Summary, parts, summarise};
+use super::uri;
 use bracetree_compiler::check::{self, Input, Options, Purpose};
+use bracetree_files::{crate_dir, is_rust};
 use bracetree_syntax::files::{Disk, Files};
 use bracetree_syntax::source::{Source, Span};
 use lsp_types::{
@@ -12,7 +14,6 @@ use lsp_types::{
     VersionedTextDocumentIdentifier,
 };
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -20,15 +21,7 @@ use std::rc::Rc;
 pub struct Buffer {
     pub uri: Uri,
     pub version: i32,
-    pub source: Source,
-}
-
-/// A place in an open document that is in the tree language.
-pub struct Cursor {
-    pub unit: Unit,
-    /// The bytes of the unit.
-    pub bounds: Range<usize>,
-    pub offset: usize,
+    pub source: Lines,
 }
 
 /// Texts that stand in for files during one check.
@@ -59,7 +52,7 @@ impl Workspace {
     }
 
     pub fn open(&mut self, document: TextDocumentItem) {
-        let (path, source) = (self.path_of(&document.uri), Source::new("", document.text));
+        let (path, source) = (self.path_of(&document.uri), Lines::new(Source::new("", document.text)));
         self.project.set_buffer(&path, summarise(&path, source.text()));
         self.buffers.insert(path, Buffer { uri: document.uri, version: document.version, source });
         self.reread_disk();
@@ -75,13 +68,13 @@ impl Workspace {
         for edit in edits {
             let text = match edit.range {
                 Some(range) => {
-                    let start = position::offset(&source, range.start);
-                    let end = position::offset(&source, range.end).max(start);
+                    let start = source.offset(range.start);
+                    let end = source.offset(range.end).max(start);
                     [&source.text()[..start], &edit.text, &source.text()[end..]].concat()
                 }
                 None => edit.text,
             };
-            source = Source::new("", text);
+            source = Lines::new(Source::new("", text));
         }
         self.analyses
             .retain(|_, analysis| analysis.file(&path).is_none() && analysis.checked.unread.is_empty());
@@ -161,7 +154,7 @@ impl Workspace {
     pub fn cursor(&self, at: &TextDocumentPositionParams) -> Option<Cursor> {
         let path = self.path_of(&at.text_document.uri);
         let source = &self.buffers.get(&path)?.source;
-        let offset = position::offset(source, at.position);
+        let offset = source.offset(at.position);
         let mut parts = parts(&path, source.text()).into_iter().enumerate();
         let (part, bounds) = parts.find(|(_, bounds)| (bounds.start..=bounds.end).contains(&offset))?;
         Some(Cursor { unit: Unit { path, part }, bounds, offset })

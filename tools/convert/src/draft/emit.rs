@@ -1,8 +1,8 @@
 //! Writing a completed program as text, for the formatter to lay out.
 
-use super::expression::{is_test, literal};
-use super::names::{Names, Scope};
+use super::names::Names;
 use super::typing::{self, Types};
+use super::values::{Values, is_test, literal};
 use super::{Argument, Declaration, Expr, Kind, Node, Origin, Port, Program};
 use crate::report::{Report, quoted};
 use bracetree_compiler::builtin::Builtin;
@@ -27,18 +27,12 @@ impl Emitted {
     }
 }
 
-pub struct Emitter<'a> {
+struct Emitter<'a> {
     program: &'a Program,
-    pub(super) types: &'a Types,
-    pub(super) declared: &'a Model,
-    pub(super) report: &'a mut Report,
-    pub(super) names: Names,
-    /// The tree being written.
-    pub(super) tree: usize,
-    /// The declarations of the constants that stand for literals, and their names by text and type.
-    pub(super) constants: String,
-    pub(super) constant_names: HashMap<(String, String), String>,
-    pub(super) constant_scope: Scope,
+    types: &'a Types,
+    declared: &'a Model,
+    names: &'a Names,
+    values: Values<'a>,
     /// The direction of each tree's parameters.
     directions: Vec<HashMap<&'a str, Direction>>,
     out: Emitted,
@@ -50,20 +44,9 @@ pub fn program(program: &Program, types: &Types, declared: &Model, report: &mut 
     let directions = (program.trees.iter())
         .map(|tree| tree.parameters.iter().map(|port| (port.name.as_str(), direction(port))).collect())
         .collect();
-    let (constants, constant_names, constant_scope, out) = Default::default();
-    let mut emitter = Emitter {
-        program,
-        types,
-        declared,
-        report,
-        names,
-        tree: 0,
-        constants,
-        constant_names,
-        constant_scope,
-        directions,
-        out,
-    };
+    let values = Values::new(types, declared, &names, report);
+    let mut emitter =
+        Emitter { program, types, declared, names: &names, values, directions, out: Emitted::default() };
     emitter.comments(&program.header).push("\n");
     if program.nodes.all.iter().any(|node| node.origin == Origin::Given) {
         emitter.given_items();
@@ -73,7 +56,7 @@ pub fn program(program: &Program, types: &Types, declared: &Model, report: &mut 
     nodes.into_iter().for_each(|(id, node)| emitter.declaration(id, node));
     let others = (0..program.trees.len()).filter(|&tree| Some(tree) != program.main);
     program.main.into_iter().chain(others).for_each(|tree| emitter.tree(tree));
-    let constants = std::mem::take(&mut emitter.constants);
+    let constants = std::mem::take(&mut emitter.values.constants);
     emitter.push("\n").push(&constants).push("\n").comments(&program.footer);
     emitter.out
 }
@@ -163,7 +146,7 @@ impl Emitter<'_> {
                 let message = format!("the default {} of {} is left out", quoted(text), quoted(&port.name));
                 let help =
                     "only an input has a default, which is a literal; apply this one in the node's own code";
-                self.report.warn_with(port.span, message, help);
+                self.values.report.warn_with(port.span, message, help);
             }
             written
         });
@@ -175,7 +158,7 @@ impl Emitter<'_> {
     }
 
     fn tree(&mut self, id: usize) {
-        self.tree = id;
+        self.values.tree = id;
         let tree = &self.program.trees[id];
         let is_main = self.program.main == Some(id);
         self.push("\n").comments(&tree.comments);
@@ -209,7 +192,7 @@ impl Emitter<'_> {
 
     /// Declares the variables whose type no port and no parameter gives.
     fn unexplained_variables(&self) -> String {
-        let tree = &self.program.trees[self.tree];
+        let tree = &self.program.trees[self.values.tree];
         let mut explained: HashSet<_> = tree.parameters.iter().map(|port| port.name.as_str()).collect();
         for node in tree.root.descendants() {
             let typed = node.arguments.iter().filter(|argument| match node.kind {
@@ -220,7 +203,7 @@ impl Emitter<'_> {
             });
             explained.extend(typed.filter_map(|argument| argument.value.variable()));
         }
-        let (names, types) = (&self.names.variables[self.tree], &self.types[self.tree]);
+        let (names, types) = (&self.names.variables[self.values.tree], &self.types[self.values.tree]);
         (tree.variables().into_iter())
             .filter(|(name, _)| !explained.contains(name) && types[*name].is_known())
             .map(|(name, _)| format!("var {}: {};\n", names[name], types[name]))
@@ -250,7 +233,7 @@ impl Emitter<'_> {
             Kind::Match(value, cases) => return self.choice(node, value, cases),
             Kind::Assign(name, value) => return self.assignment(name, value, node.span),
             Kind::Condition(condition) => {
-                let text = self.value(condition, &Type::Bool, node.span);
+                let text = self.values.value(condition, &Type::Bool, node.span);
                 self.push(&text);
                 return;
             }
@@ -290,7 +273,7 @@ impl Emitter<'_> {
         if argument.value.is_blank() && ty != Type::String && matches!(node.kind, Kind::User(_)) {
             return None;
         }
-        let value = self.value(&argument.value, &ty, argument.span);
+        let value = self.values.value(&argument.value, &ty, argument.span);
         let is_short = matches!(node.kind, Kind::Call { .. }) && value == name;
         Some(if is_short { value } else { format!("{name} {} {value}", direction.arrow()) })
     }
@@ -313,30 +296,32 @@ impl Emitter<'_> {
     }
 
     fn choice(&mut self, node: &Node, value: &Expr, cases: &[Expr]) {
-        let ty = self.shared_type([value].into_iter().chain(cases));
-        let value = self.value(value, &ty, node.span);
+        let ty = self.values.shared_type([value].into_iter().chain(cases));
+        let value = self.values.value(value, &ty, node.span);
         self.push("match ").push(&value).push(" {\n");
         for (index, child) in node.children.iter().enumerate() {
-            let pattern = cases.get(index).map_or("_".to_owned(), |case| self.value(case, &ty, node.span));
+            let pattern =
+                cases.get(index).map_or("_".to_owned(), |case| self.values.value(case, &ty, node.span));
             self.child(child, &format!("{pattern} => "), ",\n");
         }
         self.push("}");
     }
 
     fn assignment(&mut self, name: &str, value: &Expr, span: Span) {
-        let (written, ty) = (self.names.variables[self.tree][name].clone(), &self.types[self.tree][name]);
+        let (written, ty) =
+            (self.names.variables[self.values.tree][name].clone(), &self.types[self.values.tree][name]);
         let text = match value {
             _ if is_test(value) && ty.is_number() => {
-                let [one, zero] = [true, false].map(|value| self.value(&Expr::Bool(value), ty, span));
-                let test = self.value(value, &Type::Bool, span);
+                let [one, zero] = [true, false].map(|value| self.values.value(&Expr::Bool(value), ty, span));
+                let test = self.values.value(value, &Type::Bool, span);
                 format!("if ({test}) {{ {written} = {one} }} else {{ {written} = {zero} }}")
             }
             Expr::Binary(operator @ (Operator::Add | Operator::Subtract), left, right)
                 if left.variable() == Some(name) =>
             {
-                format!("{written} {}= {}", operator.symbol(), self.value(right, ty, span))
+                format!("{written} {}= {}", operator.symbol(), self.values.value(right, ty, span))
             }
-            _ => format!("{written} = {}", self.value(value, ty, span)),
+            _ => format!("{written} = {}", self.values.value(value, ty, span)),
         };
         self.push(&text);
     }

@@ -1,9 +1,9 @@
 //! Writing an expression in the type that its place wants.
 
 use super::Expr;
-use super::emit::Emitter;
-use super::typing;
-use crate::report::quoted;
+use super::names::{Names, Scope};
+use super::typing::{self, Types};
+use crate::report::{Report, quoted};
 use bracetree_compiler::check;
 use bracetree_compiler::model::Model;
 use bracetree_compiler::names::snake_case;
@@ -11,6 +11,7 @@ use bracetree_syntax::ast::{self, Literal, Operator};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{Type, Value};
+use std::collections::HashMap;
 
 const ATOM: u8 = u8::MAX;
 const UNARY: u8 = ATOM - 1;
@@ -62,9 +63,29 @@ fn operands<'e>(expr: &'e Expr, found: &mut Vec<&'e Expr>) {
     }
 }
 
-impl Emitter<'_> {
+/// Writes expressions, and gathers the constants that stand for what no literal can say.
+pub struct Values<'a> {
+    types: &'a Types,
+    declared: &'a Model,
+    names: &'a Names,
+    pub report: &'a mut Report,
+    /// The tree being written.
+    pub tree: usize,
+    /// The declarations of the constants.
+    pub constants: String,
+    /// By text and type.
+    constant_names: HashMap<(String, String), String>,
+    constant_scope: Scope,
+}
+
+impl<'a> Values<'a> {
+    pub fn new(types: &'a Types, declared: &'a Model, names: &'a Names, report: &'a mut Report) -> Self {
+        let (constants, constant_names, constant_scope) = Default::default();
+        Values { types, declared, names, report, tree: 0, constants, constant_names, constant_scope }
+    }
+
     /// The one type of expressions that are compared.
-    pub(super) fn shared_type<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Type {
+    pub fn shared_type<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Type {
         let mut found = Vec::new();
         exprs.into_iter().for_each(|expr| operands(expr, &mut found));
         match found.iter().find_map(|operand| operand.variable()) {
@@ -73,7 +94,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn value(&mut self, expr: &Expr, ty: &Type, span: Span) -> String {
+    pub fn value(&mut self, expr: &Expr, ty: &Type, span: Span) -> String {
         self.operand(expr, ty, 0, span)
     }
 

@@ -1,95 +1,15 @@
 //! The nodes that BehaviorTree.CPP has built in, as their twins.
 
 use super::document::Attribute;
-use super::guards::{Skip, branch, followed, leaf, unless};
+use super::guards::{branch, followed, leaf, unless};
 use super::load::Version;
-use super::nodes::{Reader, Use};
-use super::port_value;
+use super::reader::{Reader, Skip, Use};
+use super::vocabulary::{OLD_ATTRIBUTES, RENAMED, SAME, port_value};
 use crate::draft::{Argument, Expr, Kind, Node};
 use crate::report::quoted;
 use bracetree_compiler::builtin::Builtin::{self, *};
 use bracetree_syntax::ast::Operator;
 use std::mem::take;
-
-/// The nodes that keep their name, with their attributes.
-const SAME: [(&str, &[&str]); 19] = [
-    ("Sequence", &[]),
-    ("Fallback", &[]),
-    ("ReactiveSequence", &[]),
-    ("ReactiveFallback", &[]),
-    ("SequenceWithMemory", &[]),
-    ("Parallel", &["success_count", "failure_count"]),
-    ("ParallelAll", &["max_failures"]),
-    ("IfThenElse", &[]),
-    ("WhileDoElse", &[]),
-    ("TryCatch", &["catch_on_halt"]),
-    ("Inverter", &[]),
-    ("ForceSuccess", &[]),
-    ("ForceFailure", &[]),
-    ("KeepRunningUntilFailure", &[]),
-    ("AlwaysSuccess", &[]),
-    ("AlwaysFailure", &[]),
-    ("Repeat", &["num_cycles"]),
-    ("RetryUntilSuccessful", &["num_attempts"]),
-    ("Sleep", &["msec"]),
-];
-
-/// Other names of those nodes, each with how it differs from its twin.
-const RENAMED: [(&str, &str, Option<&str>); 6] = [
-    ("RetryUntilSuccesful", "RetryUntilSuccessful", None),
-    ("ParallelNode", "Parallel", None),
-    (
-        "SequenceStar",
-        "SequenceWithMemory",
-        Some("gives Running after a child that succeeds at once, and goes on in the next tick"),
-    ),
-    ("FallbackStar", "Fallback", Some("starts again from its first child after a halt")),
-    ("AsyncSequence", "Sequence", Some("goes on to the next child within one tick")),
-    ("AsyncFallback", "Fallback", Some("goes on to the next child within one tick")),
-];
-
-const OLD_ATTRIBUTES: [(&str, &str); 3] = [
-    ("success_threshold", "success_count"),
-    ("threshold", "success_count"),
-    ("failure_threshold", "failure_count"),
-];
-
-const OTHERS: [&str; 16] = [
-    "Script",
-    "ScriptCondition",
-    "SetBlackboard",
-    "Precondition",
-    "RunOnce",
-    "Timeout",
-    "Delay",
-    "Switch2",
-    "Switch3",
-    "Switch4",
-    "Switch5",
-    "Switch6",
-    "BlackboardCheckInt",
-    "BlackboardCheckDouble",
-    "BlackboardCheckString",
-    "BlackboardCheckBool",
-];
-
-/// The names that were free for users' own nodes in format 3.
-pub const NEW_IN_FORMAT_4: [&str; 5] = ["Sleep", "RunOnce", "ParallelAll", "TryCatch", "Precondition"];
-
-/// Whether the name is that of a node of BehaviorTree.CPP that is translated.
-pub fn is_builtin(name: &str) -> bool {
-    SAME.iter().any(|same| same.0 == name)
-        || RENAMED.iter().any(|old| old.0 == name)
-        || OTHERS.contains(&name)
-}
-
-pub fn is_sequence(name: &str) -> bool {
-    matches!(name, "Sequence" | "ReactiveSequence" | "SequenceWithMemory" | "SequenceStar" | "AsyncSequence")
-}
-
-pub fn is_fallback(name: &str) -> bool {
-    matches!(name, "Fallback" | "ReactiveFallback" | "FallbackStar" | "AsyncFallback")
-}
 
 fn value(attribute: &Attribute) -> Expr {
     port_value(&attribute.name, &attribute.value)

@@ -1,46 +1,17 @@
 //! Scripts as nodes, and the scripts that any node may carry before and after its tick.
 
-use super::builtins::{is_fallback, is_sequence};
 use super::document::Attribute;
-use super::nodes::Reader;
+use super::reader::{Reader, Skip};
 use super::script::{self, Problem, Script};
+use super::vocabulary::port_value;
 use crate::draft::{Expr, Kind, Node};
 use crate::report::quoted;
 use bracetree_compiler::builtin::Builtin::{self, *};
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::source::Span;
 
-pub const ATTRIBUTES: [&str; 8] =
-    ["_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_post", "_onHalted"];
-
 /// The node that stands for a script that cannot be translated.
 const UNTRANSLATED: &str = "UntranslatedScript";
-
-/// What a node gives where BehaviorTree.CPP gives SKIPPED.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Skip {
-    /// Success, which lets a sequence go on.
-    Succeed,
-    /// Failure, which lets a fallback go on.
-    Fail,
-    /// Success, which its parent takes at face value.
-    Seen,
-}
-
-impl Skip {
-    /// The choice for the children of a node, where `self` is the node's own.
-    pub fn beneath(self, parent: &str) -> Skip {
-        match (parent, self) {
-            _ if is_sequence(parent) => Skip::Succeed,
-            _ if is_fallback(parent) => Skip::Fail,
-            ("Inverter", Skip::Succeed) => Skip::Fail,
-            ("Inverter", Skip::Fail) => Skip::Succeed,
-            ("ForceSuccess", Skip::Succeed) | ("ForceFailure", Skip::Fail) => self,
-            ("Timeout" | "Delay" | "Precondition", _) => self,
-            _ => Skip::Seen,
-        }
-    }
-}
 
 pub fn leaf(builtin: Builtin, span: Span) -> Node {
     Node::builtin(builtin, span, Vec::new())
@@ -117,7 +88,7 @@ impl Reader<'_> {
 
     fn script(&mut self, code: &Attribute, last: fn(Script, Span) -> Option<Node>) -> Vec<Node> {
         let span = code.span;
-        let parsed = match super::port_value(&code.name, &code.value) {
+        let parsed = match port_value(&code.name, &code.value) {
             Expr::Variable(_) => Err(Problem::NoTwin("code that is read from a variable".to_owned())),
             _ => script::parse(&code.value),
         };
@@ -174,7 +145,7 @@ impl Reader<'_> {
         leaf(if skip == Skip::Fail { AlwaysFailure } else { AlwaysSuccess }, span)
     }
 
-    /// Wraps a node in what its [`ATTRIBUTES`] ask for, from the last that BehaviorTree.CPP looks at to the first.
+    /// Wraps a node in what its `GUARDS` ask for, from the last that BehaviorTree.CPP looks at to the first.
     pub fn guarded(&mut self, mut node: Node, guards: [Option<&Attribute>; 8], skip: Skip) -> Node {
         let [failure_if, success_if, skip_if, only_while, on_success, on_failure, always, on_halted] = guards;
         let span = node.span;

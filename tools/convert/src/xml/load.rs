@@ -1,6 +1,7 @@
 //! Reading a file and those that it includes.
 
 use super::document::{self, Element};
+use super::vocabulary::is_only_in_format_4;
 use crate::report::{Report, quoted};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Files;
@@ -65,7 +66,7 @@ impl Loader<'_> {
 
     fn version(&mut self, root: &Element, inherited: Option<Version>) -> Version {
         let Some(attribute) = root.attribute("BTCPP_format") else {
-            let looks_new = root.descendants().any(super::is_only_in_format_4);
+            let looks_new = root.descendants().any(is_only_in_format_4);
             return if looks_new { Version::Four } else { inherited.unwrap_or(Version::Three) };
         };
         match attribute.value.trim().split('.').next() {

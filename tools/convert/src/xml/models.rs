@@ -1,7 +1,8 @@
 //! `<TreeNodesModel>`: the ports of nodes and of subtrees.
 
+use super::cpp_types;
 use super::document::{Element, unindent};
-use super::{cpp_types, port_value};
+use super::vocabulary::port_value;
 use crate::draft::{Declaration, Expr, Origin, Port};
 use crate::report::{Report, quoted};
 use bracetree_syntax::ast::{Arity, Direction, Returns};

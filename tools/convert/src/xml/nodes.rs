@@ -1,93 +1,24 @@
 //! Elements to nodes.
 
-use super::document::{Attribute, Element, unindent};
-use super::guards::{self, Skip};
+use super::document::{Element, unindent};
 use super::load::Version;
-use super::{CATEGORIES, WITHOUT_TWIN, builtins, port_value};
-use crate::draft::{self, Argument, Declaration, Expr, Kind, Node, Nodes};
-use crate::report::{Report, quoted};
+use super::reader::{Reader, Skip, Use};
+use super::vocabulary::{
+    CATEGORIES, GUARDS, NEW_IN_FORMAT_4, WITHOUT_TWIN, is_builtin, is_sequence, port_value,
+};
+use crate::draft::{Expr, Kind, Node};
+use crate::report::quoted;
 use bracetree_compiler::builtin::Builtin;
-use bracetree_compiler::model::Model;
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::diagnostic::Diagnostic;
-use std::collections::HashMap;
-
-pub struct Reader<'a> {
-    pub nodes: &'a mut Nodes,
-    pub declared: &'a Model,
-    trees: &'a HashMap<&'a str, usize>,
-    /// The models of subtrees that no file defines.
-    pub undefined_subtrees: HashMap<String, Declaration>,
-    pub report: &'a mut Report,
-    /// The format of the tree being read.
-    pub version: Version,
-    /// How many of the nodes that must have run before this one assign each variable.
-    assigned: HashMap<String, usize>,
-    temporaries: usize,
-}
-
-/// An element whose children have been read. What reads it takes the attributes that it understands.
-pub struct Use<'e> {
-    pub element: &'e Element,
-    pub name: &'e str,
-    pub attributes: Vec<&'e Attribute>,
-    pub children: Vec<Node>,
-    /// What stands for SKIPPED in its place.
-    pub skip: Skip,
-}
-
-impl<'e> Use<'e> {
-    pub fn take(&mut self, name: &str) -> Option<&'e Attribute> {
-        let position = self.attributes.iter().position(|attribute| attribute.name == name)?;
-        Some(self.attributes.remove(position))
-    }
-
-    /// Takes every attribute that can be a port.
-    fn take_ports(&mut self, value: impl Fn(&Attribute) -> Expr) -> Node {
-        let ports = self.attributes.extract_if(.., |attribute| !attribute.name.starts_with('_'));
-        let arguments =
-            ports.map(|port| Argument { port: port.name.clone(), value: value(port), span: port.span });
-        let arguments = arguments.collect();
-        Node { arguments, ..Node::new(Kind::If, self.element.span, std::mem::take(&mut self.children)) }
-    }
-}
 
 fn node_name(element: &Element) -> Option<&str> {
     if CATEGORIES.contains(&element.name.as_str()) { element.value("ID") } else { Some(&element.name) }
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(
-        nodes: &'a mut Nodes,
-        declared: &'a Model,
-        trees: &'a HashMap<&str, usize>,
-        report: &'a mut Report,
-    ) -> Self {
-        let (undefined_subtrees, assigned) = Default::default();
-        Reader {
-            nodes,
-            declared,
-            trees,
-            undefined_subtrees,
-            report,
-            version: Version::Four,
-            assigned,
-            temporaries: 0,
-        }
-    }
-
-    pub fn temporary(&mut self, purpose: &str) -> String {
-        self.temporaries += 1;
-        draft::temporary(purpose, self.temporaries)
-    }
-
-    /// Whether the node being read cannot be reached before the variable has a value.
-    pub fn is_assigned(&self, variable: &str) -> bool {
-        self.assigned.get(variable).is_some_and(|&count| count > 0)
-    }
-
+impl Reader<'_> {
     pub fn children(&mut self, parent: &Element, skip: Skip) -> Vec<Node> {
-        let in_order = node_name(parent).is_some_and(builtins::is_sequence);
+        let in_order = node_name(parent).is_some_and(is_sequence);
         let (mut children, mut assigned) = (Vec::new(), Vec::new());
         for element in &parent.children {
             let children_skip = skip.beneath(node_name(element).unwrap_or_default());
@@ -127,8 +58,7 @@ impl<'a> Reader<'a> {
         let label = used.take("name").map(|label| label.value.clone()).filter(|label| !label.is_empty());
         let description =
             used.take("_description").map(|text| unindent(&text.value)).filter(|text| !text.is_empty());
-        let guards =
-            guards::ATTRIBUTES.map(|name| used.take(name).filter(|guard| !guard.value.trim().is_empty()));
+        let guards = GUARDS.map(|name| used.take(name).filter(|guard| !guard.value.trim().is_empty()));
         let mut node = self.unguarded(&mut used);
         if label.is_some() {
             if node.label.is_some() {
@@ -139,7 +69,7 @@ impl<'a> Reader<'a> {
         for unread in used.attributes {
             let message =
                 format!("{} has no attribute {}, so that is left out", quoted(name), quoted(&unread.name));
-            let known = guards::ATTRIBUTES.into_iter().chain(["_autoremap"]);
+            let known = GUARDS.into_iter().chain(["_autoremap"]);
             self.report.push(
                 Diagnostic::warning(unread.span, message).suggest(self.report.nearest(&unread.name, known)),
             );
@@ -154,10 +84,10 @@ impl<'a> Reader<'a> {
         let (name, element) = (used.name, used.element);
         let is_subtree = element.name.to_ascii_lowercase().starts_with("subtree") && name != element.name;
         let is_declared = self.nodes.is_given(name) || self.nodes.named(name).is_some();
-        let may_be_users = self.version == Version::Three && builtins::NEW_IN_FORMAT_4.contains(&name);
+        let may_be_users = self.version == Version::Three && NEW_IN_FORMAT_4.contains(&name);
         let is_users =
             may_be_users && (is_declared || name == "Sleep" && element.attribute("msec").is_none());
-        if !is_subtree && !is_users && builtins::is_builtin(name) {
+        if !is_subtree && !is_users && is_builtin(name) {
             return self.builtin(used);
         }
         // Format 3 lets a tree's name stand as a tag.
@@ -206,15 +136,6 @@ impl<'a> Reader<'a> {
             self.undefined_subtrees.remove(name).map(|model| self.nodes.add(model));
         }
         self.nodes.apply(name, node, Returns::Status, self.declared, self.report)
-    }
-
-    pub fn flag(&mut self, attribute: &Attribute) -> bool {
-        match attribute.value.trim().to_ascii_lowercase().as_str() {
-            "true" | "1" => return true,
-            "false" | "0" | "" => {}
-            _ => self.report.error(attribute.span, format!("`{}` must be `true` or `false`", attribute.name)),
-        }
-        false
     }
 }
 

@@ -1,10 +1,10 @@
 //! The files' top level: their trees and models, and which tree to run.
 
 use super::document::Element;
-use super::guards::Skip;
 use super::load::{self, Document, Version};
-use super::nodes::Reader;
-use super::{WITHOUT_TWIN, builtins, models};
+use super::models;
+use super::reader::{Reader, Skip};
+use super::vocabulary::{NEW_IN_FORMAT_4, WITHOUT_TWIN, is_builtin};
 use crate::draft::{Declaration, Node, Nodes, Program, Tree};
 use crate::report::{Report, quoted};
 use bracetree_compiler::model::Model;
@@ -140,8 +140,8 @@ fn declare(
 ) {
     comments.append(&mut model.comments);
     let name = model.name.as_str();
-    let is_users = version == Version::Three && builtins::NEW_IN_FORMAT_4.contains(&name);
-    if builtins::is_builtin(name) && !is_users || WITHOUT_TWIN.contains(&name) || nodes.is_given(name) {
+    let is_users = version == Version::Three && NEW_IN_FORMAT_4.contains(&name);
+    if is_builtin(name) && !is_users || WITHOUT_TWIN.contains(&name) || nodes.is_given(name) {
         return;
     }
     match nodes.named(name) {

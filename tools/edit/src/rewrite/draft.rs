@@ -1,8 +1,9 @@
 //! A document that is changed in steps, each checked by parsing it again.
 
 use super::Refusal;
-use crate::document::{Document, Utf16};
+use crate::document::Document;
 use crate::shape::Shape;
+use crate::utf16::Utf16;
 use std::ops::Range;
 
 /// Text to put in place of a range of bytes.

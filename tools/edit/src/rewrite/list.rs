@@ -1,10 +1,10 @@
 //! Adding to and removing from anything written between brackets, in the style of what is there.
 
 use super::draft::Splice;
+use super::separator::{separator_after, separator_before};
 use super::snippet::{Snippet, indented};
 use crate::document::Document;
 use bracetree_syntax::ast;
-use bracetree_syntax::lexer::TokenKind;
 use bracetree_syntax::source::Span;
 use std::ops::Range;
 
@@ -135,16 +135,4 @@ impl<'a> List<'a> {
         }
         splices
     }
-}
-
-/// The `,` or `;` that follows `offset` on its line.
-pub fn separator_after(document: &Document, offset: usize) -> Option<Range<usize>> {
-    let token = document.next_token(offset)?;
-    let is_separator = matches!(token.kind, TokenKind::Punct(',' | ';'));
-    (is_separator && token.span.start as usize == document.skip_spaces(offset)).then(|| token.span.range())
-}
-
-/// `usual`, or `;` where `next` would otherwise be read as the ports or the rest of the node before it.
-pub fn separator_before<'a>(next: &str, usual: &'a str) -> &'a str {
-    if usual.is_empty() && next.starts_with(['(', '-']) { ";" } else { usual }
 }

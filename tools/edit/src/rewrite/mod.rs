@@ -4,6 +4,7 @@ mod draft;
 mod items;
 mod list;
 mod properties;
+mod separator;
 mod snippet;
 mod structure;
 #[cfg(test)]
@@ -91,6 +92,6 @@ pub fn copy(document: &Document, nodes: &[Id]) -> String {
     snippets
         .iter()
         .zip(following)
-        .map(|(one, next)| one.lines(list::separator_before(next, "")) + "\n")
+        .map(|(one, next)| one.lines(separator::separator_before(next, "")) + "\n")
         .collect()
 }

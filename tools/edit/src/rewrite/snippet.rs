@@ -1,8 +1,9 @@
 //! A node's text, lifted out of its place with its comments so that it can be written in another.
 
 use super::Refusal;
-use super::list::separator_after;
-use crate::document::{Document, with_line_feeds};
+use super::separator::separator_after;
+use crate::document::Document;
+use crate::line_endings::with_line_feeds;
 use crate::shape::{self, Id, Shape};
 use bracetree_syntax::ast::{self, NodeKind};
 use bracetree_syntax::lexer::TokenKind;

@@ -5,7 +5,8 @@
 
 use super::Refusal;
 use super::draft::{Draft, Splice, Step};
-use super::list::{List, separator_before};
+use super::list::List;
+use super::separator::separator_before;
 use super::snippet::{Snippet, bare, indented};
 use crate::document::{Document, Point, Unconnected, is_comment};
 use crate::shape::{Entry, HOLE, Id, Path, Place, Shape, Slot, Syntax};

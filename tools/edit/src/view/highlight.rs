@@ -2,7 +2,8 @@
 
 use super::catalog::Kind;
 use super::nodes::Node;
-use crate::document::{Utf16, lex};
+use crate::document::lex;
+use crate::utf16::Utf16;
 use bracetree_compiler::model::{Model, Symbol};
 use bracetree_syntax::lexer::TokenKind;
 use bracetree_syntax::parser::KEYWORDS;

@@ -6,8 +6,9 @@ mod nodes;
 #[cfg(test)]
 mod tests;
 
-use super::document::{Document, Point, Utf16};
+use super::document::{Document, Point};
 use super::shape::{self, HOLE, Id, Shape, Syntax};
+use super::utf16::Utf16;
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::Tree;
 use bracetree_syntax::diagnostic::Diagnostic;

@@ -9,10 +9,10 @@ mod offers;
 mod place;
 mod words;
 
-use super::position;
-use super::project::Program;
-use super::summary::{dialect, included_path, is_rust};
-use super::workspace::{Cursor, Drafts, Workspace};
+use super::project::{Cursor, Program};
+use super::summary::{dialect, included_path};
+use super::workspace::{Drafts, Workspace};
+use bracetree_files::is_rust;
 use bracetree_syntax::lexer::{Lexer, Token, TokenKind};
 use bracetree_syntax::source::{FileId, Span};
 use draft::MARKER;
@@ -80,7 +80,7 @@ pub fn complete(
             (offset..offset, offers(workspace, &program, &cursor, offset..offset).filter(|_| !is_idle)?)
         }
     };
-    let range = position::range(source, replaced);
+    let range = source.range(replaced);
     let finish = |(rank, Offer { item, text, snippet }): (usize, Offer)| {
         let snippet = snippet.filter(|_| snippets);
         CompletionItem {

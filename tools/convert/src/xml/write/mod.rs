@@ -5,7 +5,8 @@ mod markup;
 mod nodes;
 mod values;
 
-use super::{WITHOUT_TWIN, builtins, cpp_types};
+use super::cpp_types;
+use super::vocabulary::{WITHOUT_TWIN, is_builtin};
 use crate::report::{Report, quoted};
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::{Declaration, Model, NodeKind, Port, Tree, TreeId};
@@ -117,7 +118,7 @@ impl<'a> Writer<'a> {
 
     fn node_model(&mut self, declaration: &Declaration) -> Tag {
         let Name { text: name, span } = &declaration.name;
-        if builtins::is_builtin(name) || name == "SubTree" {
+        if is_builtin(name) || name == "SubTree" {
             self.report
                 .error(*span, format!("BehaviorTree.CPP has its own {}, so rename this node", quoted(name)));
         }

@@ -3,7 +3,7 @@
 use super::markup::Tag;
 use super::{Writer, category};
 use crate::report::quoted;
-use crate::xml::CATEGORIES;
+use crate::xml::vocabulary::CATEGORIES;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::find::is_lone_block;
 use bracetree_compiler::model::{Expr, ExprKind, Node, NodeKind, Port, Tree, VariableId};

@@ -3,7 +3,7 @@
 use super::Writer;
 use super::markup::is_writable;
 use crate::report::quoted;
-use crate::xml::port_value;
+use crate::xml::vocabulary::port_value;
 use bracetree_compiler::model::{Expr, ExprKind, Tree};
 use bracetree_syntax::ast::Operator;
 use bracetree_syntax::source::Span;
