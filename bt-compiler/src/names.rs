@@ -1,6 +1,7 @@
 //! The Rust names that the macro makes from the names in a program.
 
 use crate::model::{Declaration, Tree};
+use bracetree_syntax::ast::Returns;
 
 /// Splits where lower case turns to upper, before an acronym's last capital, and at `_` and `::`.
 fn words(name: &str) -> Vec<String> {
@@ -60,6 +61,12 @@ impl Declaration {
         format!("halt_{}", snake_case(&self.name.text))
     }
 
+    /// The names of all the methods that it adds to the trait.
+    pub fn method_names(&self) -> Vec<String> {
+        let halt = (self.returns == Returns::Status).then(|| self.halt_method_name());
+        [self.method_name()].into_iter().chain(halt).collect()
+    }
+
     /// The name of the struct of its ports.
     pub fn ports_name(&self) -> String {
         format!("{}Ports", upper_camel_case(&self.name.text))
@@ -70,6 +77,11 @@ impl Tree {
     /// The name of its Rust type.
     pub fn type_name(&self) -> String {
         usable(&upper_camel_case(&self.path))
+    }
+
+    /// The names of all the types that it gets if it is exported.
+    pub fn type_names(&self) -> [String; 3] {
+        ["", "State", "Blackboard"].map(|suffix| self.type_name() + suffix)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Checker, Purpose};
 use crate::names::usable;
-use bracetree_syntax::ast::{Name, Returns};
+use bracetree_syntax::ast::Name;
 use bracetree_syntax::diagnostic::{Diagnostic, Report};
 use std::collections::HashMap;
 
@@ -59,8 +59,7 @@ impl Checker<'_> {
             Taken::all(known.variants.iter().map(|variant| &variant.name), report);
         }
         for declaration in model.declarations.iter().filter(|declaration| !declaration.inferred) {
-            let halt = (declaration.returns == Returns::Status).then(|| declaration.halt_method_name());
-            if methods.claim([declaration.method_name()].into_iter().chain(halt), &declaration.name, report) {
+            if methods.claim(declaration.method_names(), &declaration.name, report) {
                 types.claim(
                     declaration.takes_ports().then(|| declaration.ports_name()),
                     &declaration.name,
@@ -70,11 +69,7 @@ impl Checker<'_> {
             Taken::all(declaration.ports.iter().map(|port| &port.name), report);
         }
         for tree in model.trees.iter().filter(|tree| tree.exported) {
-            types.claim(
-                ["", "State", "Blackboard"].map(|suffix| tree.type_name() + suffix),
-                &tree.name,
-                report,
-            );
+            types.claim(tree.type_names(), &tree.name, report);
             Taken::all(tree.variables.iter().map(|variable| &variable.name), report);
         }
     }
