@@ -1,7 +1,8 @@
 //! A unit's tree, on either engine.
 
 use crate::Result;
-use crate::leaves::{ArenaProgram, BlueMain, BlueSpawner, RedMain, RedSpawner, Role, Turn};
+use crate::leaves::Turn;
+use crate::trees::{ArenaProgram, BlueMain, BlueSpawner, RedMain, RedSpawner, Role};
 use crate::world::{RED, Unit};
 use bracetree::dynamic::Agent;
 use bracetree::snapshot::{Restore, restore};

@@ -2,7 +2,8 @@
 
 use crate::Result;
 use crate::brain::Brain;
-use crate::leaves::{ArenaProgram, Role, Turn};
+use crate::leaves::Turn;
+use crate::trees::{ArenaProgram, Role};
 use crate::world::World;
 use bracetree::Tree;
 use bracetree::live::{Live, LiveAgent};

@@ -1,28 +1,13 @@
 //! Where the trees meet the game. The one `impl Arena` serves the compiled and the interpreted trees.
 
 use crate::map::{Cell, Tile};
+use crate::trees::*;
 use crate::world::{Bullet, FULL_HEALTH, TICK, Team, Unit, World};
-use bracetree::{Clock, Random, Status, behavior_tree};
-use serde::{Deserialize, Serialize};
+use bracetree::{Clock, Random, Status};
 use std::time::Duration;
-
-behavior_tree! {
-    #[dynamic(clock, random, serde)]
-    pub trait Arena;
-
-    #[derive(Serialize, Deserialize)]
-    include "trees/arena.btc";
-}
 
 const TICKS_A_LOAD: u32 = 16;
 const TICKS_AN_ALARM: u32 = 30;
-
-/// The state of `Mine`.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Dig {
-    claim: Option<Cell>,
-    ticks: u32,
-}
 
 /// What a tree is lent for one tick: the whole world, and whose turn it is.
 pub struct Turn<'w> {

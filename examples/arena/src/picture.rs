@@ -1,8 +1,8 @@
 //! Draws the game in a terminal of 80 by 24, with two characters for each cell.
 
 use crate::game::Game;
-use crate::leaves::Role;
 use crate::map::{Cell, Tile};
+use crate::trees::Role;
 use crate::world::{BLUE, FULL_HEALTH, RED, TICK, World};
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! The game's state, and what happens in it without anyone deciding.
 
-use crate::leaves::Role;
 use crate::map::{Cell, Map, Tile};
+use crate::trees::Role;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
