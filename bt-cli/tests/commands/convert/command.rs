@@ -99,3 +99,9 @@ fn the_manuals_examples_are_what_the_command_writes() {
         assert_eq!(flat(&Sandbox::new().pipe(block(language), "convert -").ok()), flat(block("btc")));
     }
 }
+
+#[test]
+fn a_node_of_the_user_s_own_keeps_its_name() {
+    let sandbox = Sandbox::new().with("a.xml", xml("<Sequence><HaltFlee/><Flee/></Sequence>"));
+    assert!(flat(&sandbox.bt("convert a.xml --nodes guard.btc").ok()).contains("{ HaltFlee_2 Flee }"));
+}

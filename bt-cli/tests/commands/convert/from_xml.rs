@@ -167,3 +167,17 @@ fn a_users_text_stays_text() {
     assert_eq!((model.trees.len(), tree.nodes[0].label.as_deref()), (1, Some(text)));
     assert_eq!(model.bindings_text(tree, &tree.nodes[0]), [format!("text <- {text:?}")]);
 }
+
+#[test]
+fn names_collide_if_anything_that_the_macro_makes_of_them_would() {
+    let convert =
+        |nodes, rest| import(&xml_with(&format!("<Sequence>{nodes}</Sequence>"), rest), Format::Xml);
+    convert("<Walk/><HaltWalk/>", "").has("Sequence { Walk HaltWalk_2 }").says(2, "`HaltWalk` collides");
+    convert("<HaltWalk/><Walk/>", "").has("Sequence { HaltWalk Walk_2 }");
+    convert(r#"<Condition ID="Walk"/><HaltWalk/>"#, "").has("Sequence { Walk HaltWalk }").is_exact();
+    convert(r#"<Go_1 to="a"/><Go1 to="b"/>"#, "").has("Go1_2 (to");
+    convert(r#"<Go to="a"/>"#, r#"<BehaviorTree ID="GoPorts"><A/></BehaviorTree>"#).has("pub tree GoPorts_2");
+    let trees =
+        r#"<BehaviorTree ID="Dock"><A/></BehaviorTree><BehaviorTree ID="DockState"><A/></BehaviorTree>"#;
+    convert("<A/>", trees).has("pub tree Dock = A pub tree DockState_2 = A");
+}

@@ -39,8 +39,7 @@ struct Emitter<'a> {
 }
 
 pub fn program(program: &Program, types: &Types, declared: &Model, report: &mut Report) -> Emitted {
-    let given_constants = declared.constants.iter().map(|constant| constant.name.text.clone());
-    let names = Names::new(program, given_constants, report);
+    let names = Names::new(program, declared, report);
     let directions = (program.trees.iter())
         .map(|tree| tree.parameters.iter().map(|port| (port.name.as_str(), direction(port))).collect())
         .collect();

@@ -1,40 +1,58 @@
 //! Turning the names of another tool into identifiers that do not collide.
 
-use super::{GLOBAL, Kind, Program, TEMPORARY};
+use super::{Declaration, GLOBAL, Kind, Origin, Program, TEMPORARY, Tree};
 use crate::report::{Report, quoted};
 use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::model::{self, Model};
 use bracetree_compiler::names::{snake_case, usable};
+use bracetree_syntax::ast::Name;
 use bracetree_syntax::lexer::{continues_word, starts_word};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
 use std::collections::{HashMap, HashSet};
 
+/// What a name takes up, which no other may.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Key {
+    Name(String),
+    /// A method that the macro generates.
+    Method(String),
+    /// A type that the macro generates.
+    Type(String),
+}
+
 /// The names in use where one more is needed.
 #[derive(Default)]
 pub struct Scope {
-    taken: HashSet<String>,
+    taken: HashSet<Key>,
     /// The last number added to each name, so that many collisions stay cheap.
-    numbers: HashMap<String, usize>,
+    numbers: HashMap<Vec<Key>, usize>,
 }
 
 impl Scope {
-    /// An identifier like `wanted` that is not `reserved`, and whose `key` no earlier one has.
-    pub fn claim(&mut self, wanted: &str, key: fn(&str) -> String, reserved: &HashSet<String>) -> String {
+    /// An identifier like `wanted` that is not `reserved`, and shares none of its `keys` with an earlier one.
+    pub fn claim(
+        &mut self,
+        wanted: &str,
+        keys: impl Fn(&str) -> Vec<Key>,
+        reserved: &HashSet<String>,
+    ) -> String {
         let base = identifier(wanted);
         let mut name = base.clone();
-        while reserved.contains(&name) || !self.taken.insert(key(&name)) {
-            let number = self.numbers.entry(key(&base)).or_insert(1);
+        while reserved.contains(&name) || keys(&name).iter().any(|key| self.taken.contains(key)) {
+            let number = self.numbers.entry(keys(&base)).or_insert(1);
             *number += 1;
             name = format!("{base}_{number}");
         }
+        self.taken.extend(keys(&name));
         name
     }
 
-    /// Claims all the names, first those that need no change, and warns of the others.
+    /// Claims all the names, first those that need no change, and warns of the others. `keys` is given the index.
     fn claim_all(
         &mut self,
         names: &[(&str, Span)],
-        key: fn(&str) -> String,
+        keys: impl Fn(usize, &str) -> Vec<Key>,
         reserved: &HashSet<String>,
         report: &mut Report,
     ) -> Vec<String> {
@@ -43,7 +61,7 @@ impl Scope {
         let mut claimed = vec![String::new(); names.len()];
         for index in order {
             let (wanted, span) = names[index];
-            let name = self.claim(wanted, key, reserved);
+            let name = self.claim(wanted, |name| keys(index, name), reserved);
             if name != wanted && !wanted.starts_with(TEMPORARY) && !wanted.starts_with(GLOBAL) {
                 let cause = if name == identifier(wanted) {
                     "is not an identifier"
@@ -73,9 +91,37 @@ fn identifier(name: &str) -> String {
     }
 }
 
-/// Nodes and trees collide if the Rust names made from them would.
-fn item_key(name: &str) -> String {
-    usable(&snake_case(name))
+fn node_keys(node: &Declaration, name: &str) -> Vec<Key> {
+    let name = Name { text: name.to_owned(), ..Name::default() };
+    let named =
+        model::Declaration { name, returns: node.returns, children: node.children, ..Default::default() };
+    let ports = (!node.ports.is_empty() || !node.storage.is_empty()).then(|| Key::Type(named.ports_name()));
+    named.method_names().into_iter().map(Key::Method).chain(ports).collect()
+}
+
+fn tree_keys(name: &str, is_exported: bool) -> Vec<Key> {
+    let types = is_exported.then(|| model::Tree { path: name.to_owned(), ..Default::default() }.type_names());
+    [tree_name_key(name)].into_iter().chain(types.into_iter().flatten().map(Key::Type)).collect()
+}
+
+/// A tree that is only called still keeps clear of the others' types, so that it can be made `pub`.
+fn tree_name_key(name: &str) -> Key {
+    Key::Name(usable(&snake_case(name)))
+}
+
+fn field_keys(_: usize, name: &str) -> Vec<Key> {
+    vec![Key::Name(usable(name))]
+}
+
+/// The scope of the nodes and trees, with the trait, `main` and the user's enums in it.
+fn item_scope(program: &Program, declared: &Model) -> Scope {
+    let (api, main) = (model::Api::default(), model::Tree { path: "main".to_owned(), ..Default::default() });
+    let types = main.type_names().into_iter().chain([api.trait_name().to_owned()]);
+    let mut taken: HashSet<_> = types.flat_map(|name| [tree_name_key(&name), Key::Type(name)]).collect();
+    if program.nodes.all.iter().any(|node| node.origin == Origin::Given) {
+        taken.extend(declared.enums.iter().map(|known| Key::Type(usable(&known.name.text))));
+    }
+    Scope { taken, ..Scope::default() }
 }
 
 /// Every name as it is written.
@@ -89,39 +135,52 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(program: &Program, constants: impl Iterator<Item = String>, report: &mut Report) -> Names {
+    pub fn new(program: &Program, declared: &Model, report: &mut Report) -> Names {
         // A user's name would hide a built-in that the translation needs.
         let builtins = (program.trees.iter().flat_map(|tree| tree.root.descendants()))
             .filter_map(|node| if let Kind::Builtin(name) = node.kind { Some(name) } else { None });
         let mut reserved: HashSet<_> =
             builtins.chain([Builtin::Sequence.name(), "main"]).map(str::to_owned).collect();
         let declarations = &program.nodes.all;
-        let wanted: Vec<_> = declarations.iter().map(|node| (node.name.as_str(), node.span)).collect();
-        let nodes = Scope::default().claim_all(&wanted, item_key, &reserved, report);
+        let mut scope = item_scope(program, declared);
+        let mut nodes = vec![String::new(); declarations.len()];
+        // The user's own nodes come first: their names are in Rust code already.
+        let (given, others): (Vec<_>, Vec<_>) =
+            (0..nodes.len()).partition(|&id| declarations[id].origin == Origin::Given);
+        for ids in [given, others] {
+            let wanted: Vec<_> =
+                ids.iter().map(|&id| (declarations[id].name.as_str(), declarations[id].span)).collect();
+            let keys = |index: usize, name: &str| node_keys(&declarations[ids[index]], name);
+            for (&id, name) in ids.iter().zip(scope.claim_all(&wanted, keys, &reserved, report)) {
+                nodes[id] = name;
+            }
+        }
         reserved.extend(unraw(&nodes));
 
         let others = program.trees.iter().enumerate().filter(|&(id, _)| Some(id) != program.main);
-        let wanted: Vec<_> = others.map(|(_, tree)| (tree.name.as_str(), tree.span)).collect();
-        let generated = ["Nodes", "Main", "MainState", "MainBlackboard"].map(item_key);
-        let mut scope = Scope { taken: generated.into(), ..Scope::default() };
-        let mut trees = scope.claim_all(&wanted, item_key, &reserved, report);
+        let others: Vec<&Tree> = others.map(|(_, tree)| tree).collect();
+        let wanted: Vec<_> = others.iter().map(|tree| (tree.name.as_str(), tree.span)).collect();
+        let keys = |index: usize, name: &str| tree_keys(name, !others[index].is_called);
+        let mut trees = scope.claim_all(&wanted, keys, &reserved, report);
         if let Some(main) = program.main {
             trees.insert(main, "main".to_owned());
         }
-        reserved.extend(unraw(&trees).chain(constants));
+        reserved.extend(
+            unraw(&trees).chain(declared.constants.iter().map(|constant| constant.name.text.clone())),
+        );
 
         let ports = declarations.iter().map(|node| {
             let mut scope = Scope::default();
             let storage = node.storage.iter().filter_map(|member| member.split(':').next());
-            scope.taken.extend(storage.map(str::to_owned));
+            scope.taken.extend(storage.map(|member| Key::Name(member.to_owned())));
             let wanted: Vec<_> = node.ports.iter().map(|port| (port.name.as_str(), port.span)).collect();
-            scope.claim_all(&wanted, usable, &HashSet::new(), report)
+            scope.claim_all(&wanted, field_keys, &HashSet::new(), report)
         });
         let ports = ports.collect();
         let variables: Vec<HashMap<_, _>> = (program.trees.iter())
             .map(|tree| {
                 let wanted = tree.variables();
-                let claimed = Scope::default().claim_all(&wanted, usable, &reserved, report);
+                let claimed = Scope::default().claim_all(&wanted, field_keys, &reserved, report);
                 wanted.iter().map(|(name, _)| (*name).to_owned()).zip(claimed).collect()
             })
             .collect();

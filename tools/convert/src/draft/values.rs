@@ -1,7 +1,7 @@
 //! Writing an expression in the type that its place wants.
 
 use super::Expr;
-use super::names::{Names, Scope};
+use super::names::{Key, Names, Scope};
 use super::typing::{self, Types};
 use crate::report::{Report, quoted};
 use bracetree_compiler::check;
@@ -151,7 +151,11 @@ impl<'a> Values<'a> {
         let name = self.constant_names.entry(key).or_insert_with(|| {
             let noun = ty.to_string().rsplit("::").next().map(snake_case).unwrap_or_default().to_uppercase();
             let noun = noun.replace(|c: char| !c.is_alphanumeric(), "_");
-            let name = self.constant_scope.claim(noun.trim_matches('_'), str::to_owned, &self.names.in_use);
+            let name = self.constant_scope.claim(
+                noun.trim_matches('_'),
+                |name| vec![Key::Name(name.to_owned())],
+                &self.names.in_use,
+            );
             self.constants += &format!("/// Stands for {}.\nconst {name}: {ty};\n", print::string(text));
             name
         });
