@@ -2,9 +2,7 @@
 
 use crate::failure::Failure;
 use crate::{input, output};
-use bracetree_compiler::check::Purpose;
-use bracetree_convert::{Format, converted_name, export};
-use bracetree_syntax::files::Disk;
+use bracetree_convert::{Format, export};
 use std::path::PathBuf;
 
 /// Convert between .btc, BehaviorTree.CPP XML and node-graph JSON
@@ -58,23 +56,18 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if to == Format::Btc && args.tree.is_some() {
         return Err(Failure::Usage("`--tree` is for XML and JSON output; .btc keeps every tree".to_owned()));
     }
-    args.input.check_stdin([args.file.as_path()])?;
-    let source = input::read(&args.file)?;
-    let from = Format::detect(&source);
-    let loaded = args.input.reader()?.load(source, Purpose::Tool, &mut Disk)?;
-    input::report(&loaded)?;
-    let tree = converted_name(args.tree.as_deref(), &loaded.conversions);
-    let program = &loaded.programs[loaded.choose_program(tree).ok_or(Failure::Reported)?];
+    let opened = args.input.open(&args.file)?;
+    let (program, tree) = opened.program(args.tree.as_deref())?;
     let converted = export(program, to, tree);
     output::conversion(&converted);
     let text = converted.text.ok_or(Failure::Reported)?;
-    if from == Format::Json && !program.model.trees.is_empty() {
+    if opened.format == Format::Json && !program.model.trees.is_empty() {
         output::message(
             "note: the ids and positions of the nodes are not kept; JSON output is numbered and laid out anew",
         );
     }
-    if loaded.programs.len() > 1 {
+    if opened.loaded.programs.len() > 1 {
         output::message("note: only one of the file's `behavior_tree!` calls is converted");
     }
-    output::write(args.output.as_deref(), &text)
+    output::write(args.output.as_deref(), &text, &opened.inputs)
 }

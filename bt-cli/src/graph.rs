@@ -5,6 +5,7 @@ use crate::plan::Plan;
 use crate::{input, output};
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::TreeId;
+use bracetree_files::resolved;
 use bracetree_graph::{Diagram, View, dot, mermaid, svg};
 use bracetree_runtime::observe::LastTick;
 use bracetree_simulate::Tick;
@@ -69,18 +70,21 @@ impl Picture {
 /// Runs `bt graph`.
 pub fn run(args: Args) -> Result<(), Failure> {
     let by_name = args.output.as_deref().map_or(Ok(Picture::Svg), Picture::of_path)?;
-    let (checked, root) = args.input.open(&args.file, args.tree.as_deref())?;
+    // A link may lead to a file of another kind.
+    args.output.as_deref().map(|path| Picture::of_path(&resolved(path))).transpose()?;
+    let opened = args.input.open(&args.file)?;
+    let (checked, root) = opened.tree(args.tree.as_deref())?;
     let view = View { collapse: args.collapse, depth: args.depth, horizontal: args.horizontal };
-    let mut diagram = Diagram::new(&checked, root, view).map_err(Failure::Fault)?;
+    let mut diagram = Diagram::new(checked, root, view).map_err(Failure::Fault)?;
     if args.plan.is_given() {
-        diagram.mark(&last_tick(&args.plan, &checked, root)?);
+        diagram.mark(&last_tick(&args.plan, checked, root)?);
     }
     let text = match args.format.unwrap_or(by_name) {
         Picture::Svg => svg::draw(&diagram),
         Picture::Dot => dot::draw(&diagram),
         Picture::Mermaid => mermaid::draw(&diagram),
     };
-    output::write(args.output.as_deref(), &text)
+    output::write(args.output.as_deref(), &text, &opened.inputs)
 }
 
 fn last_tick(plan: &Plan, checked: &Checked, root: TreeId) -> Result<Tick, Failure> {

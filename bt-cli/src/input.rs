@@ -7,8 +7,7 @@ use bracetree_compiler::find::choose_tree;
 use bracetree_compiler::model::TreeId;
 use bracetree_convert::converted_name;
 use bracetree_convert::load::{Loaded, Reader};
-use bracetree_files::is_stdin;
-use bracetree_syntax::files::Disk;
+use bracetree_files::{Format, Noting, is_stdin};
 use bracetree_syntax::source::Source;
 use std::path::{Path, PathBuf};
 
@@ -25,11 +24,6 @@ pub struct Options {
 }
 
 impl Options {
-    /// Reads the files of `--nodes`.
-    pub fn reader(&self) -> Result<Reader, Failure> {
-        Ok(Reader::new(&self.nodes, self.infer, &mut Disk)?)
-    }
-
     /// Refuses to read stdin twice, which would find it empty.
     pub fn check_stdin<'a>(&'a self, paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
         let all = paths.into_iter().chain(self.nodes.iter().map(PathBuf::as_path));
@@ -39,26 +33,47 @@ impl Options {
         Ok(())
     }
 
-    /// Reads a file and prints its diagnostics. Gives its program and the tree to run, as [`choose_tree`].
-    pub fn open(&self, path: &Path, tree: Option<&str>) -> Result<(Checked, TreeId), Failure> {
+    /// Reads a file and prints its diagnostics.
+    pub fn open(&self, path: &Path) -> Result<Opened, Failure> {
         self.check_stdin([path])?;
-        let mut loaded = self.reader()?.load(read(path)?, Purpose::Tool, &mut Disk)?;
-        report(&loaded)?;
-        let tree = converted_name(tree, &loaded.conversions);
-        let chosen = loaded.choose_program(tree).ok_or(Failure::Reported)?;
-        let checked = loaded.programs.swap_remove(chosen);
-        let root = choose_tree(&checked.model, tree).map_err(Failure::Fault)?;
-        Ok((checked, root))
+        let mut included = Noting::default();
+        let reader = Reader::new(&self.nodes, self.infer, &mut included)?;
+        let source = read(path)?;
+        let format = Format::detect(&source);
+        let loaded = reader.load(source, Purpose::Tool, &mut included)?;
+        loaded.diagnostics().for_each(|(sources, diagnostic)| output::diagnostic(sources, diagnostic));
+        if loaded.has_errors() {
+            return Err(Failure::Reported);
+        }
+        let inputs = [path.to_owned()].into_iter().chain(self.nodes.clone()).chain(included.0).collect();
+        Ok(Opened { format, loaded, inputs })
+    }
+}
+
+/// A file that has no errors.
+pub struct Opened {
+    pub format: Format,
+    pub loaded: Loaded,
+    /// Every file that was read for it.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Opened {
+    /// The program that has the tree of `--tree`, and that tree's name in it.
+    pub fn program<'a>(&self, tree: Option<&'a str>) -> Result<(&Checked, Option<&'a str>), Failure> {
+        let tree = converted_name(tree, &self.loaded.conversions);
+        let chosen = self.loaded.choose_program(tree).ok_or(Failure::Reported)?;
+        Ok((&self.loaded.programs[chosen], tree))
+    }
+
+    /// The tree to run, as [`choose_tree`], and its program.
+    pub fn tree(&self, name: Option<&str>) -> Result<(&Checked, TreeId), Failure> {
+        let (checked, name) = self.program(name)?;
+        Ok((checked, choose_tree(&checked.model, name).map_err(Failure::Fault)?))
     }
 }
 
 /// Reads a file, or stdin for `-`.
 pub fn read(path: &Path) -> Result<Source, Failure> {
     bracetree_files::read(path).map_err(Failure::Fault)
-}
-
-/// Prints the diagnostics, and fails if one is an error.
-pub fn report(loaded: &Loaded) -> Result<(), Failure> {
-    loaded.diagnostics().for_each(|(sources, diagnostic)| output::diagnostic(sources, diagnostic));
-    if loaded.has_errors() { Err(Failure::Reported) } else { Ok(()) }
 }

@@ -3,10 +3,11 @@
 use crate::failure::Failure;
 use anstream::{AutoStream, ColorChoice};
 use bracetree_convert::Converted;
+use bracetree_files::{is_rust, overwrites, replace, resolved};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Sources;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Whether stdout is a terminal that shows colour. `NO_COLOR` and `CLICOLOR_FORCE` override that.
 pub fn colour_on_stdout() -> bool {
@@ -46,13 +47,19 @@ pub fn failure(failure: &Failure) {
 }
 
 /// Writes a result to the file of `-o`, or to stdout if that is missing or `-`.
-pub fn write(path: Option<&Path>, text: &str) -> Result<(), Failure> {
-    match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => {
-            bracetree_files::replace(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
-        }
-        None => print(text),
+///
+/// It may overwrite neither Rust source nor one of the `inputs` that it was made from.
+pub fn write(path: Option<&Path>, text: &str, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let Some(path) = path.filter(|path| *path != Path::new("-")) else { return print(text) };
+    let refuse =
+        |what: String| Failure::Usage(format!("`-o {}` names {what}; choose another file", path.display()));
+    if let Some(input) = inputs.iter().find(|input| overwrites(path, input)) {
+        return Err(refuse(format!("the input `{}`, which would be lost", input.display())));
     }
+    if is_rust(path) || is_rust(&resolved(path)) {
+        return Err(refuse("Rust source, which `bt` does not write".to_owned()));
+    }
+    replace(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
 }
 
 /// The failure to write a file.

@@ -39,8 +39,9 @@ pub struct Args {
 
 /// Runs `bt run`.
 pub fn run(args: Args) -> Result<(), Failure> {
-    let (checked, root) = args.input.open(&args.file, args.tree.as_deref())?;
-    let mut simulation = args.plan.start(&checked, root)?;
+    let opened = args.input.open(&args.file)?;
+    let (checked, root) = opened.tree(args.tree.as_deref())?;
+    let mut simulation = args.plan.start(checked, root)?;
     let mut view = TextView {
         last: LastTick::new(),
         why: args.why.then(Why::new),

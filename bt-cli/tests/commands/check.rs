@@ -58,6 +58,36 @@ fn a_mistake_in_a_shared_include_is_told_once() {
 }
 
 #[test]
+fn an_included_file_is_checked_as_part_of_what_includes_it() {
+    let main = "include \"./lib/moves.btc\"; node Walk  tree main = wander";
+    for (name, text) in
+        [("t/main.btc", main.to_owned()), ("t/main.rs", format!("behavior_tree! {{ {main} }}"))]
+    {
+        let sandbox = Sandbox::new().with(name, text).with("t/lib/moves.btc", "tree wander = Walk");
+        sandbox.bt("check t").quiet();
+        sandbox.bt(&format!("check t/lib/moves.btc {name}")).quiet();
+        sandbox.bt("check t/lib --infer").fails(0, "unused_tree");
+        let sandbox = sandbox.with("t/spare.btc", "tree spare = AlwaysSuccess");
+        sandbox.bt("check t").fails(0, "0 errors, 1 warning");
+        sandbox.with("t/lib/moves.btc", "tree wander = Wolk").bt("check t").fails(1, "1 error, 1 warning");
+    }
+}
+
+#[test]
+fn no_include_hides_a_mistake() {
+    let sandbox = Sandbox::new()
+        .with("cycle/a.btc", "include \"b.btc\";")
+        .with("cycle/b.btc", "include \"a.btc\"; pub tree b = Wolk")
+        .with("rust/main.rs", "behavior_tree! { include \"./b.btc\"; include \"./gone.btc\"; }")
+        .with("rust/b.btc", "pub tree b = Wolk")
+        .with("nodes/a.btc", "tree main = AlwaysSuccess")
+        .with("nodes/b.btc", "pub tree b = Wolk");
+    sandbox.bt("check cycle").fails(1, "cycle");
+    sandbox.bt("check rust").fails(1, "`Wolk`");
+    sandbox.bt("check nodes --nodes nodes/b.btc").fails(1, "`Wolk`");
+}
+
+#[test]
 fn undeclared_nodes_need_infer_or_nodes() {
     let sandbox = Sandbox::new().with("a.btc", "tree main = Sequence { SeeEnemy (at -> x)  Walk (to <- x) }");
     sandbox.bt("check a.btc").fails(1, "`SeeEnemy`");

@@ -1,9 +1,10 @@
 //! Writing a `.btc` file or a macro call as a `.btc` file that needs neither `--nodes` nor `--infer`.
 
 use crate::header::header_length;
+use crate::includes::own_files;
 use crate::report::Report;
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Declaration, Model, NodeKind, Symbol};
+use bracetree_compiler::model::{Declaration, Model, NodeKind};
 use bracetree_files::is_rust;
 use bracetree_syntax::ast::{ItemKind, Name};
 use bracetree_syntax::print;
@@ -61,24 +62,6 @@ pub fn write(checked: &Checked, report: &mut Report) -> String {
         errors.into_iter().for_each(|error| report.error(Span::default(), error.message));
         text
     })
-}
-
-/// The first file, and all that it includes.
-fn own_files(model: &Model) -> HashSet<FileId> {
-    let includes: Vec<_> = (model.references.iter())
-        .filter_map(
-            |(span, symbol)| {
-                if let Symbol::File(included) = symbol { Some((span.file, *included)) } else { None }
-            },
-        )
-        .collect();
-    let (mut own, mut pending) = (HashSet::new(), vec![OWN]);
-    while let Some(file) = pending.pop() {
-        if own.insert(file) {
-            pending.extend(includes.iter().filter(|(from, _)| *from == file).map(|(_, included)| *included));
-        }
-    }
-    own
 }
 
 fn declared_name(item: &ItemKind) -> Option<&Name> {

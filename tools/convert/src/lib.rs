@@ -8,6 +8,7 @@ mod draft;
 mod export;
 mod header;
 mod import;
+mod includes;
 mod json;
 pub mod load;
 mod order;

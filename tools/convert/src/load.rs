@@ -1,13 +1,15 @@
 //! Checking a tree in any format, `.btc`, XML, JSON or Rust, with the declarations of `--nodes`.
 
 use crate::import::{import_declarations, import_with};
+use crate::includes::own_files;
 use crate::report::Converted;
 use bracetree_compiler::check::{self, Checked, Input, Purpose};
 use bracetree_compiler::model::Model;
-use bracetree_files::{Format, is_rust, macro_calls};
+use bracetree_files::{Format, is_rust, macro_calls, resolved};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Files;
-use bracetree_syntax::source::{Source, Sources};
+use bracetree_syntax::source::{FileId, Source, Sources};
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// Why a file cannot be loaded at all.
@@ -130,6 +132,15 @@ impl Loaded {
         let checked = self.failed_declarations.iter().chain(&self.programs);
         (converted.chain(checked.map(|done| (&done.sources, &done.diagnostics))))
             .flat_map(|(sources, all)| all.iter().map(move |diagnostic| (sources, diagnostic)))
+    }
+
+    /// The files that were checked because this one includes them, directly or not, with links resolved.
+    pub fn includes(&self) -> HashSet<PathBuf> {
+        let included = self.programs.iter().flat_map(|checked| {
+            let files = own_files(&checked.model).into_iter().filter(|&file| file != FileId(0));
+            files.filter_map(|file| checked.sources[file].path())
+        });
+        included.map(resolved).collect()
     }
 
     /// Whether the file is refused.

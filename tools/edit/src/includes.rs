@@ -3,22 +3,11 @@
 //! The text comes over HTTP, and diagnostics quote what it includes. So it reaches only the `.btc` files in
 //! the opened file's folder, and whatever the file included when the user, not the page, last wrote it.
 
-use bracetree_files::Format;
+use bracetree_files::{Format, resolved};
 use bracetree_syntax::files::{Disk, Files};
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
-
-/// Reads any file, and notes which.
-#[derive(Default)]
-pub struct Trusting(pub BTreeSet<PathBuf>);
-
-impl Files for Trusting {
-    fn read(&mut self, path: &Path) -> io::Result<String> {
-        self.0.insert(resolved(path));
-        Disk.read(path)
-    }
-}
 
 /// Reads only the files that the page may include, and notes which.
 pub struct Confined<'a> {
@@ -42,15 +31,4 @@ impl Files for Confined<'_> {
         self.read.insert(path);
         text
     }
-}
-
-/// An absolute path with the links resolved in as much of it as exists.
-pub fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let existing = |start: &Path| {
-        let (mut real, rest) = (start.canonicalize().ok()?, path.strip_prefix(start).ok()?);
-        real.extend(rest);
-        Some(real)
-    };
-    path.ancestors().find_map(existing).unwrap_or_else(|| path.clone())
 }

@@ -1,11 +1,11 @@
 //! The opened file on disk. The page holds the text being edited, so nothing here is unsaved.
 
-use super::includes::{Confined, Trusting, resolved};
+use super::includes::Confined;
 use super::line_endings::{with_endings_of, with_line_feeds};
 use bracetree_compiler::check::{self, Checked, Input};
 use bracetree_convert::load::{Error, Reader};
 use bracetree_convert::{self as convert, Converted};
-use bracetree_files::{Format, is_rust, is_stdin, rewrite};
+use bracetree_files::{Format, Noting, is_rust, is_stdin, overwrites, resolved, rewrite};
 use bracetree_syntax::files::{Disk, Files};
 use bracetree_syntax::source::Source;
 use serde::Serialize;
@@ -93,16 +93,26 @@ impl Workspace {
         if !folder.is_dir() {
             return Err(cannot("its folder does not exist"));
         }
-        let reader = Reader::new(&nodes, infer, &mut Disk).map_err(OpenError::Load)?;
+        let mut included = Noting::default();
+        let reader = Reader::new(&nodes, infer, &mut included).map_err(OpenError::Load)?;
         if let Some(failed) = reader.conversions.iter().find(|converted| converted.text.is_none()) {
             return Err(OpenError::Conversion(Box::new(failed.clone())));
         }
         let format = Format::detect(&source);
         let foreign = format != Format::Btc;
+        let saved = if foreign { path.with_extension("btc") } else { path.to_owned() };
+        let inputs: Vec<_> = nodes.iter().chain(&included.0).map(PathBuf::as_path).chain([path]).collect();
+        if let Some(input) = inputs.iter().find(|input| foreign && overwrites(&saved, input)) {
+            return Err(cannot(&format!(
+                "saving it as `{}` would overwrite `{}`",
+                saved.display(),
+                input.display()
+            )));
+        }
         let translated =
             (foreign && !source.text().trim().is_empty()).then(|| import(source, format, &reader));
         let workspace = Workspace {
-            path: if foreign { path.with_extension("btc") } else { path.to_owned() },
+            path: saved,
             translated: translated.transpose()?,
             state: Mutex::new(State { reader, ..State::default() }),
             folder,
@@ -135,7 +145,7 @@ impl Workspace {
         let mut fault =
             content.as_ref().err().map(|error| format!("cannot read `{}`: {error}", self.path.display()));
         let text = content.ok().flatten().map(|text| with_line_feeds(&text));
-        let mut files = Trusting::default();
+        let mut files = Noting::default();
         match Reader::new(&self.nodes, self.infer, &mut files) {
             Ok(reader) => state.reader = reader,
             Err(Error::Fault(cause) | Error::Usage(cause)) => fault = fault.or(Some(cause)),

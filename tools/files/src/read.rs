@@ -28,25 +28,32 @@ fn unreadable(path: &Path, error: &std::io::Error) -> String {
     }
 }
 
-/// The paths, with each folder replaced by the `.btc` files beneath it, outside hidden and build folders.
+/// The paths, with each folder replaced by the `.btc` files beneath it.
 pub fn expand_folders(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
     let mut found = Vec::new();
     for path in paths {
-        let before = found.len();
         if is_stdin(path) || !path.is_dir() {
             found.push(path.clone());
             continue;
         }
-        find_trees(path, &mut found).map_err(|error| unreadable(path, &error))?;
-        if found.len() == before {
+        let trees = files_under(path, |file| Format::of_path(file) == Some(Format::Btc))?;
+        if trees.is_empty() {
             return Err(format!("there is no .btc file in `{}`", path.display()));
         }
-        found[before..].sort();
+        found.extend(trees);
     }
     Ok(found)
 }
 
-fn find_trees(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
+/// The `wanted` files beneath a folder, in order, outside hidden and build folders.
+pub fn files_under(folder: &Path, wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, String> {
+    let mut found = Vec::new();
+    search(folder, wanted, &mut found).map_err(|error| unreadable(folder, &error))?;
+    found.sort();
+    Ok(found)
+}
+
+fn search(folder: &Path, wanted: fn(&Path) -> bool, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
     for entry in folder.read_dir()? {
         let entry = entry?;
         let (name, path) = (entry.file_name(), entry.path());
@@ -54,8 +61,8 @@ fn find_trees(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
             continue;
         }
         if entry.file_type()?.is_dir() {
-            find_trees(&path, found)?;
-        } else if Format::of_path(&path) == Some(Format::Btc) {
+            search(&path, wanted, found)?;
+        } else if wanted(&path) {
             found.push(path);
         }
     }
