@@ -68,7 +68,7 @@ fn declared_name(item: &ItemKind) -> Option<&Name> {
     match item {
         ItemKind::Enum { name, .. } | ItemKind::Const { name, .. } => Some(name),
         ItemKind::Node(node) => Some(&node.name),
-        _ => None,
+        ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Tree(_) => None,
     }
 }
 

@@ -203,7 +203,16 @@ pub fn formula(node: &ast::Node, text: &str) -> Option<Span> {
         NodeKind::Var(_) | NodeKind::Assign(_) | NodeKind::Condition(_) => {
             Some(Span { start: node.first_token(text).start, ..node.span })
         }
-        _ => None,
+        NodeKind::Use(_)
+        | NodeKind::Not(_)
+        | NodeKind::And(_)
+        | NodeKind::Or(_)
+        | NodeKind::Group(_)
+        | NodeKind::If(_)
+        | NodeKind::BareIf(_)
+        | NodeKind::While(..)
+        | NodeKind::Do(_)
+        | NodeKind::Error => None,
     }
 }
 
@@ -237,6 +246,11 @@ fn slots(syntax: Syntax<'_>) -> Vec<Slot<'_>> {
                 ArmBody::Block(block) => Slot::Block(block),
             })
             .collect(),
-        _ => Vec::new(),
+        NodeKind::Group(_)
+        | NodeKind::Var(_)
+        | NodeKind::Assign(_)
+        | NodeKind::Condition(_)
+        | NodeKind::Do(_)
+        | NodeKind::Error => Vec::new(),
     }
 }

@@ -150,9 +150,12 @@ fn status(outcome: Outcome) -> &'static str {
 fn written_node(model: &Model, tree: TreeId, id: u32) -> (&Tree, &Node) {
     let tree = &model.trees[tree];
     let node = &tree.nodes[tree.nodes.partition_point(|node| node.id <= id) - 1];
-    match node.kind {
-        NodeKind::Call(callee) if node.id < id => written_node(model, callee, id - node.id - 1),
-        _ => (tree, node),
+    if let NodeKind::Call(callee) = node.kind
+        && node.id < id
+    {
+        written_node(model, callee, id - node.id - 1)
+    } else {
+        (tree, node)
     }
 }
 

@@ -38,7 +38,13 @@ impl State {
         [State::Succeeded, State::Failed, State::Running, State::Halted, State::Unvisited];
 
     pub fn word(self) -> &'static str {
-        ["succeeded", "failed", "running", "halted", "unvisited"][self as usize]
+        match self {
+            State::Succeeded => "succeeded",
+            State::Failed => "failed",
+            State::Running => "running",
+            State::Halted => "halted",
+            State::Unvisited => "unvisited",
+        }
     }
 }
 
@@ -132,13 +138,14 @@ impl Diagram {
                 depth: next.depth + 1,
                 parent: Some(figures.len()),
             };
-            match node.kind {
-                _ if cut => {}
-                NodeKind::Call(callee) => pending.push(beneath(callee, 0, id + 1, None)),
-                _ => pending.extend(node.children.iter().enumerate().rev().map(|(position, &child)| {
+            if !cut {
+                if let NodeKind::Call(callee) = node.kind {
+                    pending.push(beneath(callee, 0, id + 1, None));
+                }
+                pending.extend(node.children.iter().enumerate().rev().map(|(position, &child)| {
                     let role = model.child_role(tree, node, position).map(|role| printable(&role));
                     beneath(next.tree, child, next.base, role)
-                })),
+                }));
             }
             let caption = captions.entry((next.tree, next.index));
             let caption = Rc::clone(caption.or_insert_with(|| Rc::new(Caption::new(model, tree, node))));
@@ -233,8 +240,7 @@ impl Figure {
 
     /// The name of its style: its state if a tick is drawn, or else its shape.
     pub fn class(&self) -> &'static str {
-        let shapes = ["control", "decorator", "action", "condition", "subtree"];
-        self.state.map_or(shapes[self.caption.shape as usize], State::word)
+        self.state.map_or(self.caption.shape.word(), State::word)
     }
 
     pub fn paint(&self) -> Paint {
@@ -247,6 +253,16 @@ impl Figure {
 }
 
 impl Shape {
+    fn word(self) -> &'static str {
+        match self {
+            Shape::Control => "control",
+            Shape::Decorator => "decorator",
+            Shape::Action => "action",
+            Shape::Condition => "condition",
+            Shape::Subtree => "subtree",
+        }
+    }
+
     fn paint(self) -> Paint {
         let (fill, stroke) = match self {
             Shape::Control => ("#e3ecfa", "#3b63a8"),

@@ -59,10 +59,10 @@ impl Analysis {
 
     /// Whether a reference is to a port, or to a parameter from outside its tree.
     pub fn names_a_port(&self, span: Span, symbol: Symbol) -> bool {
-        match symbol {
-            Symbol::Port(..) | Symbol::BuiltinPort(..) => true,
-            Symbol::Variable(tree, _) => !extent(&self.model().trees[tree]).contains(span),
-            _ => false,
+        if let Symbol::Variable(tree, _) = symbol {
+            !extent(&self.model().trees[tree]).contains(span)
+        } else {
+            matches!(symbol, Symbol::Port(..) | Symbol::BuiltinPort(..))
         }
     }
 

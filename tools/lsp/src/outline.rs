@@ -38,9 +38,9 @@ impl Outliner<'_> {
                 (name, SymbolKind::ENUM, variants.collect())
             }
             ItemKind::Node(node) => {
-                let ports = node.members.iter().filter_map(|member| match &member.kind {
-                    MemberKind::Port(port) => Some(self.leaf(&port.name, SymbolKind::FIELD)),
-                    _ => None,
+                let ports = node.members.iter().filter_map(|member| {
+                    let MemberKind::Port(port) = &member.kind else { return None };
+                    Some(self.leaf(&port.name, SymbolKind::FIELD))
                 });
                 (&node.name, SymbolKind::FUNCTION, ports.collect())
             }

@@ -21,10 +21,12 @@ pub fn prepare(workspace: &mut Workspace, at: &TextDocumentPositionParams) -> Re
 }
 
 fn old_name(analysis: &Analysis, symbol: Symbol) -> Result<&str, String> {
-    analysis.definition(symbol).map(|name| name.text.as_str()).ok_or_else(|| match symbol {
-        Symbol::File(_) => "rename the file, and then change this path".to_owned(),
-        _ => "built-in nodes and their ports cannot be renamed".to_owned(),
-    })
+    let cause = if matches!(symbol, Symbol::File(_)) {
+        "rename the file, and then change this path"
+    } else {
+        "built-in nodes and their ports cannot be renamed"
+    };
+    analysis.definition(symbol).map(|name| name.text.as_str()).ok_or_else(|| cause.to_owned())
 }
 
 pub fn rename(workspace: &mut Workspace, params: &RenameParams) -> Result<Option<WorkspaceEdit>, String> {
@@ -87,13 +89,16 @@ fn short_bindings(analysis: &Analysis) -> Vec<((&Path, u32), Direction)> {
     let model = analysis.model();
     let mut directions: HashMap<_, _> = spans.iter().map(|&span| (span, Direction::In)).collect();
     for &(span, symbol) in model.references.iter().filter(|(span, _)| spans.contains(span)) {
-        let direction = match symbol {
-            Symbol::Port(id, port) => model.declarations[id].ports[port].direction,
-            Symbol::BuiltinPort(builtin, port) => builtin.info().ports[port].direction(),
-            Symbol::Variable(tree, id) if analysis.names_a_port(span, symbol) => {
-                model.trees[tree].parameters[id].direction
-            }
-            _ => continue,
+        let direction = if let Symbol::Port(id, port) = symbol {
+            model.declarations[id].ports[port].direction
+        } else if let Symbol::BuiltinPort(builtin, port) = symbol {
+            builtin.info().ports[port].direction()
+        } else if let Symbol::Variable(tree, id) = symbol
+            && analysis.names_a_port(span, symbol)
+        {
+            model.trees[tree].parameters[id].direction
+        } else {
+            continue;
         };
         directions.insert(span, direction);
     }

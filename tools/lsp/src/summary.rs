@@ -68,7 +68,10 @@ impl Summary {
                         }
                     }
                 }
-                _ => {}
+                ItemKind::Trait { .. }
+                | ItemKind::UseTrait(_)
+                | ItemKind::Enum { .. }
+                | ItemKind::Const { .. } => {}
             }
         }
         summary

@@ -8,15 +8,18 @@ use bracetree_syntax::ast::Returns;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-const LETTERS: [(char, Status); 3] = [('S', Status::Success), ('F', Status::Failure), ('R', Status::Running)];
-
 pub fn letter(status: Status) -> char {
-    LETTERS[status as usize].0
+    match status {
+        Status::Success => 'S',
+        Status::Failure => 'F',
+        Status::Running => 'R',
+    }
 }
 
 /// Reads a script such as `RRS`, in either letter case.
 pub fn parse_letters(letters: &str) -> Option<Vec<Status>> {
-    let status = |c: char| LETTERS.iter().find(|known| known.0.eq_ignore_ascii_case(&c)).map(|known| known.1);
+    let all = [Status::Success, Status::Failure, Status::Running];
+    let status = |c: char| all.into_iter().find(|&status| letter(status) == c.to_ascii_uppercase());
     letters.chars().map(status).collect::<Option<Vec<_>>>().filter(|script| !script.is_empty())
 }
 

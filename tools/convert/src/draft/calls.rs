@@ -69,14 +69,13 @@ fn localise(node: &mut Node) {
             rename(variable);
             value.rename(&rename);
         }
-        _ => {}
+        Kind::Builtin(_) | Kind::User(_) | Kind::Call { .. } | Kind::If => {}
     }
 }
 
 fn calls(tree: &Tree) -> impl Iterator<Item = (usize, Span)> {
-    tree.root.descendants().filter_map(|node| match node.kind {
-        Kind::Call { tree, .. } => Some((tree, node.span)),
-        _ => None,
+    tree.root.descendants().filter_map(|node| {
+        if let Kind::Call { tree, .. } = node.kind { Some((tree, node.span)) } else { None }
     })
 }
 

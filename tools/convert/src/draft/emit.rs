@@ -136,9 +136,10 @@ impl Emitter<'_> {
     fn port(&mut self, port: &Port, name: &str, own_line: bool) {
         let default = port.default.as_ref().and_then(|default| {
             let (Expr::Text(text) | Expr::Written(text)) = default else { return None };
-            let written = match default {
-                Expr::Text(_) => literal(text, &port.ty, self.declared),
-                _ => Some(text.clone()),
+            let written = if matches!(default, Expr::Text(_)) {
+                literal(text, &port.ty, self.declared)
+            } else {
+                Some(text.clone())
             };
             let written = written.filter(|_| direction(port) == Direction::In);
             if written.is_none() {
@@ -178,13 +179,12 @@ impl Emitter<'_> {
             self.push(")");
         }
         self.push(" = ");
-        match tree.root.kind {
-            _ if variables.is_empty() => self.node(&tree.root, ""),
-            Kind::Builtin(_) if !tree.root.children.is_empty() => self.node(&tree.root, &variables),
-            _ => {
-                self.push("Sequence {\n").push(&variables).node(&tree.root, "");
-                self.push("\n}");
-            }
+        let has_block = matches!(tree.root.kind, Kind::Builtin(_)) && !tree.root.children.is_empty();
+        if variables.is_empty() || has_block {
+            self.node(&tree.root, &variables);
+        } else {
+            self.push("Sequence {\n").push(&variables).node(&tree.root, "");
+            self.push("\n}");
         }
         self.push("\n").comments(&tree.root.comments_after);
     }
@@ -194,11 +194,12 @@ impl Emitter<'_> {
         let tree = &self.program.trees[self.values.tree];
         let mut explained: HashSet<_> = tree.parameters.iter().map(|port| port.name.as_str()).collect();
         for node in tree.root.descendants() {
-            let typed = node.arguments.iter().filter(|argument| match node.kind {
-                Kind::User(id) => {
+            let typed = node.arguments.iter().filter(|argument| {
+                if let Kind::User(id) = node.kind {
                     !matches!(self.program.nodes.port(id, &argument.port).ty, Type::Unknown | Type::DynDebug)
+                } else {
+                    matches!(node.kind, Kind::Call { .. })
                 }
-                _ => matches!(node.kind, Kind::Call { .. }),
             });
             explained.extend(typed.filter_map(|argument| argument.value.variable()));
         }
@@ -267,7 +268,7 @@ impl Emitter<'_> {
                 self.types[tree][port].clone(),
             ),
             Kind::Builtin(name) => (port.to_owned(), Direction::In, typing::builtin_type(name, port)),
-            _ => return None,
+            Kind::If | Kind::Match(..) | Kind::Condition(_) | Kind::Assign(..) => return None,
         };
         if argument.value.is_blank() && ty != Type::String && matches!(node.kind, Kind::User(_)) {
             return None;
@@ -283,13 +284,13 @@ impl Emitter<'_> {
         self.push("if (").child(&node.children[0], "", ")");
         for (index, branch) in node.children[1..].iter().enumerate() {
             self.push(if index == 1 { " else" } else { "" });
-            match branch.kind {
-                Kind::If if index == 1 && is_plain(branch) => self.push(" ").node(branch, ""),
+            if matches!(branch.kind, Kind::If) && index == 1 && is_plain(branch) {
+                self.push(" ").node(branch, "");
+            } else if branch.is(Builtin::Sequence) && branch.children.len() > 1 && is_plain(branch) {
                 // The braces are a Sequence, but one of a single child would be lost on the way back.
-                _ if branch.is(Builtin::Sequence) && branch.children.len() > 1 && is_plain(branch) => {
-                    self.block(&branch.children, "");
-                }
-                _ => self.block(std::slice::from_ref(branch), ""),
+                self.block(&branch.children, "");
+            } else {
+                self.block(std::slice::from_ref(branch), "");
             }
         }
     }
@@ -309,18 +310,16 @@ impl Emitter<'_> {
     fn assignment(&mut self, name: &str, value: &Expr, span: Span) {
         let (written, ty) =
             (self.names.variables[self.values.tree][name].clone(), &self.types[self.values.tree][name]);
-        let text = match value {
-            _ if is_test(value) && ty.is_number() => {
-                let [one, zero] = [true, false].map(|value| self.values.value(&Expr::Bool(value), ty, span));
-                let test = self.values.value(value, &Type::Bool, span);
-                format!("if ({test}) {{ {written} = {one} }} else {{ {written} = {zero} }}")
-            }
-            Expr::Binary(operator @ (Operator::Add | Operator::Subtract), left, right)
-                if left.variable() == Some(name) =>
-            {
-                format!("{written} {}= {}", operator.symbol(), self.values.value(right, ty, span))
-            }
-            _ => format!("{written} = {}", self.values.value(value, ty, span)),
+        let text = if is_test(value) && ty.is_number() {
+            let [one, zero] = [true, false].map(|value| self.values.value(&Expr::Bool(value), ty, span));
+            let test = self.values.value(value, &Type::Bool, span);
+            format!("if ({test}) {{ {written} = {one} }} else {{ {written} = {zero} }}")
+        } else if let Expr::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) = value
+            && left.variable() == Some(name)
+        {
+            format!("{written} {}= {}", operator.symbol(), self.values.value(right, ty, span))
+        } else {
+            format!("{written} = {}", self.values.value(value, ty, span))
         };
         self.push(&text);
     }

@@ -24,10 +24,7 @@ impl Expr {
     }
 
     pub fn negated(self) -> Expr {
-        match self {
-            Expr::Not(inner) => *inner,
-            other => Expr::Not(Box::new(other)),
-        }
+        if let Expr::Not(inner) = self { *inner } else { Expr::Not(Box::new(self)) }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -45,7 +42,8 @@ impl Expr {
             match expr {
                 Expr::Not(inner) | Expr::Negate(inner) => pending.push(inner),
                 Expr::Binary(_, left, right) => pending.extend([&**right, left]),
-                other => found.extend(other.variable()),
+                Expr::Variable(name) => found.push(name.as_str()),
+                Expr::Text(_) | Expr::String(_) | Expr::Number(_) | Expr::Bool(_) | Expr::Written(_) => {}
             }
         }
         found
@@ -56,7 +54,7 @@ impl Expr {
             Expr::Variable(name) => rename(name),
             Expr::Not(inner) | Expr::Negate(inner) => inner.rename(rename),
             Expr::Binary(_, left, right) => [left, right].into_iter().for_each(|side| side.rename(rename)),
-            _ => {}
+            Expr::Text(_) | Expr::String(_) | Expr::Number(_) | Expr::Bool(_) | Expr::Written(_) => {}
         }
     }
 }

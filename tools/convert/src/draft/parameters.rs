@@ -28,7 +28,7 @@ pub fn settle(program: &mut Program, callees_first: &[usize], report: &mut Repor
                 name_outputs(node, |port| program.nodes.port(declaration, port), report)
             }
             Kind::Call { tree, .. } => store_literals(node, &usages[tree], &mut temporaries),
-            _ => {}
+            Kind::Builtin(_) | Kind::If | Kind::Match(..) | Kind::Condition(_) | Kind::Assign(..) => {}
         });
         usages[id] = usage(program, &root, &usages);
         program.trees[id].root = root;
@@ -124,7 +124,7 @@ fn usage(program: &Program, root: &Node, usages: &[Usages]) -> Usages {
                     _ => READ,
                 },
                 Kind::Call { tree, .. } => usages[tree].get(&argument.port).copied().unwrap_or(READ),
-                _ => READ,
+                Kind::Builtin(_) | Kind::If | Kind::Match(..) | Kind::Condition(_) | Kind::Assign(..) => READ,
             };
             argument.value.variables().into_iter().for_each(|name| note(name, usage));
         }

@@ -128,7 +128,7 @@ impl Node {
     pub fn reads(&self) -> Vec<&str> {
         match &self.kind {
             Kind::Match(value, _) | Kind::Condition(value) | Kind::Assign(_, value) => value.variables(),
-            _ => Vec::new(),
+            Kind::Builtin(_) | Kind::User(_) | Kind::Call { .. } | Kind::If => Vec::new(),
         }
     }
 

@@ -75,7 +75,13 @@ impl Evidence {
             Type::Int(_) => STRING | FRACTION | guessed(LIKE_TEXT),
             Type::F32 | Type::F64 => STRING | guessed(LIKE_TEXT),
             Type::Duration => STRING | BOOL | COMPUTED | TESTED,
-            _ => NUMBER | BOOL | COMPUTED | TESTED,
+            Type::Char
+            | Type::String
+            | Type::Enum(_)
+            | Type::Array(..)
+            | Type::Opaque { .. }
+            | Type::DynDebug
+            | Type::Unknown => NUMBER | BOOL | COMPUTED | TESTED,
         })
     }
 }
@@ -106,7 +112,12 @@ fn signs(literal: &Expr) -> u16 {
         Expr::String(text) => QUOTED | look(text),
         Expr::Number(text) if text.parse::<i64>().is_ok() => NUMBER | look(text) & LARGE,
         Expr::Number(_) => NUMBER | FRACTION,
-        _ => BOOL,
+        Expr::Bool(_)
+        | Expr::Variable(_)
+        | Expr::Written(_)
+        | Expr::Not(_)
+        | Expr::Negate(_)
+        | Expr::Binary(..) => BOOL,
     }
 }
 
@@ -166,14 +177,17 @@ impl Inference {
             Expr::Binary(operator, left, right) => {
                 let sides = (self.expression(tree, left, span), self.expression(tree, right, span));
                 let set = self.join(sides.0, sides.1);
-                match operator {
-                    Operator::Divide => return self.mark(set, COMPUTED | FRACTION),
-                    _ if operator.is_arithmetic() => return self.mark(set, COMPUTED),
-                    Operator::Equal | Operator::NotEqual => self.equalities.push((set, span)),
-                    _ => {}
+                if operator.is_arithmetic() {
+                    return self.mark(
+                        set,
+                        if *operator == Operator::Divide { COMPUTED | FRACTION } else { COMPUTED },
+                    );
+                }
+                if matches!(operator, Operator::Equal | Operator::NotEqual) {
+                    self.equalities.push((set, span));
                 }
             }
-            _ => {}
+            Expr::Text(_) | Expr::String(_) | Expr::Number(_) | Expr::Bool(_) | Expr::Written(_) => {}
         }
         self.sets.fresh(Evidence { firm: None, signs: signs(expr) })
     }
@@ -291,14 +305,15 @@ fn type_ports(program: &mut Program, inference: &mut Inference, uses: &mut [Use]
     for used in uses.iter() {
         let declaration = &mut program.nodes.all[used.node];
         let port = &mut declaration.ports[used.port];
-        let set = match &port.ty {
-            Type::Unknown if port.inferred => inference.sets.of(Slot::Port(used.node, used.port)),
-            Type::Unknown | Type::DynDebug => {
-                inference.mark(used.value, if port.ty == Type::Unknown { ON_PORT } else { 0 });
-                continue;
-            }
-            _ if used.variable.is_none() => continue,
-            ty => inference.sets.fresh(Evidence { firm: Some(ty.clone()), signs: 0 }),
+        let set = if port.ty == Type::Unknown && port.inferred {
+            inference.sets.of(Slot::Port(used.node, used.port))
+        } else if matches!(port.ty, Type::Unknown | Type::DynDebug) {
+            inference.mark(used.value, if port.ty == Type::Unknown { ON_PORT } else { 0 });
+            continue;
+        } else if used.variable.is_none() {
+            continue;
+        } else {
+            inference.sets.fresh(Evidence { firm: Some(port.ty.clone()), signs: 0 })
         };
         inference.mark(used.value, ON_PORT);
         if !inference.try_join(set, used.value) {

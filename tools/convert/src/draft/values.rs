@@ -46,20 +46,23 @@ pub fn literal(text: &str, ty: &Type, declared: &Model) -> Option<String> {
 
 /// Whether its value is a bool whatever its variables are.
 pub fn is_test(expr: &Expr) -> bool {
-    match expr {
-        Expr::Binary(operator, ..) => !operator.is_arithmetic(),
-        other => matches!(other, Expr::Not(_)),
+    if let Expr::Binary(operator, ..) = expr {
+        !operator.is_arithmetic()
+    } else {
+        matches!(expr, Expr::Not(_))
     }
 }
 
 fn operands<'e>(expr: &'e Expr, found: &mut Vec<&'e Expr>) {
-    match expr {
-        Expr::Negate(inner) => operands(inner, found),
-        Expr::Binary(operator, left, right) if operator.is_arithmetic() => {
-            operands(left, found);
-            operands(right, found);
-        }
-        other => found.push(other),
+    if let Expr::Negate(inner) = expr {
+        operands(inner, found);
+    } else if let Expr::Binary(operator, left, right) = expr
+        && operator.is_arithmetic()
+    {
+        operands(left, found);
+        operands(right, found);
+    } else {
+        found.push(expr);
     }
 }
 
@@ -116,10 +119,12 @@ impl<'a> Values<'a> {
             Expr::Not(inner) => (format!("!{}", self.operand(inner, &Type::Bool, UNARY, span)), UNARY),
             Expr::Negate(inner) => (format!("-{}", self.operand(inner, ty, ATOM, span)), UNARY),
             Expr::Binary(operator, left, right) => {
-                let sides = match operator {
-                    Operator::And | Operator::Or => Type::Bool,
-                    _ if operator.is_comparison() => self.shared_type([&**left, right]),
-                    _ => ty.clone(),
+                let sides = if operator.is_arithmetic() {
+                    ty.clone()
+                } else if operator.is_comparison() {
+                    self.shared_type([&**left, right])
+                } else {
+                    Type::Bool
                 };
                 let level = operator.precedence();
                 let left = self.operand(left, &sides, level + u8::from(operator.is_comparison()), span);

@@ -139,7 +139,7 @@ impl Reader<'_> {
         let scalar = |value: &Json| match value {
             Json::String(text) if !text.contains(';') => Some(text.clone()),
             Json::Number(_) | Json::Bool(_) => Some(value.to_string()),
-            _ => None,
+            Json::Null | Json::String(_) | Json::Array(_) | Json::Object(_) => None,
         };
         let value = match serde_json::from_str(field.json) {
             Ok(Json::Null) => return None,

@@ -150,7 +150,9 @@ impl<'a> Reader<'a> {
         })?;
         let (children, unused, rule) = match role {
             Role::Branch => (branches, listed, "a branch has `true_child` and `false_child`, not `children`"),
-            _ => (listed, branches, "only a branch, of type 2, has `true_child` and `false_child`"),
+            Role::Composite | Role::Decorator | Role::Leaf => {
+                (listed, branches, "only a branch, of type 2, has `true_child` and `false_child`")
+            }
         };
         if let Some(stray) = unused.iter().find(|link| link.id != NONE) {
             return Err(Diagnostic::error(stray.span, rule));

@@ -169,26 +169,27 @@ impl<'a> Writer<'a> {
 
     /// A node's name in the graph, and the most children that it takes.
     fn name(&mut self, frame: &Frame, node: &Node) -> (String, Option<usize>) {
-        let builtin = match node.kind {
-            NodeKind::Builtin(builtin) if builtin != Builtin::SetBool => builtin,
-            NodeKind::If => Builtin::IfThenElse,
-            NodeKind::Declared(id) => {
-                let declaration = &self.model.declarations[id];
-                let name = &declaration.name.text;
-                if BUILTINS.iter().any(|(taken, _)| taken == name) {
-                    self.report
-                        .error(node.head, format!("the editor has its own `{name}`, so rename this node"));
-                } else if Builtin::named(name).is_some() {
-                    let message =
-                        format!("`{name}` may be read back as the built-in unless `--nodes` declares it");
-                    self.report.warn(node.head, message);
-                }
-                return (name.clone(), declaration.children.map_or(Some(0), |arity| arity.max));
+        if let NodeKind::Declared(id) = node.kind {
+            let declaration = &self.model.declarations[id];
+            let name = &declaration.name.text;
+            if BUILTINS.iter().any(|(taken, _)| taken == name) {
+                self.report.error(node.head, format!("the editor has its own `{name}`, so rename this node"));
+            } else if Builtin::named(name).is_some() {
+                let message =
+                    format!("`{name}` may be read back as the built-in unless `--nodes` declares it");
+                self.report.warn(node.head, message);
             }
-            _ => {
-                self.refuse(node.head, &quoted(&self.model.title(frame.tree, node)));
-                return (String::new(), None);
-            }
+            return (name.clone(), declaration.children.map_or(Some(0), |arity| arity.max));
+        }
+        let builtin = if let NodeKind::Builtin(builtin) = node.kind
+            && builtin != Builtin::SetBool
+        {
+            builtin
+        } else if matches!(node.kind, NodeKind::If) {
+            Builtin::IfThenElse
+        } else {
+            self.refuse(node.head, &quoted(&self.model.title(frame.tree, node)));
+            return (String::new(), None);
         };
         let name =
             BUILTINS.iter().find(|(_, known)| *known == builtin).map(|(name, _)| *name).unwrap_or_else(

@@ -97,34 +97,30 @@ impl Reader<'_> {
     fn timed(&mut self, used: &mut Use, builtin: Builtin, port: &str) -> Option<Node> {
         let (span, time) = (used.element.span, self.required(used, port)?);
         let child = self.only_child(used)?;
-        match value(time) {
-            // There, a timeout of 0 is none.
-            Expr::Text(text) if builtin == Timeout && text.trim() == "0" => {
-                return Some(Node::builtin(Sequence, span, vec![child]));
-            }
-            Expr::Variable(_) if builtin == Timeout => {
-                let message =
-                    "if this variable is 0 the child is timed out, where BehaviorTree.CPP sets no limit";
-                self.report.warn(time.span, message);
-            }
-            _ => {}
+        let limit = value(time);
+        // There, a timeout of 0 is none.
+        if builtin == Timeout && matches!(&limit, Expr::Text(text) if text.trim() == "0") {
+            return Some(Node::builtin(Sequence, span, vec![child]));
         }
-        Some(Node::builtin(builtin, span, vec![child]).bind(port, value(time)))
+        if builtin == Timeout && limit.variable().is_some() {
+            let message =
+                "if this variable is 0 the child is timed out, where BehaviorTree.CPP sets no limit";
+            self.report.warn(time.span, message);
+        }
+        Some(Node::builtin(builtin, span, vec![child]).bind(port, limit))
     }
 
     fn set_blackboard(&mut self, used: &mut Use) -> Option<Node> {
         self.takes(used, 0)?;
         let (key, new) = (self.required(used, "output_key")?, self.required(used, "value")?);
-        let variable = match value(key) {
-            Expr::Variable(name) => {
-                if self.version == Version::Four {
-                    let help =
-                        "BehaviorTree.CPP 4 takes the name of the variable to write from this one's value";
-                    self.report.warn_with(key.span, format!("{} itself is written", quoted(&name)), help);
-                }
-                name
+        let variable = if let Expr::Variable(name) = value(key) {
+            if self.version == Version::Four {
+                let help = "BehaviorTree.CPP 4 takes the name of the variable to write from this one's value";
+                self.report.warn_with(key.span, format!("{} itself is written", quoted(&name)), help);
             }
-            _ => key.value.clone(),
+            name
+        } else {
+            key.value.clone()
         };
         Some(Node::assign(&variable, value(new), used.element.span))
     }
@@ -202,9 +198,14 @@ impl Reader<'_> {
     /// Its values are compared on every tick.
     fn blackboard_check(&mut self, used: &mut Use) -> Option<Node> {
         let span = used.element.span;
-        let [left, right] = ["value_A", "value_B"].map(|name| match value(self.required(used, name)?) {
-            Expr::Text(text) if used.name.ends_with("String") => Some(Expr::String(text)),
-            other => Some(other),
+        let [left, right] = ["value_A", "value_B"].map(|name| {
+            let side = value(self.required(used, name)?);
+            if let Expr::Text(text) = &side
+                && used.name.ends_with("String")
+            {
+                return Some(Expr::String(text.clone()));
+            }
+            Some(side)
         });
         let test = Node::condition(Expr::binary(Operator::Equal, left?, right?), span);
         let children = vec![test, self.only_child(used)?, self.status(used, "return_on_mismatch")?];

@@ -80,7 +80,16 @@ pub fn to_cpp(ty: &Type) -> Option<String> {
         Type::Enum(_) => return to_cpp(&Type::String),
         Type::Array(element, length) => format!("std::array<{}, {length}>", to_cpp(element)?),
         Type::Opaque { element: Some(element), .. } => format!("std::vector<{}>", to_cpp(element)?),
-        _ => PRIMITIVES.iter().find(|(name, _)| *name == rust).map_or(rust, |(_, names)| names[0].to_owned()),
+        Type::Bool
+        | Type::Int(_)
+        | Type::F32
+        | Type::F64
+        | Type::Char
+        | Type::Duration
+        | Type::String
+        | Type::Opaque { element: None, .. } => {
+            PRIMITIVES.iter().find(|(name, _)| *name == rust).map_or(rust, |(_, names)| names[0].to_owned())
+        }
     })
 }
 

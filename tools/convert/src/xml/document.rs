@@ -169,7 +169,9 @@ fn element(tag: &BytesStart, span: Span, text: &str) -> Result<Element, Diagnost
                 AttrError::ExpectedValue(offset) | AttrError::UnquotedValue(offset) => {
                     (offset, "an attribute's value must be in quotes")
                 }
-                _ => (0, "an attribute's value has no closing quote"),
+                AttrError::ExpectedName(_) | AttrError::ExpectedQuote(..) | AttrError::Duplicated(..) => {
+                    (0, "an attribute's value has no closing quote")
+                }
             };
             Diagnostic::error(at(offset, offset + 1), message)
         })?;

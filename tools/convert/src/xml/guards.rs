@@ -23,13 +23,13 @@ pub fn branch(condition: Node, branches: impl IntoIterator<Item = Node>) -> Node
 
 /// Runs `node` unless `condition` holds as it starts, and otherwise gives `instead`.
 pub fn unless(mut condition: Node, instead: Node, node: Node) -> Node {
-    match condition.kind {
-        Kind::Condition(test) if instead.is(AlwaysSuccess) => {
-            condition.kind = Kind::Condition(test.negated());
-            branch(condition, [node])
-        }
-        _ => branch(condition, [instead, node]),
+    if instead.is(AlwaysSuccess)
+        && let Kind::Condition(test) = condition.kind
+    {
+        condition.kind = Kind::Condition(test.negated());
+        return branch(condition, [node]);
     }
+    branch(condition, [instead, node])
 }
 
 /// Runs the statements that suit the result of `node`, and gives that result.
@@ -88,9 +88,9 @@ impl Reader<'_> {
 
     fn script(&mut self, code: &Attribute, last: fn(Script, Span) -> Option<Node>) -> Vec<Node> {
         let span = code.span;
-        let parsed = match port_value(&code.name, &code.value) {
-            Expr::Variable(_) => Err(Problem::NoTwin("code that is read from a variable".to_owned())),
-            _ => script::parse(&code.value),
+        let parsed = match port_value(&code.name, &code.value).variable() {
+            Some(_) => Err(Problem::NoTwin("code that is read from a variable".to_owned())),
+            None => script::parse(&code.value),
         };
         let nodes = parsed.and_then(|parsed| {
             if parsed.is_ambiguous {

@@ -114,9 +114,15 @@ impl Reader<'_> {
         let shares = flag("_autoremap") | flag("__autoremap") | flag("__shared_blackboard");
         // A plain SubTree of format 3 takes only variables, and names them without braces.
         let names_variables = self.version == Version::Three && used.element.name != "SubTreePlus";
-        let mut node = used.take_ports(|port| match port_value(&port.name, &port.value) {
-            Expr::Text(text) if names_variables && !text.is_empty() => Expr::Variable(text),
-            value => value,
+        let mut node = used.take_ports(|port| {
+            let value = port_value(&port.name, &port.value);
+            if let Expr::Text(text) = &value
+                && names_variables
+                && !text.is_empty()
+            {
+                return Expr::Variable(text.clone());
+            }
+            value
         });
         if names_variables {
             node.arguments.retain(|argument| !argument.value.is_blank());

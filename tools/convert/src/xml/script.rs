@@ -181,9 +181,13 @@ impl<'a> Parser<'a> {
         let value = if self.eat("!") {
             Expr::Not(Box::new(value(self.nested(Self::unary)?)?))
         } else if self.eat("-") {
-            match value(self.nested(Self::unary)?)? {
-                Expr::Number(digits) if !digits.starts_with('-') => Expr::Number(format!("-{digits}")),
-                other => Expr::Negate(Box::new(other)),
+            let operand = value(self.nested(Self::unary)?)?;
+            if let Expr::Number(digits) = &operand
+                && !digits.starts_with('-')
+            {
+                Expr::Number(format!("-{digits}"))
+            } else {
+                Expr::Negate(Box::new(operand))
             }
         } else if self.eat("(") {
             let inner = self.nested(Self::statement)?;

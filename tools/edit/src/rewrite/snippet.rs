@@ -110,25 +110,19 @@ impl Snippet {
 
 /// A node without the parentheses that hold nothing else.
 pub fn bare<'a>(document: &Document, node: &'a ast::Node) -> &'a ast::Node {
-    let is_bare = |layer: &&ast::Node| match &layer.kind {
-        NodeKind::Group(inner) => {
-            let (outer, inner) = (layer.span.range(), inner.span.range());
-            let mut around = [outer.start..inner.start, inner.end..outer.end].into_iter();
-            !layer.attributes.is_empty() || around.any(|side| document.has_comments(side))
-        }
-        _ => true,
+    let is_bare = |layer: &&ast::Node| {
+        let NodeKind::Group(inner) = &layer.kind else { return true };
+        let (outer, inner) = (layer.span.range(), inner.span.range());
+        let mut around = [outer.start..inner.start, inner.end..outer.end].into_iter();
+        !layer.attributes.is_empty() || around.any(|side| document.has_comments(side))
     };
     node.layers().find(is_bare).unwrap_or(node)
 }
 
 fn is_tight(node: &ast::Node) -> bool {
-    node.attributes.is_empty()
-        && match &node.kind {
-            NodeKind::Use(used) => used.block.is_none(),
-            NodeKind::Not(inner) => is_tight(inner),
-            NodeKind::Group(_) => true,
-            _ => false,
-        }
+    let is_name = matches!(&node.kind, NodeKind::Use(used) if used.block.is_none());
+    let is_negation = matches!(&node.kind, NodeKind::Not(inner) if is_tight(inner));
+    node.attributes.is_empty() && (is_name || is_negation || matches!(node.kind, NodeKind::Group(_)))
 }
 
 fn dedented(document: &Document, range: Range<usize>, indent: usize) -> String {

@@ -313,6 +313,8 @@ fn removal(document: &Document, shape: &Shape, id: Id) -> Step {
             Step::new(vec![Splice::replace(gone, kept)], if nodes.len() == 2 { -2 } else { -1 })
         }
         Slot::Unbraced(node) => Step::new(vec![Splice::replace(node.span.range(), "{}")], -1),
-        _ => Step::new(vec![Splice::replace(range, HOLE)], 0),
+        Slot::NoBlock(_) | Slot::NoElse(_) | Slot::Operand(_) | Slot::Root(_) => {
+            Step::new(vec![Splice::replace(range, HOLE)], 0)
+        }
     }
 }

@@ -246,7 +246,7 @@ fn builtin(info: &BuiltinInfo) -> Template {
         PortKind::Time => Some(format!("{} <- 1s", port.name)),
         PortKind::Rounds | PortKind::Ticks => Some(format!("{} <- 3", port.name)),
         PortKind::Flag => Some(format!("{} <- true", port.name)),
-        _ => None,
+        PortKind::Threshold | PortKind::Number | PortKind::FlagOutput | PortKind::Comparable => None,
     };
     let bindings = info.ports.iter().filter_map(example).collect::<Vec<_>>().join(", ");
     let bindings = if bindings.is_empty() { bindings } else { format!(" ({bindings})") };

@@ -119,9 +119,12 @@ impl Context<'_> {
         let written = formula.clone().unwrap_or_default();
         let base = Node {
             formula,
-            label: value("name").map(|label| match &label.kind {
-                ExprKind::Literal(Literal::String(text)) => text.clone(),
-                _ => self.text(label.span),
+            label: value("name").map(|label| {
+                if let ExprKind::Literal(Literal::String(text)) = &label.kind {
+                    text.clone()
+                } else {
+                    self.text(label.span)
+                }
             }),
             weight: value("weight").map(|value| self.text(value.span)),
             score: value("score").map(|value| self.text(value.span)),
@@ -189,7 +192,18 @@ impl Context<'_> {
             NodeKind::If(_) => ["condition", "true", "false"].map(String::from).into(),
             NodeKind::While(..) => ["condition", "body"].map(String::from).into(),
             NodeKind::Match(choice) => choice.arms.iter().map(|arm| self.text(arm.pattern_span)).collect(),
-            _ => Vec::new(),
+            NodeKind::Use(_)
+            | NodeKind::Not(_)
+            | NodeKind::And(_)
+            | NodeKind::Or(_)
+            | NodeKind::Group(_)
+            | NodeKind::BareIf(_)
+            | NodeKind::For(_)
+            | NodeKind::Var(_)
+            | NodeKind::Assign(_)
+            | NodeKind::Condition(_)
+            | NodeKind::Do(_)
+            | NodeKind::Error => Vec::new(),
         }
     }
 }

@@ -43,11 +43,12 @@ pub fn with_marker(text: &str, cursor: &Cursor, word: &Range<usize>) -> String {
 fn closers(text: &str, cursor: &Cursor, end: usize) -> String {
     let mut open = String::new();
     for token in Lexer::new(FileId::default(), text, cursor.bounds.start..end, dialect(&cursor.unit.path)) {
-        match token.kind {
-            TokenKind::Punct('(') => open.push(')'),
-            TokenKind::Punct('[') => open.push(']'),
-            TokenKind::Punct(')' | ']') => drop(open.pop()),
-            TokenKind::Punct('{' | '}') => open.clear(),
+        let TokenKind::Punct(mark) = token.kind else { continue };
+        match mark {
+            '(' => open.push(')'),
+            '[' => open.push(']'),
+            ')' | ']' => drop(open.pop()),
+            '{' | '}' => open.clear(),
             _ => {}
         }
     }

@@ -99,7 +99,7 @@ fn encloses(text: &str, token: Token, offset: usize) -> bool {
     let is_open_ended = match token.kind {
         TokenKind::Word | TokenKind::Number | TokenKind::Unclosed => true,
         TokenKind::Comment => !text[token.span.range()].starts_with("/*"),
-        _ => false,
+        TokenKind::String | TokenKind::Char | TokenKind::Punct(_) | TokenKind::End => false,
     };
     offset < end || offset == end && is_open_ended
 }

@@ -124,12 +124,12 @@ impl<'a> Offers<'a> {
 
     /// A node with its required ports and its braces, unless either is already written.
     fn node(&self, name: &str, symbol: Symbol) -> Offer {
-        let (kind, has_children) = match symbol {
-            Symbol::Declaration(id) => {
-                (Kind::FUNCTION, self.analysis.model().declarations[id].children.is_some())
-            }
-            Symbol::Builtin(builtin) => (Kind::CONSTRUCTOR, builtin.info().children.max != Some(0)),
-            _ => (Kind::CLASS, false),
+        let (kind, has_children) = if let Symbol::Declaration(id) = symbol {
+            (Kind::FUNCTION, self.analysis.model().declarations[id].children.is_some())
+        } else if let Symbol::Builtin(builtin) = symbol {
+            (Kind::CONSTRUCTOR, builtin.info().children.max != Some(0))
+        } else {
+            (Kind::CLASS, false)
         };
         let mut offer = self.offer(name, kind, symbol);
         let required = self.ports(symbol).into_iter().filter(|port| port.required).zip(1..);
@@ -181,7 +181,13 @@ impl<'a> Offers<'a> {
                     required: port.is_required(),
                 })
                 .collect(),
-            _ => Vec::new(),
+            Symbol::Port(..)
+            | Symbol::BuiltinPort(..)
+            | Symbol::Variable(..)
+            | Symbol::Enum(_)
+            | Symbol::Variant(..)
+            | Symbol::Constant(_)
+            | Symbol::File(_) => Vec::new(),
         }
     }
 
@@ -223,9 +229,9 @@ impl<'a> Offers<'a> {
         let is_this =
             |bound: Option<&Binding>| bound.is_some_and(|bound| bound.port.span == binding.port.span);
         let port = self.bindings(used).into_iter().find(|(_, bound)| is_this(*bound)).map(|(port, _)| port);
-        let builtin_port = port.as_ref().and_then(|port| match port.symbol {
-            Symbol::BuiltinPort(builtin, index) => Some(&builtin.info().ports[index]),
-            _ => None,
+        let builtin_port = port.as_ref().and_then(|port| {
+            let Symbol::BuiltinPort(builtin, index) = port.symbol else { return None };
+            Some(&builtin.info().ports[index])
         });
         let fits = |ty: &Type| match builtin_port.map(|port| (port.kind, port.name == binding.port.text)) {
             _ if *ty == Type::Unknown => true,
@@ -243,9 +249,9 @@ impl<'a> Offers<'a> {
 
     fn patterns(&self, scrutinee: Span) -> Vec<Offer> {
         let mut nodes = self.tree().into_iter().flat_map(|(_, tree)| &tree.nodes);
-        let Some((value, arms)) = nodes.find_map(|node| match &node.kind {
-            NodeKind::Match(value, arms) if scrutinee.contains(value.span) => Some((value, arms)),
-            _ => None,
+        let Some((value, arms)) = nodes.find_map(|node| {
+            let NodeKind::Match(value, arms) = &node.kind else { return None };
+            scrutinee.contains(value.span).then_some((value, arms))
         }) else {
             return Vec::new();
         };

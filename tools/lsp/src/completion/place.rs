@@ -54,7 +54,9 @@ impl Finder {
             ItemKind::Const { ty, .. } => self.is_in(ty.span).then_some(Place::Type),
             ItemKind::Node(node) => self.declaration(node),
             ItemKind::Tree(tree) => self.tree(tree),
-            _ => None,
+            ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Enum { .. } => {
+                None
+            }
         };
         self.attributes(&item.attributes, Place::ItemAttribute).or_else(inside).unwrap_or(Place::Free)
     }
@@ -114,7 +116,13 @@ impl Finder {
             NodeKind::Condition(condition) => self.expression(condition, Place::Value),
             NodeKind::Do(_) => None,
             NodeKind::Error => Some(Place::Broken),
-            _ => Some(Place::Node),
+            NodeKind::Not(_)
+            | NodeKind::And(_)
+            | NodeKind::Or(_)
+            | NodeKind::Group(_)
+            | NodeKind::If(_)
+            | NodeKind::BareIf(_)
+            | NodeKind::While(..) => Some(Place::Node),
         };
         self.attributes(&node.attributes, Place::NodeAttribute).or_else(inside)
     }

@@ -44,19 +44,17 @@ pub fn write(checked: &Checked, trees: &[TreeId], main: Option<TreeId>, report: 
     let mut left_out = HashSet::new();
     let mut is_called = vec![false; model.trees.len()];
     for node in trees.iter().flat_map(|&tree| &model.trees[tree].nodes) {
-        match node.kind {
-            NodeKind::Declared(id) => is_used[id] = true,
-            NodeKind::Call(id) => {
-                is_called[id] = true;
-                let bound: HashSet<_> = node.arguments.iter().map(|argument| argument.port).collect();
-                let unbound = model.trees[id]
-                    .parameters
-                    .iter()
-                    .enumerate()
-                    .filter(|(index, port)| port.default.is_none() && !bound.contains(index));
-                left_out.extend(unbound.map(|(index, _)| (id, index)));
-            }
-            _ => {}
+        if let NodeKind::Declared(id) = node.kind {
+            is_used[id] = true;
+        } else if let NodeKind::Call(id) = node.kind {
+            is_called[id] = true;
+            let bound: HashSet<_> = node.arguments.iter().map(|argument| argument.port).collect();
+            let unbound = model.trees[id]
+                .parameters
+                .iter()
+                .enumerate()
+                .filter(|(index, port)| port.default.is_none() && !bound.contains(index));
+            left_out.extend(unbound.map(|(index, _)| (id, index)));
         }
     }
     root.children.extend(trees.iter().map(|&tree| writer.tree(&model.trees[tree], is_called[tree])));

@@ -26,9 +26,9 @@ fn set_first(tree: &Tree) -> HashSet<VariableId> {
     let root = &tree.nodes[0];
     let in_order = matches!(root.kind, NodeKind::Builtin(Builtin::Sequence | Builtin::ReactiveSequence));
     let first = if in_order { &root.children[..] } else { &[0] };
-    let assigned = first.iter().map_while(|&child| match &tree.nodes[child].kind {
-        NodeKind::Assign(variable, value) if value.is_fixed() => Some(*variable),
-        _ => None,
+    let assigned = first.iter().map_while(|&child| {
+        let NodeKind::Assign(variable, value) = &tree.nodes[child].kind else { return None };
+        value.is_fixed().then_some(*variable)
     });
     assigned.collect()
 }

@@ -39,7 +39,7 @@ impl Writer<'_> {
                 }
                 parts.join(";")
             }
-            other => other.to_string(),
+            Value::Bool(_) | Value::Signed(_) | Value::Unsigned(_) | Value::Float(_) => value.to_string(),
         }
     }
 
@@ -51,7 +51,11 @@ impl Writer<'_> {
             // A text such as `{x}` would be read as a variable.
             ExprKind::Value(value) => Some(self.plain(value, &expr.ty, expr.span))
                 .filter(|text| port_value("", text).variable().is_none()),
-            _ => None,
+            ExprKind::Constant(_)
+            | ExprKind::Not(_)
+            | ExprKind::Negate(_)
+            | ExprKind::Binary(..)
+            | ExprKind::Error => None,
         }
     }
 
@@ -83,16 +87,12 @@ impl Writer<'_> {
             ExprKind::Binary(operator, left, right) => {
                 let is_order =
                     operator.is_comparison() && !matches!(operator, Operator::Equal | Operator::NotEqual);
-                match left.ty {
-                    Type::Enum(_) if is_order => _ = self.refuse(span, "the order of an enum's variants"),
-                    Type::Int(_) if *operator == Operator::Divide => {
-                        _ = self.refuse(span, "division of whole numbers, which drops the fraction,");
-                    }
-                    Type::F32 | Type::F64 if operator.is_comparison() && !is_order => {
-                        self.report
-                            .warn(span, "BehaviorTree.CPP allows a small error when it compares floats");
-                    }
-                    _ => {}
+                if matches!(left.ty, Type::Enum(_)) && is_order {
+                    self.refuse(span, "the order of an enum's variants");
+                } else if matches!(left.ty, Type::Int(_)) && *operator == Operator::Divide {
+                    self.refuse(span, "division of whole numbers, which drops the fraction,");
+                } else if matches!(left.ty, Type::F32 | Type::F64) && operator.is_comparison() && !is_order {
+                    self.report.warn(span, "BehaviorTree.CPP allows a small error when it compares floats");
                 }
                 let is_chain = matches!(left.kind, ExprKind::Binary(same, ..) if same == *operator && !same.is_comparison());
                 let left = if is_chain { self.script(tree, left) } else { self.side(tree, left, *operator) };
@@ -111,10 +111,8 @@ impl Writer<'_> {
 
     /// Versions of BehaviorTree.CPP disagree on how `&&`, `||` and `!` bind, so those get parentheses.
     fn side(&mut self, tree: &Tree, side: &Expr, outer: Operator) -> String {
-        let is_clear = match side.kind {
-            ExprKind::Binary(inner, ..) => inner != Operator::And && inner.precedence() > outer.precedence(),
-            _ => true,
-        };
+        let ExprKind::Binary(inner, ..) = side.kind else { return self.script(tree, side) };
+        let is_clear = inner != Operator::And && inner.precedence() > outer.precedence();
         if is_clear { self.script(tree, side) } else { self.operand(tree, side) }
     }
 
