@@ -4,6 +4,7 @@ use crate::builtin::Builtin;
 use crate::fingerprint::fingerprint;
 use crate::hash::Hash;
 use crate::model::{Model, Node, NodeKind, TreeId};
+use bracetree_runtime::engine::Row;
 use bracetree_syntax::source::{Position, Span};
 use std::collections::HashMap;
 
@@ -61,44 +62,47 @@ pub fn outline(model: &Model, root: TreeId, mut locate: impl FnMut(Span) -> (Str
                 places[child] = (first_rows[id] + index as u32, role);
             }
             let ((parent, role), (file, position)) = (places[index], locate(node.head));
-            let row = [
-                node.id,
-                node.size,
+            let row = Row {
+                id: node.id,
+                size: node.size,
                 parent,
-                kind(model, node),
-                if let NodeKind::Call(callee) = node.kind { first_rows[callee] } else { 0 },
-                tree.nodes.len() as u32,
-                texts.start(&model.title(tree, node)),
-                texts.start(&model.bindings_text(tree, node).join(", ")),
-                node.label.as_ref().map_or(0, |label| texts.start(label)),
+                kind: model.class_of(node),
+                callee_row: if let NodeKind::Call(callee) = node.kind { first_rows[callee] } else { 0 },
+                tree_rows: tree.nodes.len() as u32,
+                title: texts.start(&model.title(tree, node)),
+                bindings: texts.start(&model.bindings_text(tree, node).join(", ")),
+                label: node.label.as_ref().map_or(0, |label| texts.start(label)),
                 role,
-                texts.start(&file),
-                position.line,
-                position.column,
-            ];
-            rows.extend_from_slice(row.map(u32::to_le_bytes).as_flattened());
+                file: texts.start(&file),
+                line: position.line,
+                character: position.column,
+            };
+            rows.extend_from_slice(row.words().as_flattened());
         }
     }
     let revision = Hash::NEW.bytes(&rows).bytes(texts.all.as_bytes()).finish();
     Outline { rows, text: texts.all, fingerprint: fingerprint(model, root), revision }
 }
 
-/// The place of a node's class in the runtime's `NodeKind`.
-fn kind(model: &Model, node: &Node) -> u32 {
-    match node.kind {
-        NodeKind::Declared(id) if model.declarations[id].children.is_some() => 1,
-        NodeKind::Declared(_) | NodeKind::Do(_) | NodeKind::Error => 0,
-        NodeKind::If
-        | NodeKind::Match(..)
-        | NodeKind::Builtin(Builtin::IfThenElse | Builtin::WhileDoElse) => 5,
-        NodeKind::Builtin(builtin) => match builtin.info().children.max {
-            Some(0) => 4,
-            Some(1) => 3,
-            _ => 2,
-        },
-        NodeKind::While | NodeKind::For(..) => 6,
-        NodeKind::Call(_) => 7,
-        NodeKind::Condition(_) => 8,
-        NodeKind::Assign(..) => 9,
+impl Model {
+    /// A node's class, as observers are told it.
+    pub fn class_of(&self, node: &Node) -> bracetree_runtime::NodeKind {
+        use bracetree_runtime::NodeKind as Class;
+        match node.kind {
+            NodeKind::Declared(id) if self.declarations[id].children.is_some() => Class::Control,
+            NodeKind::Declared(_) | NodeKind::Do(_) | NodeKind::Error => Class::Leaf,
+            NodeKind::If
+            | NodeKind::Match(..)
+            | NodeKind::Builtin(Builtin::IfThenElse | Builtin::WhileDoElse) => Class::Branch,
+            NodeKind::Builtin(builtin) => match builtin.info().children.max {
+                Some(0) => Class::BuiltinLeaf,
+                Some(1) => Class::Decorator,
+                _ => Class::Composite,
+            },
+            NodeKind::While | NodeKind::For(..) => Class::Loop,
+            NodeKind::Call(_) => Class::Subtree,
+            NodeKind::Condition(_) => Class::Condition,
+            NodeKind::Assign(..) => Class::Assignment,
+        }
     }
 }

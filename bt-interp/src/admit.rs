@@ -1,6 +1,6 @@
 //! What the checker cannot know: whether this host can run a program. The macro leaves the same to rustc.
 
-use crate::program::{COMPILED, Declarations};
+use crate::declarations::{COMPILED, Declarations};
 use crate::value::TypeInfo;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::model::{Declaration, Expr, ExprKind, Model, Node, NodeKind, Tree, TreeId};

@@ -1,7 +1,7 @@
 //! One running copy of a loaded tree.
 
+use crate::declarations::AnyProgram;
 use crate::engine::{self, Host, Machine};
-use crate::program::AnyProgram;
 use bracetree_runtime::{Description, Inspect, Observer, Running, Status, Tree, Variable};
 use std::fmt;
 
@@ -70,11 +70,11 @@ impl<P: AnyProgram> Agent<P> {
 }
 
 impl<P: AnyProgram<Values: Host<E>>, E: ?Sized> Tree<E> for Agent<P> {
-    crate::forward_tree!(E);
+    crate::forward::forward_tree!(E);
 }
 
 impl<P: AnyProgram> Inspect for Agent<P> {
-    crate::forward_inspect!();
+    crate::forward::forward_inspect!();
 }
 
 impl<P: AnyProgram<Values: Clone>> Clone for Agent<P> {

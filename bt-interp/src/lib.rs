@@ -7,11 +7,12 @@ mod agent;
 pub mod build;
 mod code;
 mod compile;
+mod declarations;
 mod engine;
 mod error;
 mod forward;
-mod holdings;
 mod hot;
+mod moment;
 mod program;
 mod reload;
 #[doc(hidden)]
@@ -22,12 +23,11 @@ mod value;
 mod variables;
 mod watch;
 
-use forward::{forward_inspect, forward_tree};
-
 pub use agent::Agent;
+pub use declarations::AnyProgram;
 pub use error::{Diagnostic, Error, ErrorKind};
 pub use hot::on_hot_reload;
-pub use program::{AnyProgram, Program};
+pub use program::Program;
 pub use value::Stored;
 pub use variables::{Handle, Key};
 pub use watch::Watch;
@@ -35,9 +35,9 @@ pub use watch::Watch;
 /// What generated code uses. It may change in any release.
 #[doc(hidden)]
 pub mod generated {
+    pub use crate::declarations::Declarations;
     pub use crate::engine::{Call, Cloned, Host, Inputs, Kept, Lazy, Outcome};
     pub use crate::hot::{Blackboard, Exchange, Field, Hot, HotTree, Origin, Reloads, Source};
-    pub use crate::program::Declarations;
     #[cfg(feature = "serde")]
     pub use crate::snapshot::{Saves, Unsaved};
     pub use crate::value::*;

@@ -4,6 +4,7 @@ use crate::admit;
 use crate::agent::Agent;
 use crate::code::Code;
 use crate::compile::{Catalog, compile};
+use crate::declarations::{AnyProgram, Declarations};
 use crate::engine::Machine;
 use crate::error::{Diagnostic, Error, ErrorKind};
 use crate::value::{Slot, Values};
@@ -17,25 +18,6 @@ use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-
-/// The text of the compiled declarations. It is read first, so they have the numbers that the host knows.
-pub(crate) const COMPILED: FileId = FileId(0);
-
-/// What `#[dynamic]` tells the interpreter of a `behavior_tree!` call.
-pub trait Declarations: Values {
-    /// The call's enums, constants and nodes.
-    const TEXT: &'static str;
-    /// Whether its environment is a `Clock`.
-    const HAS_CLOCK: bool;
-    /// Whether its environment is a `Random`.
-    const HAS_RANDOM: bool;
-}
-
-/// Any [`Program`], so that an agent's type is written `Agent<GuardProgram>`.
-pub trait AnyProgram {
-    #[doc(hidden)]
-    type Values: Declarations;
-}
 
 impl<V: Declarations> AnyProgram for Program<V> {
     type Values = V;

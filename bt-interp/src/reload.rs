@@ -1,10 +1,11 @@
 //! Moving an agent to another program.
 
 use crate::agent::Agent;
-use crate::code::{Code, Variable};
+use crate::code::{Code, Identity, Variable};
+use crate::declarations::Declarations;
 use crate::engine::{Host, Machine};
 use crate::error::Error;
-use crate::program::{Declarations, Program};
+use crate::program::Program;
 use crate::value::{Plain, Scalar, Slot, Values};
 use bracetree_runtime::{NodeId, NodeKind};
 use std::collections::HashMap;
@@ -32,10 +33,6 @@ impl<V: Declarations> Agent<Program<V>> {
         Ok(true)
     }
 }
-
-/// What a variable is known by from one program to the next. Node ids shift with every edit, so a
-/// subtree's variable goes by the subtree, and by how many calls of it come before this one.
-pub(crate) type Identity = (Option<(String, u32)>, String);
 
 impl Code {
     fn identities(&self) -> &HashMap<Identity, u32> {

@@ -2,8 +2,9 @@
 
 use crate::agent::Agent;
 use crate::code::{Code, Variable};
+use crate::declarations::{AnyProgram, Declarations};
 use crate::error::{Error, ErrorKind};
-use crate::program::{AnyProgram, Declarations, Program};
+use crate::program::Program;
 use crate::value::{Stored, Values};
 use bracetree_syntax::types::Type;
 use std::fmt;
@@ -165,7 +166,7 @@ impl<P: AnyProgram> Agent<P> {
 fn slot_named<V: Values, T: Stored<V>>(code: &Code, name: &str) -> Result<u32, Error> {
     let variable = code.root_variable(name)?;
     if stored_name::<V>(code, variable) == Some(T::NAME) {
-        return Ok(variable.operand.slot);
+        return Ok(variable.operand.at.slot() as u32);
     }
     let message = format!("`{name}` is `{}`, not `{}`", code.types[variable.ty as usize], T::NAME);
     Err(Error::new(ErrorKind::WrongType, message))
@@ -181,6 +182,8 @@ fn stored_name<V: Values>(code: &Code, variable: &Variable) -> Option<&'static s
         Type::Char => "char",
         Type::Duration => "Duration",
         Type::String => "String",
-        _ => V::TYPES.get(variable.operand.ty as usize)?.name,
+        Type::Enum(_) | Type::Array(..) | Type::Opaque { .. } | Type::DynDebug | Type::Unknown => {
+            V::type_of(variable.operand.ty)?.name
+        }
     })
 }

@@ -3,8 +3,9 @@
 //! Files are polled and compared by content. That needs no thread and no dependency, and it is blind to
 //! how an editor saves and to the grain of a file system's timestamps.
 
+use crate::declarations::Declarations;
 use crate::error::Error;
-use crate::program::{Declarations, Program};
+use crate::program::Program;
 use bracetree_syntax::files::{Disk, Files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;

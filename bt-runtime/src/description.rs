@@ -1,12 +1,16 @@
-//! The static description of a tree, read from the table that `bracetree_compiler::outline` writes.
+//! The static description of a tree, read from the table that the compiler writes.
 //!
 //! The table has each subtree once however often it is called, so finding a node descends through calls.
 
 #[cfg(feature = "alloc")]
 pub(crate) mod kept;
+mod row;
 
-use crate::engine::word;
+use crate::table::word;
 use core::fmt;
+use row::{COLUMNS, Column};
+
+pub use row::{NodeKind, Row};
 
 /// Names a node: its place in preorder, with each subtree beneath the node that calls it.
 ///
@@ -46,32 +50,6 @@ impl fmt::Display for NodeId {
     }
 }
 
-/// The broad class of a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum NodeKind {
-    /// A user's leaf, declared or written with `do`.
-    Leaf,
-    /// A user's node with children.
-    Control,
-    /// A built-in node with a list of children, such as `Sequence` or `Parallel`.
-    Composite,
-    /// A built-in node with one child, such as `Timeout`.
-    Decorator,
-    /// A built-in leaf, such as `Wait`.
-    BuiltinLeaf,
-    /// `if`, `match`, `IfThenElse` or `WhileDoElse`.
-    Branch,
-    /// `while` or `for`.
-    Loop,
-    /// A call of a subtree, whose root is its only child.
-    Subtree,
-    /// An expression as a condition.
-    Condition,
-    /// An assignment.
-    Assignment,
-}
-
 /// Where a node is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -89,26 +67,6 @@ impl fmt::Display for Position<'_> {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)
     }
 }
-
-/// The words of a row. A text is the number of its first byte, and ends at a NUL.
-#[derive(Clone, Copy)]
-enum Column {
-    Id,
-    Size,
-    Parent,
-    Kind,
-    CalleeRow,
-    TreeRows,
-    Title,
-    Bindings,
-    Label,
-    Role,
-    File,
-    Line,
-    Character,
-}
-
-const COLUMNS: usize = Column::Character as usize + 1;
 
 /// The nodes of a tree.
 #[derive(Clone, Copy)]
@@ -220,10 +178,7 @@ impl<'a> Node<'a> {
     /// Its class.
     #[must_use]
     pub fn kind(&self) -> NodeKind {
-        use NodeKind::*;
-        const KINDS: [NodeKind; 10] =
-            [Leaf, Control, Composite, Decorator, BuiltinLeaf, Branch, Loop, Subtree, Condition, Assignment];
-        KINDS.get(self.cell(Column::Kind) as usize).copied().unwrap_or(Leaf)
+        row::kind(self.cell(Column::Kind))
     }
 
     /// Its name, or for sugar its text up to its children: `Walk`, `hp < 20`, `for x in list`.

@@ -20,6 +20,7 @@ mod output;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 mod status;
+mod table;
 #[cfg(feature = "alloc")]
 pub mod task;
 mod tree;

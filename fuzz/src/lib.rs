@@ -1,6 +1,7 @@
 //! What must hold for any bytes that are given to one of the three readers.
 
 use bracetree_compiler::check::{self, Checked, Input, Options};
+use bracetree_compiler::ir;
 use bracetree_compiler::lower::{self, Engine};
 use bracetree_compiler::model::Model;
 use bracetree_convert::{self as convert, Converted, Format};
@@ -57,7 +58,7 @@ fn use_program(checked: &Checked) {
         return;
     }
     for tree in 0..checked.model.trees.len() {
-        lower::lower(&checked.model, tree, Engine::Interpreted);
+        assert_eq!(ir::verify(&lower::lower(&checked.model, tree, Engine::Interpreted)), Ok(()));
     }
     if let Some(xml) = explained(convert::export(checked, Format::Xml, None)) {
         assert_eq!(roxmltree::Document::parse(&xml).err(), None, "{xml}");

@@ -1,6 +1,6 @@
 //! What a program stores and computes.
 
-use super::VariableId;
+use super::ids::VariableId;
 use bracetree_syntax::ast::Operator;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{Type, Value};

@@ -2,9 +2,10 @@
 
 use super::builder::OUT;
 use super::{Exits, Frame, Lowerer, Site};
-use crate::builtin::Builtin;
-use crate::ir::{Activity, ActivityId, ActivityKind, Control, Edge, Expr, ExprKind, Op, RegionId, Suspend};
-use crate::model::{NodeIndex, NodeKind};
+use crate::ir::{
+    Activity, ActivityId, ActivityKind, Control, Edge, Expr, ExprKind, Holding, Op, RegionId, Suspend,
+};
+use crate::model::{Declaration, DeclarationId, NodeIndex};
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::types::{Type, Value};
 use std::ops::Range;
@@ -38,36 +39,38 @@ impl<'m> Lowerer<'m> {
 
     fn run_group(&mut self, ids: Range<u32>, region: RegionId, exits: &Exits) -> Edge {
         let activity = self.add_activity(ids.start, ActivityKind::Group, vec![region]);
-        let can_run = !self.unit.regions[region].points.is_empty();
+        let can_run = self.unit.regions[region].can_run();
         let suspend = can_run.then(|| self.suspension_at(ids.start, "Group", Some(activity), exits));
         self.start(activity, suspend, ids, exits)
     }
 
-    pub(super) fn activity(&mut self, site: &Site<'_, 'm>) -> Edge {
+    /// A user's node.
+    pub(super) fn declared(&mut self, site: &Site<'_, 'm>, id: DeclarationId) -> Edge {
+        let (children, declaration) = (self.child_regions(site), &self.model.declarations[id]);
+        let ports = declaration.ports.iter().enumerate();
+        let bound = ports.map(|(position, port)| site.node.argument(position).or(port.default.as_ref()));
+        let arguments = bound.map(|value| Some(site.frame.expr(value?))).collect();
+        self.run(
+            site,
+            ActivityKind::Declared(id, arguments),
+            children,
+            declaration.returns == Returns::Status,
+        )
+    }
+
+    /// A built-in node whose children are regions.
+    pub(super) fn control(&mut self, site: &Site<'_, 'm>, control: impl FnOnce() -> Control<'m>) -> Edge {
+        let children = self.child_regions(site);
+        let can_run = children.iter().any(|&child| self.unit.regions[child].can_run());
+        self.run(site, ActivityKind::Control(Box::new(control())), children, can_run)
+    }
+
+    fn child_regions(&mut self, site: &Site<'_, 'm>) -> Vec<RegionId> {
         let mut children = Vec::with_capacity(site.node.children.len());
         for &child in &site.node.children {
             children.push(self.region(|this| this.node(site.frame, child, &OUT)));
         }
-        self.own_activity(site, children)
-    }
-
-    fn own_activity(&mut self, site: &Site<'_, 'm>, children: Vec<RegionId>) -> Edge {
-        let (kind, can_run) = match &site.node.kind {
-            NodeKind::Declared(id) => {
-                let declaration = &self.model.declarations[*id];
-                let ports = declaration.ports.iter().enumerate();
-                let bound =
-                    ports.map(|(position, port)| site.node.argument(position).or(port.default.as_ref()));
-                let arguments = bound.map(|value| Some(site.frame.expr(value?))).collect();
-                (ActivityKind::Declared(*id, arguments), declaration.returns == Returns::Status)
-            }
-            NodeKind::Do(inline) => (ActivityKind::Do(inline), true),
-            _ => {
-                let can_run = children.iter().any(|&child| !self.unit.regions[child].points.is_empty());
-                (ActivityKind::Control(Box::new(control(site))), can_run)
-            }
-        };
-        self.run(site, kind, children, can_run)
+        children
     }
 
     /// Makes the node an activity.
@@ -84,8 +87,18 @@ impl<'m> Lowerer<'m> {
     }
 
     fn add_activity(&mut self, node: u32, kind: ActivityKind<'m>, children: Vec<RegionId>) -> ActivityId {
-        self.unit.activities.push(Activity { node, kind, children });
-        self.unit.activities.len() - 1
+        let holdings = match &kind {
+            ActivityKind::Declared(id, _) => {
+                let Declaration { state, memory, returns, .. } = &self.model.declarations[*id];
+                let state = state.as_ref().filter(|_| *returns == Returns::Status).map(Holding::State);
+                state.into_iter().chain(memory.as_ref().map(Holding::Memory)).collect()
+            }
+            ActivityKind::Control(control) => {
+                vec![Holding::Progress(control.progress(), control.progress().words(children.len()))]
+            }
+            ActivityKind::Do(_) | ActivityKind::Call(..) | ActivityKind::Group => Vec::new(),
+        };
+        self.unit.activities.push(Activity { node, kind, children, holdings })
     }
 
     fn start(
@@ -104,22 +117,14 @@ impl<'m> Lowerer<'m> {
     }
 }
 
-fn control<'m>(site: &Site<'_, 'm>) -> Control<'m> {
-    const ONE: Expr<'static> = Expr { kind: ExprKind::Value(&Value::Float(1.0)), ty: &Type::F64 };
-    let written = site.node.children.iter().map(|&child| site.frame.tree.nodes[child].rating.as_deref());
-    let ratings = match written.clone().flatten().next() {
-        Some(_) => written.map(|rating| rating.map_or(ONE, |rating| site.frame.expr(rating))).collect(),
-        None => Vec::new(),
-    };
-    match site.node.kind {
-        NodeKind::Builtin(Builtin::Parallel) => Control::Parallel(site.input(0), site.input(1)),
-        NodeKind::Builtin(Builtin::ParallelAll) => Control::ParallelAll(site.input(0)),
-        NodeKind::Builtin(Builtin::TryCatch) => Control::TryCatch(site.input(0)),
-        NodeKind::Builtin(Builtin::RandomSequence) => Control::Random { is_sequence: true, weights: ratings },
-        NodeKind::Builtin(Builtin::RandomFallback) => {
-            Control::Random { is_sequence: false, weights: ratings }
+impl<'m> Site<'_, 'm> {
+    /// Each child's weight or score, or none if no child has one.
+    pub(super) fn ratings(&self) -> Vec<Expr<'m>> {
+        const ONE: Expr<'static> = Expr { kind: ExprKind::Value(&Value::Float(1.0)), ty: &Type::F64 };
+        let written = self.node.children.iter().map(|&child| self.frame.tree.nodes[child].rating.as_deref());
+        match written.clone().flatten().next() {
+            Some(_) => written.map(|rating| rating.map_or(ONE, |rating| self.frame.expr(rating))).collect(),
+            None => Vec::new(),
         }
-        NodeKind::Builtin(Builtin::Utility) => Control::Utility(site.input(0), ratings),
-        _ => Control::Race,
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Arm {
     to: Edge,
     /// The path of the node that it resumes, and that path's length.
     path: Notes,
-    depth: u32,
+    depth: u16,
 }
 
 /// The exits of a whole region.
@@ -46,13 +46,11 @@ impl<'m> Lowerer<'m> {
 
     fn close_region(&mut self, outer: Open<'m>, start: Edge) -> RegionId {
         self.open.region.entry = self.dispatch(0, 0, start);
-        self.unit.regions.push(std::mem::replace(&mut self.open, outer).region);
-        self.unit.regions.len() - 1
+        self.unit.regions.push(std::mem::replace(&mut self.open, outer).region)
     }
 
     pub(super) fn op(&mut self, op: Op<'m>) -> Edge {
-        self.open.region.ops.push(op);
-        Edge { to: Target::Op(self.open.region.ops.len() - 1), notes: Notes::NONE }
+        Edge { to: Target::Op(self.open.region.ops.push(op)), notes: Notes::NONE }
     }
 
     pub(super) fn step(&mut self, step: Step, next: Edge) -> Edge {
@@ -75,8 +73,9 @@ impl<'m> Lowerer<'m> {
         kind: RegisterKind,
         life: Life,
     ) -> RegisterId {
-        self.unit.registers.push(Register { node: site.id, name, kind, life });
-        self.unit.registers.len() - 1
+        let register = self.unit.registers.push(Register { node: site.id, name, kind, life });
+        self.open.region.registers.push(register);
+        register
     }
 
     /// How many points the region has so far. A node that adds none cannot run.
@@ -92,12 +91,12 @@ impl<'m> Lowerer<'m> {
         activity: Option<ActivityId>,
         exits: &Exits,
     ) -> Suspend {
-        let (point, path) = (self.points(), exits.path);
+        let path = exits.path;
         // Siblings share their list, since many leaves may lie beneath hundreds of loops.
         let sibling = self.open.region.points.last().filter(|last| *last.registers == *self.open.live);
         let registers =
             sibling.map_or_else(|| self.open.live.as_slice().into(), |last| last.registers.clone());
-        self.open.region.points.push(Point { node, name, activity, registers, path });
+        let point = self.open.region.points.push(Point { node, name, activity, registers, path });
         if !exits.preempts {
             return Suspend { point, notes: path, preempts: None };
         }
@@ -114,7 +113,14 @@ impl<'m> Lowerer<'m> {
             NodeKind::Builtin(builtin) => builtin.name(),
             NodeKind::While => "While",
             NodeKind::For(..) => "For",
-            _ => "Do",
+            NodeKind::Do(_) => "Do",
+            NodeKind::If
+            | NodeKind::Match(..)
+            | NodeKind::Condition(_)
+            | NodeKind::Assign(..)
+            | NodeKind::Error => {
+                unreachable!("only a node that waits or is an activity has a point")
+            }
         };
         self.suspension_at(site.id, name, activity, &site.exits)
     }
@@ -144,7 +150,7 @@ impl<'m> Lowerer<'m> {
     }
 
     /// Takes the arms above `height`, for a barrier at `depth`.
-    pub(super) fn dispatch(&mut self, height: usize, depth: u32, otherwise: Edge) -> Edge {
+    pub(super) fn dispatch(&mut self, height: usize, depth: u16, otherwise: Edge) -> Edge {
         if self.open.arms.len() == height {
             return otherwise;
         }
@@ -170,7 +176,8 @@ impl<'m> Lowerer<'m> {
 
     /// An edge back to a loop's head, which is not lowered yet.
     pub(super) fn again(&mut self) -> (OpId, Edge) {
-        (self.open.region.ops.len(), self.op(Op::Again(0)))
+        let again = self.open.region.ops.next_idx();
+        (again, self.op(Op::Again(again)))
     }
 
     /// Makes the head of a loop, which sets `resumed` to whether a node beneath the loop is running.
@@ -181,7 +188,7 @@ impl<'m> Lowerer<'m> {
         resumed: RegisterId,
         next: Edge,
     ) -> Edge {
-        self.open.region.ops[again] = Op::Again(self.open.region.ops.len());
+        self.open.region.ops[again] = Op::Again(self.open.region.ops.next_idx());
         self.step(Step::Mark(resumed, site.id + 1..site.ids().end), next)
     }
 }

@@ -3,7 +3,7 @@
 use super::builder::OUT;
 use super::{Frame, Lowerer, Site};
 use crate::ir::{ActivityKind, Edge, Expr, ExprKind, Home, Place, Test, Unit, UnitId, Variable, VariableId};
-use crate::model::{self, NodeKind, TreeId};
+use crate::model::{self, TreeId};
 use bracetree_syntax::ast::Direction;
 
 /// How a shared subtree gets one parameter. Calls with the same loans share code.
@@ -62,8 +62,7 @@ impl<'m> Lowerer<'m> {
         let outer = Box::new(std::mem::replace(&mut self.unit, Unit { tree, ..Unit::default() }));
         let frame = self.unit_frame(tree, loans);
         self.region(|this| this.node(&frame, 0, &OUT));
-        self.units.push(std::mem::replace(&mut self.unit, *outer));
-        self.units.len() - 1
+        self.units.push(std::mem::replace(&mut self.unit, *outer))
     }
 
     fn unit_frame(&mut self, tree: TreeId, loans: &[Loan]) -> Frame<'m> {
@@ -86,7 +85,7 @@ impl<'m> Lowerer<'m> {
     /// Gives the frame's next variable a place in the unit.
     fn declare(&mut self, frame: &mut Frame<'m>, call: Option<u32>, home: Home<'m>) -> VariableId {
         let model::Variable { name, ty, .. } = &frame.tree.variables[frame.variables.len()];
-        let place = Place { variable: self.unit.variables.len(), name: &name.text, span: name.span };
+        let place = Place { variable: self.unit.variables.next_idx(), name: &name.text, span: name.span };
         self.unit.variables.push(Variable { name: place.name, call, ty, home });
         frame.bind(Expr { kind: ExprKind::Variable(place), ty });
         place.variable
@@ -99,8 +98,7 @@ impl<'m> Lowerer<'m> {
         }
     }
 
-    pub(super) fn call(&mut self, site: &Site<'_, 'm>) -> Edge {
-        let NodeKind::Call(callee) = site.node.kind else { return site.exits.failure };
+    pub(super) fn call(&mut self, site: &Site<'_, 'm>, callee: TreeId) -> Edge {
         let (mut frame, evaluated) = self.parameters(site, callee);
         let start = if self.plan.is_shared(callee) {
             self.shared_call(site, &frame)
@@ -135,7 +133,7 @@ impl<'m> Lowerer<'m> {
         let lent = frame.variables.iter().zip(&key.1).filter(|(_, loan)| !matches!(loan, Loan::Same(_)));
         let arguments = lent.map(|(value, _)| value.clone()).collect();
         self.shared.insert(key, unit);
-        let can_run = !self.units[unit].regions[self.units[unit].top()].points.is_empty();
+        let can_run = self.units[unit].regions[self.units[unit].top()].can_run();
         self.run(site, ActivityKind::Call(unit, arguments), Vec::new(), can_run)
     }
 

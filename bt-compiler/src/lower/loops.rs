@@ -3,7 +3,7 @@
 use super::{Lowerer, Site};
 use crate::builtin::Builtin;
 use crate::ir::{Edge, Life, Op, OpId, PointId, RegisterId, RegisterKind, Step, Test};
-use crate::model::NodeKind;
+use crate::model::{self, NodeKind};
 use bracetree_syntax::types::Value;
 
 /// A loop whose next round starts at once after a resumed round, and otherwise on the next tick.
@@ -78,13 +78,17 @@ impl<'m> Lowerer<'m> {
         self.op(Op::Test { node: site.id, test: test.into(), yes, no, fault })
     }
 
-    pub(super) fn for_loop(&mut self, site: &Site<'_, 'm>) -> Edge {
-        let NodeKind::For(variable, list) = &site.node.kind else { return site.exits.failure };
+    pub(super) fn for_loop(
+        &mut self,
+        site: &Site<'_, 'm>,
+        variable: model::VariableId,
+        list: &'m model::Expr,
+    ) -> Edge {
         let has_more = |count| Test::HasElement(count, site.frame.expr(list), None);
         let paced = self.open_loop(site, Some(&has_more), site.exits.success);
         let mut start = self.child(site, 0, &site.exits.to(paced.round_ended, site.exits.failure));
         if let Some(count) = paced.count {
-            let take = Test::HasElement(count, site.frame.expr(list), Some(site.frame.place(*variable)));
+            let take = Test::HasElement(count, site.frame.expr(list), Some(site.frame.place(variable)));
             start = self.test(site, take, start, site.exits.success);
         }
         let tick = self.dispatch(site.arms, site.exits.depth, start);

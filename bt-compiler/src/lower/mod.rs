@@ -9,13 +9,16 @@ mod activities;
 mod builder;
 mod calls;
 mod choices;
+mod leaves;
 mod lists;
 mod loops;
 mod plan;
 mod timers;
 
 use crate::builtin::Builtin;
-use crate::ir::{Edge, Expr, Note, NoteTable, Notes, Program, Test, Unit, UnitId};
+use crate::ir::{
+    ActivityKind, Control, Edge, Expr, IndexVec, Note, NoteTable, Notes, Program, Test, Unit, UnitId,
+};
 use crate::model::{Model, Node, NodeIndex, NodeKind, Tree, TreeId};
 use builder::Open;
 use std::collections::HashMap;
@@ -35,7 +38,7 @@ pub fn lower(model: &Model, root: TreeId, engine: Engine) -> Program<'_> {
     let mut lowerer = Lowerer {
         model,
         plan: plan::Plan::new(model, root, engine),
-        units: Vec::new(),
+        units: IndexVec::new(),
         shared: HashMap::new(),
         notes: NoteTable::default(),
         unit: Unit::default(),
@@ -48,7 +51,7 @@ pub fn lower(model: &Model, root: TreeId, engine: Engine) -> Program<'_> {
 struct Lowerer<'m> {
     model: &'m Model,
     plan: plan::Plan,
-    units: Vec<Unit<'m>>,
+    units: IndexVec<UnitId, Unit<'m>>,
     shared: HashMap<(TreeId, Vec<calls::Loan>), UnitId>,
     notes: NoteTable,
     /// The unit being built.
@@ -74,7 +77,7 @@ struct Exits {
     failure: Edge,
     /// The notes of a running result, and how many nodes they name.
     path: Notes,
-    depth: u32,
+    depth: u16,
     /// Whether a later point of the region may still be running.
     preempts: bool,
 }
@@ -115,7 +118,7 @@ impl<'m> Lowerer<'m> {
     /// Returns the edge that starts the node.
     fn node(&mut self, frame: &Frame<'m>, index: NodeIndex, exits: &Exits) -> Edge {
         let site = self.site(frame, index, exits);
-        let start = Self::rule(&site.node.kind)(self, &site);
+        let start = self.rule(&site);
         self.noted(Note::Start(site.id), start)
     }
 
@@ -132,60 +135,61 @@ impl<'m> Lowerer<'m> {
         Site { frame, node, id, exits: own, arms: self.open.arms.len() }
     }
 
-    /// A table of functions, which keeps the frames of the recursion small.
-    fn rule(kind: &NodeKind) -> fn(&mut Self, &Site<'_, 'm>) -> Edge {
-        use Builtin::*;
-        match kind {
-            NodeKind::Declared(_) | NodeKind::Do(_) => Self::activity,
-            NodeKind::Call(_) => Self::call,
-            NodeKind::If => Self::branch,
-            NodeKind::While => Self::while_loop,
-            NodeKind::For(..) => Self::for_loop,
-            NodeKind::Match(..) => Self::match_arms,
-            NodeKind::Condition(_) | NodeKind::Assign(..) => Self::expression,
-            NodeKind::Error => |_, site| site.exits.failure,
-            NodeKind::Builtin(builtin) => match builtin {
-                Sequence | Fallback | ReactiveSequence | ReactiveFallback => Self::list,
-                SequenceWithMemory => Self::sequence_with_memory,
-                Parallel | ParallelAll | Race | TryCatch | RandomSequence | RandomFallback | Utility => {
-                    Self::activity
-                }
-                IfThenElse => Self::branch,
-                WhileDoElse => Self::while_do_else,
-                Inverter => |this, site| this.child(site, 0, &site.exits.inverted()),
-                ForceSuccess => {
-                    |this, site| this.child(site, 0, &site.exits.to(site.exits.success, site.exits.success))
-                }
-                ForceFailure => {
-                    |this, site| this.child(site, 0, &site.exits.to(site.exits.failure, site.exits.failure))
-                }
-                Repeat | Retry => Self::repeat,
-                KeepRunningUntilFailure => Self::keep_running,
-                RunOnce => Self::run_once,
-                Timeout => Self::timeout,
-                Delay | Wait => Self::wait,
-                Cooldown => Self::cooldown,
-                WaitTicks => Self::wait_ticks,
-                AlwaysRunning => Self::always_running,
-                IsTrue | SetBool => Self::expression,
-                AlwaysSuccess => |_, site| site.exits.success,
-                // The checker turns a Switch into a `match`.
-                AlwaysFailure | Switch => |_, site| site.exits.failure,
-            },
+    fn rule(&mut self, site: &Site<'_, 'm>) -> Edge {
+        match &site.node.kind {
+            NodeKind::Declared(id) => self.declared(site, *id),
+            NodeKind::Builtin(builtin) => Self::builtin_rule(*builtin)(self, site),
+            NodeKind::Do(leaf) => self.run(site, ActivityKind::Do(leaf), Vec::new(), true),
+            NodeKind::Call(callee) => self.call(site, *callee),
+            NodeKind::If => self.branch(site),
+            NodeKind::While => self.while_loop(site),
+            NodeKind::For(variable, list) => self.for_loop(site, *variable, list),
+            NodeKind::Match(..) => self.match_arms(site),
+            NodeKind::Condition(condition) => self.condition(site, condition),
+            NodeKind::Assign(variable, value) => self.assignment(site, *variable, value),
+            NodeKind::Error => site.exits.failure,
         }
     }
 
-    fn expression(&mut self, site: &Site<'_, 'm>) -> Edge {
-        let frame = site.frame;
-        let test = match &site.node.kind {
-            NodeKind::Condition(condition) => Test::Holds(frame.expr(condition)),
-            NodeKind::Assign(variable, value) => Test::Assign(frame.place(*variable), frame.expr(value)),
-            NodeKind::Builtin(Builtin::IsTrue) => Test::Holds(site.input(0)),
-            _ => match site.node.argument(1).and_then(|output| output.variable()) {
-                Some(output) => Test::Assign(frame.place(output), site.input(0)),
-                None => Test::Evaluate(site.input(0)),
+    /// A table of functions, which keeps the frames of the recursion small.
+    fn builtin_rule(builtin: Builtin) -> fn(&mut Self, &Site<'_, 'm>) -> Edge {
+        use Builtin::*;
+        match builtin {
+            Sequence | Fallback | ReactiveSequence | ReactiveFallback => Self::list,
+            SequenceWithMemory => Self::sequence_with_memory,
+            Parallel => |this, site| this.control(site, || Control::Parallel(site.input(0), site.input(1))),
+            ParallelAll => |this, site| this.control(site, || Control::ParallelAll(site.input(0))),
+            Race => |this, site| this.control(site, || Control::Race),
+            TryCatch => |this, site| this.control(site, || Control::TryCatch(site.input(0))),
+            RandomSequence => |this, site| {
+                this.control(site, || Control::Random { is_sequence: true, weights: site.ratings() })
             },
-        };
-        self.test(site, test, site.exits.success, site.exits.failure)
+            RandomFallback => |this, site| {
+                this.control(site, || Control::Random { is_sequence: false, weights: site.ratings() })
+            },
+            Utility => |this, site| this.control(site, || Control::Utility(site.input(0), site.ratings())),
+            IfThenElse => Self::branch,
+            WhileDoElse => Self::while_do_else,
+            Inverter => |this, site| this.child(site, 0, &site.exits.inverted()),
+            ForceSuccess => {
+                |this, site| this.child(site, 0, &site.exits.to(site.exits.success, site.exits.success))
+            }
+            ForceFailure => {
+                |this, site| this.child(site, 0, &site.exits.to(site.exits.failure, site.exits.failure))
+            }
+            Repeat | Retry => Self::repeat,
+            KeepRunningUntilFailure => Self::keep_running,
+            RunOnce => Self::run_once,
+            Timeout => Self::timeout,
+            Delay | Wait => Self::wait,
+            Cooldown => Self::cooldown,
+            WaitTicks => Self::wait_ticks,
+            AlwaysRunning => Self::always_running,
+            IsTrue => |this, site| this.answer(site, Test::Holds(site.input(0))),
+            SetBool => Self::set_bool,
+            AlwaysSuccess => |_, site| site.exits.success,
+            // The checker turns a Switch into a `match`.
+            AlwaysFailure | Switch => |_, site| site.exits.failure,
+        }
     }
 }

@@ -6,6 +6,7 @@ mod includes;
 mod language;
 mod limits;
 mod lints;
+mod lowering;
 mod manual;
 mod mistakes;
 mod rendering;

@@ -21,8 +21,9 @@ fn survives(text: &str, infer: bool) -> Checked {
         checked.render(false);
         if !infer && !checked.has_errors() {
             for tree in 0..checked.model.trees.len() {
-                lower(&checked.model, tree, Engine::Compiled);
-                lower(&checked.model, tree, Engine::Interpreted);
+                for engine in [Engine::Compiled, Engine::Interpreted] {
+                    assert_eq!(bracetree_compiler::ir::verify(&lower(&checked.model, tree, engine)), Ok(()));
+                }
             }
         }
         checked

@@ -2,10 +2,10 @@
 
 use super::{Halt, Head, Node, Sources, Tick};
 use crate::admit;
-use crate::code::BUILT_IN;
+use crate::declarations::Declarations;
 use crate::engine::{self, Call, Host, Kept, Machine, Outcome};
 use crate::error::{Error, ErrorKind};
-use crate::program::{Declarations, Program};
+use crate::program::Program;
 use crate::value::NoValues;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::{Input, Options, Purpose, check};
@@ -119,15 +119,11 @@ struct Scene<'s, 'a, E: ?Sized>(&'s mut Closures<'a, E>, &'s mut E);
 impl<E: ?Sized> Host<Scene<'_, '_, E>> for NoValues {
     #[inline]
     fn call<P: Probe>(
-        callee: u32,
+        callee: Option<u32>,
         _: Call<'_, '_, Self, P>,
         Scene(closures, env): &mut Scene<'_, '_, E>,
     ) -> Outcome {
-        if callee == BUILT_IN {
-            Outcome::BuiltIn
-        } else {
-            Outcome::status(closures.leaves[callee as usize].0(env))
-        }
+        callee.map_or(Outcome::BuiltIn, |leaf| Outcome::status(closures.leaves[leaf as usize].0(env)))
     }
 
     fn halt(callee: u32, _: Kept<'_, Self>, Scene(closures, env): &mut Scene<'_, '_, E>) {
@@ -186,11 +182,11 @@ impl<E: ?Sized> BuiltTree<'_, E> {
 }
 
 impl<E: ?Sized> Tree<E> for BuiltTree<'_, E> {
-    crate::forward_tree!(E);
+    crate::forward::forward_tree!(E);
 }
 
 impl<E: ?Sized> Inspect for BuiltTree<'_, E> {
-    crate::forward_inspect!();
+    crate::forward::forward_inspect!();
 }
 
 impl<E: ?Sized> fmt::Debug for BuiltTree<'_, E> {

@@ -2,58 +2,57 @@
 
 use super::Compiler;
 use crate::code::{
-    Action, Activity, Argument, BUILT_IN, Child, Control, Edge, IDLE, Op, Operand, PLAIN, UNBOUND,
+    Action, Activity, Address, Argument, Callee, Child, Control, Edge, Expr, IDLE, Op, Operand, Target,
 };
-use bracetree_compiler::ir::{self, ActivityKind};
+use bracetree_compiler::ir::{self, ActivityKind, Holding};
 use bracetree_compiler::model::Declaration;
-use bracetree_runtime::engine::controls;
 
 impl<'m> Compiler<'_, 'm> {
-    /// Adds the ops of an activity, and returns the first.
-    pub(super) fn activity(&mut self, id: ir::ActivityId, mut op: Op, preempts: bool) -> u32 {
-        let ir::Activity { node, kind, children } = &self.unit.activities[id];
+    /// Completes the op of an activity, and adds any that must come before it.
+    pub(super) fn activity(&mut self, id: ir::ActivityId, mut op: Op, preempts: bool) -> Op {
+        let lowered = &self.unit.activities[id];
         let mut activity = Activity {
+            node: lowered.node,
             control: None,
             arguments: Box::default(),
             children: Box::default(),
             words: self.words(0),
-            state: None,
-            memory: None,
+            has_state: false,
+            halting: lowered.halting(),
+            leaves_children: lowered.leaves_children(),
         };
-        op.node = *node;
-        match kind {
+        match &lowered.kind {
             ActivityKind::Declared(declaration, values) => {
-                op.callee = *declaration as u32;
-                let declaration = &self.model.declarations[*declaration];
-                activity.arguments = self.arguments(declaration, values);
-                self.keep(declaration, &mut op, &mut activity, preempts);
+                op.callee = Callee::declared(*declaration);
+                activity.arguments = self.arguments(&self.model.declarations[*declaration], values);
             }
-            ActivityKind::Control(control) => {
-                let (control, words) = self.control(control, children.len());
-                (activity.control, activity.words) = (Some(control), self.words(words as u32));
-            }
+            ActivityKind::Control(control) => activity.control = Some(Box::new(self.control(control))),
             // Only a simulation gets this far with a `do`.
-            ActivityKind::Do(_) => op.callee = self.model.declarations.len() as u32,
+            ActivityKind::Do(_) => op.callee = Callee::declared(self.model.declarations.len()),
             ActivityKind::Call(..) | ActivityKind::Group => unreachable!("the interpreter's IR is one unit"),
         }
-        activity.children = children.iter().map(|&child| self.child(child, activity.words.end)).collect();
+        for &holding in &lowered.holdings {
+            self.hold(holding, &mut op, &mut activity, preempts);
+        }
+        activity.children =
+            lowered.children.iter().map(|&child| self.child(child, activity.words.end)).collect();
         for (port, argument) in op.ports.iter_mut().zip(&activity.arguments) {
-            *port = argument.operand.slot;
+            *port = argument.operand.at;
         }
-        let first = self.ops.len() as u32;
         if activity.arguments.iter().any(|argument| argument.computed.is_some()) {
-            self.push(Op { callee: BUILT_IN, yes: Edge::to(first + 1), ..op }, Some(Action::Prepare));
+            let call = Edge::to(Target::op(self.ops.len() as u32 + 1));
+            self.ops.push(Op::new(call, op.no).doing(Action::Prepare));
         }
-        let at = self.push(op, Some(Action::Run(Box::new(activity))));
+        self.activity_ops[id] = self.ops.len() as u32;
         if op.point != IDLE {
-            self.points[op.point as usize].op = Some(at);
+            self.points[op.point as usize].op = Some(self.activity_ops[id]);
         }
-        first
+        op.doing(Action::Run(activity))
     }
 
     fn child(&mut self, region: ir::RegionId, first_word: u32) -> Child {
         let at = self.words(1 + self.regions[region].words).start;
-        self.regions[region].home = Some((self.regions.len() - 1, at + 1));
+        self.regions[region].home = Some((self.regions.last_idx(), at + 1));
         Child { start: self.regions[region].start, at: at - first_word }
     }
 
@@ -65,12 +64,16 @@ impl<'m> Compiler<'_, 'm> {
         let mut computed_so_far = 0;
         let argument = |(port, value): (&bracetree_compiler::model::Port, &Option<ir::Expr<'m>>)| {
             let (operand, computed) = match value {
-                None => (Operand { slot: UNBOUND, ty: PLAIN, name: self.names.number("") }, None),
+                None => (Operand { at: Address::UNBOUND, ty: None, name: self.names.number("") }, None),
                 Some(value) if value.is_fixed() || value.place().is_some() => (self.operand(value), None),
                 Some(value) => {
                     computed_so_far += 1;
                     (
-                        Operand { slot: self.scratch(computed_so_far - 1), ty: PLAIN, name: 0 },
+                        Operand {
+                            at: Address::of_slot(self.scratch(computed_so_far - 1)),
+                            ty: None,
+                            name: 0,
+                        },
                         Some(self.expr(value)),
                     )
                 }
@@ -93,43 +96,40 @@ impl<'m> Compiler<'_, 'm> {
         self.scratch[index]
     }
 
-    /// Finds slots for a node's state and memory. One node of a region runs at a time, so they share a
-    /// slot for their states, but for those that start before the running one is halted.
-    fn keep(&mut self, declaration: &'m Declaration, op: &mut Op, activity: &mut Activity, preempts: bool) {
-        if let Some(ty) = declaration.state.as_ref().filter(|_| op.point != IDLE) {
-            activity.state = Some(self.host_type(ty));
-            let unused = self.states;
-            op.state = if preempts { unused } else { *self.open_region().state.get_or_insert(unused) };
-            self.states += u32::from(op.state == unused);
-        }
-        if let Some(ty) = &declaration.memory {
-            (activity.memory, op.memory) = (Some(self.host_type(ty)), self.memories);
-            self.memories += 1;
+    /// Finds room for a holding. One node of a region runs at a time, so they share a slot for their
+    /// states, but for those that start before the running one is halted.
+    fn hold(&mut self, holding: Holding<'m>, op: &mut Op, activity: &mut Activity, preempts: bool) {
+        match holding {
+            Holding::State(_) => {
+                let unused = self.states;
+                op.state = if preempts { unused } else { *self.open_region().state.get_or_insert(unused) };
+                self.states += u32::from(op.state == unused);
+                activity.has_state = true;
+            }
+            Holding::Memory(_) => {
+                op.memory = self.memories;
+                self.memories += 1;
+            }
+            Holding::Progress(_, words) => activity.words = self.words(words as u32),
         }
     }
 
-    /// A built-in node, and how many words it needs.
-    fn control(&mut self, control: &ir::Control<'m>, children: usize) -> (Control, usize) {
+    fn control(&mut self, control: &ir::Control<'m>) -> Control {
         match control {
-            ir::Control::Parallel(successes, failures) => (
-                Control::Parallel(self.expr(successes), self.expr(failures)),
-                controls::parallel_words(children),
-            ),
-            ir::Control::ParallelAll(failures) => {
-                (Control::ParallelAll(self.expr(failures)), controls::parallel_words(children))
+            ir::Control::Parallel(successes, failures) => {
+                Control::Parallel(self.expr(successes), self.expr(failures))
             }
-            ir::Control::Race => (Control::Race, controls::race_words(children)),
-            ir::Control::TryCatch(catches) => {
-                (Control::TryCatch(self.expr(catches)), controls::try_catch_words(children))
-            }
+            ir::Control::ParallelAll(failures) => Control::ParallelAll(self.expr(failures)),
+            ir::Control::Race => Control::Race,
+            ir::Control::TryCatch(catches) => Control::TryCatch(self.expr(catches)),
             ir::Control::Random { is_sequence, weights } => {
-                let weights = weights.iter().map(|weight| self.expr(weight)).collect();
-                (Control::Random { is_sequence: *is_sequence, weights }, controls::random_words(children))
+                Control::Random { is_sequence: *is_sequence, weights: self.exprs(weights) }
             }
-            ir::Control::Utility(margin, scores) => {
-                let scores = scores.iter().map(|score| self.expr(score)).collect();
-                (Control::Utility(self.expr(margin), scores), controls::utility_words(children))
-            }
+            ir::Control::Utility(margin, scores) => Control::Utility(self.expr(margin), self.exprs(scores)),
         }
+    }
+
+    fn exprs(&mut self, exprs: &[ir::Expr<'m>]) -> Box<[Expr]> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
     }
 }

@@ -1,12 +1,14 @@
 //! The IR to [`Code`].
 
 mod activities;
+mod holdings;
 mod operands;
 mod ops;
 
-use crate::code::{Action, Code, Edge, Enum, Op, Operand, Point, Points, Register, Source, Variable};
-use crate::value::Plain;
-use bracetree_compiler::ir::{self, Home, RegisterKind};
+use crate::code::{Address, Code, Edge, Op, Operand, Point, Points, Source, Variable};
+use crate::moment;
+use crate::value::{Enum, Plain};
+use bracetree_compiler::ir::{self, Home, IndexVec, RegisterKind};
 use bracetree_compiler::lower::{Engine, lower};
 use bracetree_compiler::model::{Model, TreeId};
 use bracetree_compiler::outline::outline;
@@ -39,12 +41,12 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
     }
     compiler.points[0].entry = compiler.regions[unit.top()].start;
     let slots = compiler.place_states_and_memories();
-    let (words, registers) = (compiler.regions[unit.top()].words as usize, compiler.place_words());
+    let (words, holdings) = (compiler.regions[unit.top()].words as usize, compiler.holdings(&variables));
     let enums = model.enums.iter().map(|declared| Enum {
         name: declared.name.text.clone(),
         variants: declared.variants.iter().map(|variant| variant.name.text.clone()).collect(),
     });
-    let Compiler { ops, points, literals, actions, names, types, initial, .. } = compiler;
+    let Compiler { ops, points, literals, names, types, initial, .. } = compiler;
     let (described, sources) = (model.clone(), sources.clone());
     let describe = move || {
         outline(&described, root, |span| (sources[span.file].name().to_owned(), sources.position(span)))
@@ -55,7 +57,6 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
         ops,
         points: points.into(),
         literals: literals.into(),
-        actions: actions.into(),
         names: names.list.into_iter().map(Box::from).collect(),
         enums: enums.collect(),
         types: types.list.into_iter().cloned().collect(),
@@ -63,9 +64,8 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
         initial: initial.into(),
         slots,
         words,
-        registers,
+        holdings,
         identities: OnceLock::new(),
-        holdings: OnceLock::new(),
         notes: program.notes,
         outline: LazyLock::new(Box::new(describe)),
     }
@@ -96,7 +96,7 @@ struct Region {
     start: Edge,
     words: u32,
     /// The region that runs it, and the place of its words among that one's.
-    home: Option<(usize, u32)>,
+    home: Option<(ir::RegionId, u32)>,
     /// The slot for the state of whichever of its nodes is running.
     state: Option<u32>,
 }
@@ -106,7 +106,8 @@ struct Compiler<'a, 'm> {
     catalog: &'a Catalog,
     unit: &'a ir::Unit<'m>,
     ops: Vec<Op>,
-    actions: Vec<Action>,
+    /// The op that runs each activity.
+    activity_ops: IndexVec<ir::ActivityId, u32>,
     points: Vec<Point>,
     literals: Vec<Plain>,
     initial: Vec<(Operand, Source)>,
@@ -114,9 +115,9 @@ struct Compiler<'a, 'm> {
     types: Numbering<&'m Type>,
     enums: HashMap<&'m str, u32>,
     /// The host's type for each of `types`.
-    host_types: Vec<u32>,
+    host_types: Vec<Option<u32>>,
     /// Each of the IR's variables.
-    places: Vec<Operand>,
+    places: IndexVec<ir::VariableId, Operand>,
     /// The slots of the host's values that are literals or constants.
     borrowed: HashMap<Option<Origin>, u32>,
     literal_indices: HashMap<Origin, u32>,
@@ -127,9 +128,9 @@ struct Compiler<'a, 'm> {
     states: u32,
     memories: u32,
     /// The last is being compiled.
-    regions: Vec<Region>,
-    /// Each register's region and its place there.
-    registers: Vec<Option<(usize, u32)>>,
+    regions: IndexVec<ir::RegionId, Region>,
+    /// Each register's place among its region's words, once an op has used it.
+    registers: IndexVec<ir::RegisterId, Option<u32>>,
 }
 
 impl<'a, 'm> Compiler<'a, 'm> {
@@ -145,7 +146,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             catalog,
             unit,
             ops: Vec::with_capacity(ops),
-            actions: Vec::with_capacity(ops),
+            activity_ops: vec![0; unit.activities.len()].into(),
             points,
             literals: vec![Plain::Unset],
             initial: Vec::new(),
@@ -153,25 +154,28 @@ impl<'a, 'm> Compiler<'a, 'm> {
             types: Numbering::new(),
             enums: model.enums.iter().map(|declared| declared.name.text.as_str()).zip(0..).collect(),
             host_types: Vec::new(),
-            places: Vec::new(),
+            places: IndexVec::new(),
             borrowed: HashMap::new(),
             literal_indices: HashMap::new(),
             scratch: Vec::new(),
             slots: unit.variables.len() as u32,
             states: 0,
             memories: 0,
-            regions: Vec::new(),
-            registers: vec![None; unit.registers.len()],
+            regions: IndexVec::new(),
+            registers: vec![None; unit.registers.len()].into(),
         }
     }
 
     fn variables(&mut self) -> Box<[Variable]> {
-        let mut order: Vec<_> = self.unit.variables.iter().enumerate().collect();
+        let mut order: Vec<_> = self.unit.variables.iter_enumerated().collect();
         order.sort_by_key(|(_, variable)| variable.call);
-        self.places = vec![Operand { slot: 0, ty: 0, name: 0 }; order.len()];
-        let compile = |((id, variable), slot): ((usize, &ir::Variable<'m>), u32)| {
-            let operand =
-                Operand { slot, ty: self.host_type(variable.ty), name: self.names.number(variable.name) };
+        self.places = vec![Operand { at: Address::UNBOUND, ty: None, name: 0 }; order.len()].into();
+        let compile = |((id, variable), slot): ((ir::VariableId, &ir::Variable<'m>), u32)| {
+            let operand = Operand {
+                at: Address::of_slot(slot),
+                ty: self.host_type(variable.ty),
+                name: self.names.number(variable.name),
+            };
             self.places[id] = operand;
             if let Home::Owned(Some(value)) = &variable.home {
                 let source = self.source(value);
@@ -202,43 +206,12 @@ impl<'a, 'm> Compiler<'a, 'm> {
     }
 
     fn register(&mut self, id: ir::RegisterId) -> u32 {
-        if let Some((_, at)) = self.registers[id] {
+        if let Some(at) = self.registers[id] {
             return at;
         }
         let is_moment = self.unit.registers[id].kind == RegisterKind::Moment;
-        let at = self.words(if is_moment { crate::engine::MOMENT_WORDS as u32 } else { 1 }).start;
-        self.registers[id] = Some((self.regions.len() - 1, at));
-        at
-    }
-
-    /// Finds where each region's words are among all, for what looks at an agent between ticks.
-    fn place_words(&mut self) -> Box<[Register]> {
-        let mut bases = vec![0; self.regions.len()];
-        for (id, region) in self.regions.iter().enumerate().rev() {
-            bases[id] = region.home.map_or(0, |(outer, at)| bases[outer] + at);
-        }
-        let register =
-            |(&ir::Register { node, name, kind, life }, place): (_, &Option<(usize, u32)>)| Register {
-                node,
-                name,
-                kind,
-                life,
-                at: place.map_or(0, |(region, at)| bases[region] + at),
-                points: 0..0,
-            };
-        let mut registers: Box<[_]> = self.unit.registers.iter().zip(&self.registers).map(register).collect();
-        for (region, base) in self.unit.regions.iter().zip(bases) {
-            for point in &region.points {
-                let id = self.point(point);
-                self.points[id as usize].base = base;
-                for &register in point.registers.iter() {
-                    let Range { start, end } = registers[register].points;
-                    registers[register].points =
-                        if end == 0 { id..id + 1 } else { start.min(id)..end.max(id + 1) };
-                }
-            }
-        }
-        registers
+        let at = self.words(if is_moment { moment::WORDS as u32 } else { 1 }).start;
+        *self.registers[id].insert(at)
     }
 
     /// Moves states and memories after the other slots, and returns the number of all slots.
@@ -246,11 +219,6 @@ impl<'a, 'm> Compiler<'a, 'm> {
         for op in &mut self.ops {
             op.state += self.slots;
             op.memory += self.slots + self.states;
-            if let Some(Action::Run(activity)) = self.actions.get(op.action as usize)
-                && let Some(ty) = activity.memory
-            {
-                self.initial.push((Operand { slot: op.memory, ty, name: 0 }, Source::Default));
-            }
         }
         (self.slots + self.states + self.memories) as usize
     }

@@ -1,7 +1,7 @@
 //! Values and expressions.
 
 use super::Compiler;
-use crate::code::{Expr, Operand, PLAIN, Source};
+use crate::code::{Address, Expr, Operand, Source};
 use crate::value::{Plain, Scalar};
 use bracetree_compiler::ir::{self, ExprKind};
 use bracetree_syntax::ast::Operator;
@@ -20,7 +20,11 @@ impl Origin {
         match expr.kind {
             ExprKind::Value(value) => Some(Origin::Literal(value)),
             ExprKind::Constant(constant) => Some(Origin::Constant(constant)),
-            _ => None,
+            ExprKind::Variable(_)
+            | ExprKind::Not(_)
+            | ExprKind::Negate(_)
+            | ExprKind::Binary(..)
+            | ExprKind::Milliseconds(_) => None,
         }
     }
 }
@@ -41,10 +45,10 @@ pub(crate) fn plain(value: &Value, ty: &Type, enum_named: &dyn Fn(&str) -> u32) 
 }
 
 impl<'m> Compiler<'_, 'm> {
-    pub(super) fn host_type(&mut self, ty: &'m Type) -> u32 {
+    pub(super) fn host_type(&mut self, ty: &'m Type) -> Option<u32> {
         let number = self.types.number(ty) as usize;
         if number == self.host_types.len() {
-            self.host_types.push(self.catalog.types.get(ty.to_string().as_str()).copied().unwrap_or(PLAIN));
+            self.host_types.push(self.catalog.types.get(ty.to_string().as_str()).copied());
         }
         self.host_types[number]
     }
@@ -71,7 +75,7 @@ impl<'m> Compiler<'_, 'm> {
                 *new.insert(index)
             }
         };
-        Some(Operand { slot: !index, ty: PLAIN, name: 0 })
+        Some(Operand { at: Address::of_literal(index), ty: None, name: 0 })
     }
 
     /// A variable, a literal or a constant, where a port can borrow it.
@@ -79,12 +83,12 @@ impl<'m> Compiler<'_, 'm> {
         if let Some(place) = expr.place() {
             return self.place(&place);
         }
-        let is_host_array = matches!(expr.ty, Type::Array(..)) && self.host_type(expr.ty) != PLAIN;
+        let is_host_array = matches!(expr.ty, Type::Array(..)) && self.host_type(expr.ty).is_some();
         if let Some(literal) = self.literal(expr).filter(|_| !is_host_array) {
             return literal;
         }
         let slot = *self.borrowed.entry(Origin::of(expr)).or_insert(self.slots);
-        let operand = Operand { slot, ty: self.host_type(expr.ty), name: 0 };
+        let operand = Operand { at: Address::of_slot(slot), ty: self.host_type(expr.ty), name: 0 };
         if slot == self.slots {
             self.slots += 1;
             let source = self.source(expr);
@@ -108,9 +112,9 @@ impl<'m> Compiler<'_, 'm> {
             ExprKind::Negate(inner) => Expr::Negate(Box::new(self.expr(inner))),
             ExprKind::Milliseconds(inner) => Expr::Milliseconds(Box::new(self.expr(inner))),
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
-            _ => {
+            ExprKind::Value(_) | ExprKind::Constant(_) | ExprKind::Variable(_) => {
                 let operand = self.operand(expr);
-                match self.literals.get(!operand.slot as usize) {
+                match self.literals.get(operand.at.literal()) {
                     Some(Plain::Scalar(scalar)) => Expr::Scalar(*scalar),
                     _ => Expr::Read(operand),
                 }

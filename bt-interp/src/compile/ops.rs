@@ -1,25 +1,29 @@
 //! The ops of one region.
 
 use super::{Compiler, Region};
-use crate::code::{Action, BUILT_IN, Edge, IDLE, NO_ACTION, Op, Points, Test};
-use bracetree_compiler::ir::{self, Step, Target};
+use crate::code::{Action, Edge, IDLE, Op, Points, Target, Test};
+use bracetree_compiler::ir::{self, IndexVec, OpId, Step};
+use bracetree_runtime::Status;
+
+/// Where each of the IR's ops is.
+type Placed = IndexVec<OpId, Target>;
 
 impl<'m> Compiler<'_, 'm> {
     pub(super) fn region(&mut self, region: &ir::Region<'m>) {
         self.regions.push(Region::default());
-        // Where each of the IR's ops is. A region with points ends in their dispatch, which they replace.
-        let mut placed: Vec<u32> = Vec::with_capacity(region.ops.len());
-        let body = &region.ops[..region.ops.len() - usize::from(!region.points.is_empty())];
+        // A region with points ends in their dispatch, which they replace.
+        let mut placed: Placed = IndexVec::with_capacity(region.ops.len());
+        let body = &region.ops.raw[..region.ops.len() - usize::from(region.can_run())];
         for op in body {
             let at = self.op(region, op, &placed);
             placed.push(at);
         }
         for (op, &at) in body.iter().zip(&placed) {
             if let ir::Op::Again(head) = op {
-                self.ops[at as usize].yes = Edge::to(placed[*head]);
+                self.ops[at.index()].yes = Edge::to(placed[*head]);
             }
         }
-        let Some(ir::Op::Dispatch { arms, otherwise }) = region.ops.get(body.len()) else {
+        let Some(ir::Op::Dispatch { arms, otherwise }) = region.ops.raw.get(body.len()) else {
             self.open_region().start = edge(region.entry, &placed);
             return;
         };
@@ -42,59 +46,52 @@ impl<'m> Compiler<'_, 'm> {
         point
     }
 
-    pub(super) fn push(&mut self, op: Op, action: Option<Action>) -> u32 {
-        self.ops
-            .push(Op { action: if action.is_some() { self.actions.len() as u32 } else { NO_ACTION }, ..op });
-        self.actions.extend(action);
-        self.ops.len() as u32 - 1
+    /// Where the next op will be.
+    pub(super) fn next_op(&self) -> Target {
+        Target::op(self.ops.len() as u32)
     }
 
-    fn op(&mut self, region: &ir::Region<'m>, op: &ir::Op<'m>, placed: &[u32]) -> u32 {
-        let edge = |to: &ir::Edge| edge(*to, placed);
-        let plain = Op { callee: BUILT_IN, ..Op::default() };
-        let (op, action) = match op {
+    fn op(&mut self, region: &ir::Region<'m>, op: &ir::Op<'m>, placed: &Placed) -> Target {
+        let (edge, at) = (|to: &ir::Edge| edge(*to, placed), self.next_op());
+        let op = match op {
             // The `Start` comes next, and serves for both.
-            ir::Op::Resume { .. } => return self.ops.len() as u32,
+            ir::Op::Resume { .. } => return at,
             ir::Op::Start { activity, suspend, success, failure } => {
                 let point = suspend.as_ref().map_or(IDLE, |suspend| self.suspension(region, suspend));
                 let preempts = suspend.is_some_and(|suspend| suspend.preempts.is_some());
-                return self.activity(
-                    *activity,
-                    Op { point, yes: edge(success), no: edge(failure), ..plain },
-                    preempts,
-                );
+                self.activity(*activity, Op { point, ..Op::new(edge(success), edge(failure)) }, preempts)
             }
             ir::Op::Dispatch { arms, otherwise } => match &arms[..] {
-                [(ids, to)] => {
-                    (Op { guard: self.points_of(ids), yes: edge(to), no: edge(otherwise), ..plain }, None)
-                }
+                [(ids, to)] => Op { guard: self.points_of(ids), ..Op::new(edge(to), edge(otherwise)) },
                 _ => {
                     let arms = arms.iter().map(|(ids, to)| (self.points_of(ids), edge(to)));
-                    (
-                        Op { guard: Points::RUNNING, no: edge(otherwise), ..plain },
-                        Some(Action::Dispatch(arms.collect())),
-                    )
+                    Op {
+                        guard: Points::RUNNING,
+                        no: edge(otherwise),
+                        ..Op::only(Action::Dispatch(arms.collect()))
+                    }
                 }
             },
             ir::Op::Suspend(suspend) => {
-                (Op { point: self.suspension(region, suspend), ..plain }, Some(Action::Suspend))
+                Op { point: self.suspension(region, suspend), ..Op::only(Action::Suspend) }
             }
             ir::Op::Step(Step::Recall(_), next) if edge(next).notes == 0 => return edge(next).to,
             ir::Op::Step(step, next) => {
-                let mut op = Op { yes: edge(next), no: edge(next), ..plain };
-                let action = self.step(region, step, &mut op.guard);
-                (op, action)
+                let mut op = Op::new(edge(next), edge(next));
+                op.action = self.step(region, step, &mut op.guard).map(Box::new);
+                op
             }
-            ir::Op::Test { node, test, yes, no, fault } => (
-                Op { node: *node, yes: edge(yes), no: edge(no), ..plain },
-                Some(self.test(test, edge(fault))),
-            ),
+            ir::Op::Test { node, test, yes, no, fault } => {
+                Op::new(edge(yes), edge(no)).doing(self.test(*node, test, edge(fault)))
+            }
             ir::Op::Select(register, edges) => {
-                (plain, Some(Action::Select(self.register(*register), edges.iter().map(edge).collect())))
+                Op::only(Action::Select(self.register(*register), edges.iter().map(edge).collect()))
             }
-            ir::Op::Again(_) => (plain, None),
+            // Its edge is filled in once the head of the loop is placed.
+            ir::Op::Again(_) => Op::new(Edge::default(), Edge::default()),
         };
-        self.push(op, action)
+        self.ops.push(op);
+        at
     }
 
     fn step(&mut self, region: &ir::Region<'m>, step: &Step, guard: &mut Points) -> Option<Action> {
@@ -115,7 +112,7 @@ impl<'m> Compiler<'_, 'm> {
         })
     }
 
-    fn test(&mut self, test: &ir::Test<'m>, fault: Edge) -> Action {
+    fn test(&mut self, node: u32, test: &ir::Test<'m>, fault: Edge) -> Action {
         let test = match test {
             ir::Test::Flag(register) => return Action::Flag(self.register(*register)),
             ir::Test::Holds(condition) => Test::Holds(self.expr(condition)),
@@ -137,15 +134,15 @@ impl<'m> Compiler<'_, 'm> {
             ir::Test::HasPassed(since, time) => Test::HasPassed(self.register(*since), self.expr(time)),
             ir::Test::HasCooled(since, time) => Test::HasCooled(self.register(*since), self.expr(time)),
         };
-        Action::Test(Box::new(test), fault)
+        Action::Test(node, test, fault)
     }
 }
 
-fn edge(edge: ir::Edge, placed: &[u32]) -> Edge {
+fn edge(edge: ir::Edge, placed: &Placed) -> Edge {
     let to = match edge.to {
-        Target::Op(op) => placed[op],
-        Target::Success => Edge::SUCCESS,
-        Target::Failure => Edge::FAILURE,
+        ir::Target::Op(op) => placed[op],
+        ir::Target::Success => Target::exit(Status::Success),
+        ir::Target::Failure => Target::exit(Status::Failure),
     };
     Edge { to, notes: edge.notes.0 }
 }

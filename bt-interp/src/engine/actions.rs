@@ -3,28 +3,10 @@
 use super::evaluate::Fault;
 use super::{Host, Region};
 use crate::code::{Action, Edge, IDLE, Op, Operand, Points, Test};
+use crate::moment;
 use crate::value::{Plain, Slot, Values};
 use bracetree_runtime::engine::{Probe, rules};
 use bracetree_syntax::ast::Direction;
-use std::time::Duration;
-
-/// A moment is the two halves of its seconds, and one more than its nanoseconds. Zeros are no moment.
-pub(crate) const MOMENT_WORDS: usize = 3;
-
-#[inline]
-pub(crate) fn moment(words: &[u32]) -> Option<Duration> {
-    let &[low, high, nanos] = words.first_chunk()?;
-    Some(Duration::new(
-        u64::from(high) << 32 | u64::from(low),
-        Some(nanos.wrapping_sub(1)).filter(|&nanos| nanos < 1_000_000_000)?,
-    ))
-}
-
-#[inline]
-pub(crate) fn stamp(words: &mut [u32], now: Duration) {
-    let seconds = now.as_secs();
-    words[..MOMENT_WORDS].copy_from_slice(&[seconds as u32, (seconds >> 32) as u32, now.subsec_nanos() + 1]);
-}
 
 impl<V: Values, P: Probe> Region<'_, V, P> {
     /// Most built-in ops end at their guard, which is tested in the tick's loop.
@@ -36,7 +18,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         if !op.guard.contains(*self.running) {
             return op.no;
         }
-        match self.code.action(op) {
+        match &op.action {
             Some(action) => self.act(op, action, env),
             None => op.yes,
         }
@@ -50,7 +32,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         match action {
             Action::Run(activity) => return self.reborrow().run_control(op, activity, env),
             Action::Prepare => return self.reborrow().prepare(op, env),
-            Action::Test(test, fault) => return self.reborrow().answer(op, test, *fault, env),
+            Action::Test(node, test, fault) => return self.reborrow().answer(op, *node, test, *fault, env),
             Action::Flag(at) if self.words[*at as usize] == 0 => return op.no,
             Action::Flag(_) => {}
             Action::Dispatch(arms) => return dispatch(arms, *self.running).unwrap_or(op.no),
@@ -59,28 +41,28 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             }
             Action::Suspend => {
                 self.suspend(op, env);
-                return Edge::to(Edge::RUNNING);
+                return Edge::RUNNING;
             }
             Action::Leave => *self.running = IDLE,
             Action::Halt(from) => self.reborrow().halt(*from, env),
             Action::Set(at, value) => self.words[*at as usize] = *value,
             Action::Count(at) => self.words[*at as usize] = rules::next_round(self.words[*at as usize]),
-            Action::Stamp(at) => stamp(&mut self.words[*at as usize..], V::now(env)),
+            Action::Stamp(at) => moment::write(&mut self.words[*at as usize..], V::now(env)),
             Action::Mark(at, points) => self.words[*at as usize] = points.contains(*self.running).into(),
         }
         op.yes
     }
 
     #[inline(never)]
-    fn answer<E: ?Sized>(&mut self, op: &Op, test: &Test, on_fault: Edge, env: &E) -> Edge
+    fn answer<E: ?Sized>(&mut self, op: &Op, node: u32, test: &Test, on_fault: Edge, env: &E) -> Edge
     where
         V: Host<E>,
     {
-        match self.test(op.node, test, env) {
+        match self.test(node, test, env) {
             Ok(true) => op.yes,
             Ok(false) => op.no,
             Err(fault) => {
-                self.probe.fault(op.node, fault.cause(self.code));
+                self.probe.fault(node, fault.cause(self.code));
                 on_fault
             }
         }
@@ -104,11 +86,11 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             }
             Test::HasPassed(at, time) => {
                 let time = reader.time(time)?;
-                return Ok(rules::has_passed(moment(words(at)).unwrap_or_default(), V::now(env), time));
+                return Ok(rules::has_passed(moment::read(words(at)).unwrap_or_default(), V::now(env), time));
             }
             Test::HasCooled(at, time) => {
                 let time = reader.time(time)?;
-                return Ok(rules::has_cooled(moment(words(at)), V::now(env), time));
+                return Ok(rules::has_cooled(moment::read(words(at)), V::now(env), time));
             }
             Test::HasElement(at, list, None) => return reader.has_element(*list, words(at)[0]),
             Test::HasElement(at, list, Some(variable)) => {
@@ -120,7 +102,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             Test::Evaluate(value) => reader.with(value, |_| ())?,
             Test::Assign(variable, source) => self.assign(node, *variable, reader.make(source, variable.ty)?),
             Test::Bind(variable, value) => {
-                self.slots[variable.slot as usize] = match reader.scalar(value) {
+                self.slots[variable.at.slot()] = match reader.scalar(value) {
                     Err(Fault::Unset(_)) => Slot::UNSET,
                     computed => Slot::Plain(Plain::Scalar(computed?)),
                 }
@@ -130,7 +112,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     }
 
     fn assign(&mut self, node: u32, variable: Operand, value: Slot<V>) {
-        self.slots[variable.slot as usize] = value;
+        self.slots[variable.at.slot()] = value;
         self.tell_of_write(node, variable);
     }
 
@@ -147,12 +129,10 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
-        let call = &self.code.ops[op.yes.to as usize];
-        for argument in &self.code.activity(call).arguments {
+        let call = &self.code.ops[op.yes.to.index()];
+        for argument in &call.activity().arguments {
             match argument.computed.as_ref().map(|expr| self.reader().scalar(expr)) {
-                Some(Ok(value)) => {
-                    self.slots[argument.operand.slot as usize] = Slot::Plain(Plain::Scalar(value))
-                }
+                Some(Ok(value)) => self.slots[argument.operand.at.slot()] = Slot::Plain(Plain::Scalar(value)),
                 Some(Err(_)) => return self.refuse(call, env),
                 None => {}
             }
@@ -168,7 +148,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
-        let arguments = &self.code.activity(op).arguments;
+        let arguments = &op.activity().arguments;
         let going = |direction| arguments.iter().filter(move |argument| argument.direction == direction);
         let fault = going(Direction::In).chain(going(Direction::InOut)).find_map(|argument| match &argument
             .computed
@@ -186,10 +166,10 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         V: Host<E>,
     {
         if let Some(fault) = fault {
-            self.probe.fault(op.node, fault.cause(self.code));
+            self.probe.fault(op.activity().node, fault.cause(self.code));
         }
         if self.is_resuming(op) {
-            self.halt(op.node + 1, env);
+            self.halt(op.activity().node + 1, env);
         }
         op.no
     }

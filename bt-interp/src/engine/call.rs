@@ -3,14 +3,14 @@
 //! A port is named by its place in the node's declaration, a constant that the optimiser folds.
 
 use super::{Host, Reader, Region};
-use crate::code::{Argument, Child, Code, IDLE, Op, Operand, Source};
+use crate::code::{Address, Argument, Child, Code, IDLE, Op, Operand, Source};
 use crate::value::{Shown, Slot, Stored, Values};
 use bracetree_runtime::engine::Probe;
 use bracetree_runtime::{Children, Status};
 
 #[inline]
-fn slot_of(code: &Code, op: &Op, port: usize) -> u32 {
-    op.ports.get(port).copied().unwrap_or_else(|| code.activity(op).arguments[port].operand.slot)
+fn address(op: &Op, port: usize) -> Address {
+    op.ports.get(port).copied().unwrap_or_else(|| op.activity().arguments[port].operand.at)
 }
 
 /// One tick of one node.
@@ -27,7 +27,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
 
     #[inline]
     pub(crate) fn variable(&mut self, port: usize) -> Option<&mut Slot<V>> {
-        self.region.slots.get_mut(slot_of(self.region.code, self.op, port) as usize)
+        self.region.slots.get_mut(address(self.op, port).slot())
     }
 
     /// The node's inputs.
@@ -78,7 +78,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     #[inline]
     pub(crate) fn tell_of_write(&mut self, port: usize) {
         if P::LISTENS {
-            self.region.tell_of_write(self.op.node, self.arguments()[port].operand);
+            self.region.tell_of_write(self.op.activity().node, self.arguments()[port].operand);
         }
     }
 
@@ -93,11 +93,11 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     /// A clone of an input of a node whose children will need the slots. A literal needs none.
     pub fn cloned(&self, port: usize) -> Cloned<'r, V> {
         let (code, operand) = (self.region.code, self.arguments()[port].operand);
-        if operand.slot as usize >= self.region.slots.len() {
+        if operand.at.slot() >= self.region.slots.len() {
             return Cloned { code, value: [Slot::UNSET], operand };
         }
         let value = self.region.reader().make(&Source::Copy(operand), operand.ty).unwrap_or(Slot::UNSET);
-        Cloned { code, value: [value], operand: Operand { slot: 0, ..operand } }
+        Cloned { code, value: [value], operand: Operand { at: Address::of_slot(0), ..operand } }
     }
 
     /// Moves out the state of a node whose children will need the slots.
@@ -127,7 +127,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     where
         V: Host<E>,
     {
-        self.region.children(self.region.code.activity(self.op)).1
+        self.region.children(self.op.activity()).1
     }
 
     /// Halts the children of a node that has ended.
@@ -141,7 +141,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     }
 
     pub(crate) fn node(&self) -> u32 {
-        self.op.node
+        self.op.activity().node
     }
 
     pub(crate) fn is_resuming(&self) -> bool {
@@ -149,12 +149,12 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     }
 
     pub(crate) fn arguments(&self) -> &'r [Argument] {
-        &self.region.code.activity(self.op).arguments
+        &self.op.activity().arguments
     }
 
     /// The first child that is running, or else the first of all.
     pub(crate) fn running_child(&self) -> usize {
-        let activity = self.region.code.activity(self.op);
+        let activity = self.op.activity();
         let is_running = |child: &Child| self.region.words[(activity.words.end + child.at) as usize] != IDLE;
         activity.children.iter().position(is_running).unwrap_or(0)
     }
@@ -207,7 +207,7 @@ pub struct Cloned<'a, V> {
 impl<V: Values> Cloned<'_, V> {
     /// The value, unless it is unset or left out.
     pub fn get<T: Stored<V>>(&self) -> Option<&T> {
-        read(self.code, &self.value, self.operand.slot)
+        read(self.code, &self.value, self.operand.at)
     }
 
     /// The value, whatever its type.
@@ -217,10 +217,10 @@ impl<V: Values> Cloned<'_, V> {
 }
 
 #[inline]
-fn read<'a, V, T: Stored<V>>(code: &'a Code, slots: &'a [Slot<V>], slot: u32) -> Option<&'a T> {
-    match slots.get(slot as usize) {
+fn read<'a, V, T: Stored<V>>(code: &'a Code, slots: &'a [Slot<V>], at: Address) -> Option<&'a T> {
+    match slots.get(at.slot()) {
         Some(slot) => T::get(slot),
-        None => T::literal(code.literals.get(!slot as usize)?),
+        None => T::literal(code.literals.get(at.literal())?),
     }
 }
 
@@ -235,12 +235,12 @@ impl<'a, V: Values> Inputs<'a, V> {
     /// The value on a port, unless it is unset or left out.
     #[inline]
     pub fn get<T: Stored<V>>(&self, port: usize) -> Option<&'a T> {
-        read(self.code, self.slots, slot_of(self.code, self.op, port))
+        read(self.code, self.slots, address(self.op, port))
     }
 
     /// The value on a port of any type.
     pub fn shown(&self, port: usize) -> Option<Shown<'a>> {
-        let operand = self.code.activity(self.op).arguments[port].operand;
+        let operand = self.op.activity().arguments[port].operand;
         Reader { code: self.code, slots: self.slots }.show_if_set(operand)
     }
 }
@@ -257,7 +257,7 @@ impl<'a, V> Kept<'a, V> {
     }
 
     pub(crate) fn node(&self) -> u32 {
-        self.op.node
+        self.op.activity().node
     }
 
     /// Its state.

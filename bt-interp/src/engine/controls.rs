@@ -4,6 +4,7 @@ use super::evaluate::Fault;
 use super::{Host, Kept, Reader, Region};
 use crate::code::{Activity, Child, Code, Control, Edge, Expr, IDLE, Op};
 use crate::value::{Slot, Values};
+use bracetree_compiler::ir::Halting;
 use bracetree_runtime::engine::{self, Probe, Request, controls, rules};
 use bracetree_runtime::{Children, Random, Status};
 use std::marker::PhantomData;
@@ -59,7 +60,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             Status::Failure => self.end(op, op.no),
             Status::Running => {
                 self.suspend(op, env);
-                Edge::to(Edge::RUNNING)
+                Edge::RUNNING
             }
         }
     }
@@ -78,7 +79,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         let count = activity.children.len();
         let threshold = |expr| Ok::<_, Fault>(rules::threshold(reader.count(expr)?, count as u32)?);
         let rating = |expr: &Expr| reader.with(expr, |value| value.rating());
-        Ok(match &activity.control {
+        Ok(match activity.control.as_deref() {
             Some(Control::Parallel(successes, failures)) => {
                 Plan::Parallel(threshold(successes)?, threshold(failures)?)
             }
@@ -124,7 +125,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             Plan::InDrawnOrder(goes_on) => controls::in_drawn_order(words, goes_on, children, env),
             Plan::Utility(chosen) => controls::utility(words, chosen, children, env),
         };
-        if !status.is_running() {
+        if activity.leaves_children && !status.is_running() {
             children.halt_all(env);
         }
         status
@@ -134,18 +135,22 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
-        let activity = self.code.activity(op);
-        if !activity.children.is_empty() {
-            let (words, mut children) = self.children(activity);
-            children.halt_all(env);
-            if let Some(Control::TryCatch(_)) = activity.control {
-                controls::try_catch_halted(words, &mut children, env);
+        let activity = op.activity();
+        for step in activity.halting {
+            match step {
+                Halting::Children => self.children(activity).1.halt_all(env),
+                Halting::Catch => {
+                    let (words, mut children) = self.children(activity);
+                    controls::try_catch_halted(words, &mut children, env);
+                }
+                Halting::Tell => {
+                    if let Some(declaration) = op.callee.declaration() {
+                        V::halt(declaration, Kept::new(self.slots, op), env);
+                    }
+                }
             }
         }
-        if activity.control.is_none() {
-            V::halt(op.callee, Kept::new(self.slots, op), env);
-        }
-        if activity.state.is_some() {
+        if activity.has_state {
             self.slots[op.state as usize] = Slot::UNSET;
         }
     }

@@ -45,19 +45,20 @@ enum Held<'a, V: 'static> {
 impl<'a, V: Values> Reader<'a, V> {
     #[inline]
     fn held(&self, operand: Operand) -> Held<'a, V> {
-        match self.slots.get(operand.slot as usize) {
+        match self.slots.get(operand.at.slot()) {
             Some(Slot::Plain(plain)) => Held::Plain(plain),
-            Some(slot) => Held::Host(slot, &V::TYPES[operand.ty as usize]),
-            None => Held::Plain(&self.code.literals[!operand.slot as usize]),
+            Some(slot) => Held::Host(
+                slot,
+                V::type_of(operand.ty).expect("only a slot of a type of the host's holds such a value"),
+            ),
+            None => Held::Plain(&self.code.literals[operand.at.literal()]),
         }
     }
 
     #[inline]
     fn set(&self, operand: Operand) -> Result<Held<'a, V>, Fault> {
-        match self.held(operand) {
-            Held::Plain(Plain::Unset) => Err(Fault::Unset(operand.name)),
-            held => Ok(held),
-        }
+        let held = self.held(operand);
+        if let Held::Plain(Plain::Unset) = held { Err(Fault::Unset(operand.name)) } else { Ok(held) }
     }
 
     pub fn require(&self, operand: Operand) -> Result<(), Fault> {
@@ -76,7 +77,7 @@ impl<'a, V: Values> Reader<'a, V> {
     }
 
     /// A value for a variable of the host's type `ty`.
-    pub fn make(&self, source: &Source, ty: u32) -> Result<Slot<V>, Fault> {
+    pub fn make(&self, source: &Source, ty: Option<u32>) -> Result<Slot<V>, Fault> {
         Ok(match source {
             Source::Compute(expr) => Slot::Plain(Plain::Scalar(self.scalar(expr)?)),
             Source::Copy(operand) => match self.set(*operand)? {
@@ -84,9 +85,7 @@ impl<'a, V: Values> Reader<'a, V> {
                 Held::Host(slot, ty) => ty.clone.and_then(|clone| clone(slot)).unwrap_or(Slot::UNSET),
             },
             Source::Constant(constant) => V::constant(*constant),
-            Source::Default => {
-                V::TYPES.get(ty as usize).and_then(|ty| ty.default).map_or(Slot::UNSET, |make| make())
-            }
+            Source::Default => V::type_of(ty).and_then(|ty| ty.default).map_or(Slot::UNSET, |make| make()),
         })
     }
 
@@ -101,7 +100,7 @@ impl<'a, V: Values> Reader<'a, V> {
     }
 
     /// A clone of an element, for a variable of the host's type `ty`.
-    pub fn element(&self, list: Operand, round: u32, ty: u32) -> Result<Option<Slot<V>>, Fault> {
+    pub fn element(&self, list: Operand, round: u32, ty: Option<u32>) -> Result<Option<Slot<V>>, Fault> {
         Ok(match self.set(list)? {
             Held::Plain(Plain::List(items)) => rules::element(items, round).map(|item| typed(item, ty)),
             Held::Plain(_) => None,
@@ -143,11 +142,19 @@ impl<'a, V: Values> Reader<'a, V> {
     fn ready(&self, expr: &'a Expr) -> Option<&'a Scalar> {
         match expr {
             Expr::Scalar(scalar) => Some(scalar),
-            Expr::Read(operand) => match self.slots.get(operand.slot as usize)? {
-                Slot::Plain(Plain::Scalar(scalar)) => Some(scalar),
-                _ => None,
-            },
-            _ => None,
+            Expr::Read(operand) => {
+                let Slot::Plain(Plain::Scalar(scalar)) = self.slots.get(operand.at.slot())? else {
+                    return None;
+                };
+                Some(scalar)
+            }
+            Expr::Not(_)
+            | Expr::Negate(_)
+            | Expr::Milliseconds(_)
+            | Expr::Logic(..)
+            | Expr::Compare(..)
+            | Expr::CompareText(..)
+            | Expr::Calculate(..) => None,
         }
     }
 
@@ -194,7 +201,11 @@ impl<'a, V: Values> Reader<'a, V> {
             Expr::CompareText(operator, left, right) => {
                 Ok(holds(*operator, self.compare_text(*left, *right)?))
             }
-            _ => self.with(expr, |value| matches!(value, Scalar::Bool(true))),
+            Expr::Scalar(_)
+            | Expr::Read(_)
+            | Expr::Negate(_)
+            | Expr::Milliseconds(_)
+            | Expr::Calculate(..) => self.with(expr, |value| matches!(value, Scalar::Bool(true))),
         }
     }
 
@@ -216,8 +227,8 @@ impl<'a, V: Values> Reader<'a, V> {
 }
 
 /// A literal, as a value of the host's type `ty` if that is its type.
-fn typed<V: Values>(plain: &Plain, ty: u32) -> Slot<V> {
-    let converted = V::TYPES.get(ty as usize).and_then(|ty| ty.literal?(plain));
+fn typed<V: Values>(plain: &Plain, ty: Option<u32>) -> Slot<V> {
+    let converted = V::type_of(ty).and_then(|ty| ty.literal?(plain));
     converted.unwrap_or_else(|| Slot::Plain(plain.clone()))
 }
 
@@ -229,6 +240,13 @@ fn holds(comparison: Operator, order: Option<Ordering>) -> bool {
         Operator::Less => order.is_some_and(Ordering::is_lt),
         Operator::LessOrEqual => order.is_some_and(Ordering::is_le),
         Operator::Greater => order.is_some_and(Ordering::is_gt),
-        _ => order.is_some_and(Ordering::is_ge),
+        Operator::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
+        Operator::Or
+        | Operator::And
+        | Operator::Add
+        | Operator::Subtract
+        | Operator::Multiply
+        | Operator::Divide
+        | Operator::Remainder => false,
     }
 }

@@ -1,7 +1,7 @@
 //! The state of one agent.
 
 use super::{Host, Reader, Region};
-use crate::code::{Code, IDLE};
+use crate::code::{Code, Holding, IDLE};
 use crate::value::{Slot, Values};
 use bracetree_runtime::engine::{self, Probe, Watcher};
 use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
@@ -27,7 +27,7 @@ impl<V: Values> Machine<V> {
     fn fill(&mut self) {
         for (target, source) in &self.code.initial {
             let value = Reader { code: &self.code, slots: &self.slots }.make(source, target.ty);
-            self.slots[target.slot as usize] = value.unwrap_or(Slot::UNSET);
+            self.slots[target.at.slot()] = value.unwrap_or(Slot::UNSET);
         }
     }
 
@@ -78,6 +78,14 @@ impl<V: Values> Machine<V> {
         Region { code, slots, words, running, probe: &mut watcher(code, observer) }.halt(0, env);
     }
 
+    /// Whether the agent holds this now.
+    pub fn holds(&self, holding: &Holding) -> bool {
+        holding.points.as_ref().is_none_or(|points| {
+            let base = self.code.points.get(points.start as usize).map_or(0, |point| point.base);
+            points.contains(base.checked_sub(1).map_or(&self.running, |at| &self.words[at as usize]))
+        })
+    }
+
     fn points_from(&self, running: u32, visit: &mut dyn FnMut(u32)) {
         if running == IDLE {
             return;
@@ -85,7 +93,7 @@ impl<V: Values> Machine<V> {
         let point = &self.code.points[running as usize];
         visit(point.node);
         let Some(op) = point.op else { return };
-        let activity = self.code.activity(&self.code.ops[op as usize]);
+        let activity = self.code.ops[op as usize].activity();
         for child in &activity.children {
             self.points_from(self.words[(point.base + activity.words.end + child.at) as usize], visit);
         }

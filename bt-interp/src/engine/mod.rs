@@ -12,17 +12,14 @@ use bracetree_runtime::Status;
 use bracetree_runtime::engine::Probe;
 use std::time::Duration;
 
-pub(crate) use actions::MOMENT_WORDS;
-#[cfg(feature = "serde")]
-pub(crate) use actions::{moment, stamp};
 pub use call::{Call, Cloned, Inputs, Kept, Lazy};
 pub(crate) use evaluate::Reader;
 pub(crate) use machine::{Machine, debug};
 
 /// Calls the user's nodes in an environment of type `E`.
 pub trait Host<E: ?Sized>: Values {
-    /// Ticks the node with this declaration.
-    fn call<P: Probe>(callee: u32, call: Call<'_, '_, Self, P>, env: &mut E) -> Outcome;
+    /// Ticks the node with this declaration. With none it gives [`Outcome::BuiltIn`], so that one jump does for both.
+    fn call<P: Probe>(callee: Option<u32>, call: Call<'_, '_, Self, P>, env: &mut E) -> Outcome;
 
     /// Tells a running node of its halt.
     fn halt(callee: u32, kept: Kept<'_, Self>, env: &mut E);
@@ -53,7 +50,7 @@ pub enum Outcome {
     Running,
     /// An input is unset, and the node was not called.
     Unset,
-    /// The host has no such node, so the op is the engine's.
+    /// The op is the engine's.
     BuiltIn,
 }
 
@@ -112,14 +109,8 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         let ops = &*self.code.ops;
         loop {
             self.probe.note(edge.notes);
-            let Some(op) = ops.get(edge.to as usize) else {
-                return match edge.to {
-                    Edge::SUCCESS => Status::Success,
-                    Edge::FAILURE => Status::Failure,
-                    _ => Status::Running,
-                };
-            };
-            edge = match V::call(op.callee, Call::new(self, op), env) {
+            let Some(op) = ops.get(edge.to.index()) else { return edge.to.status() };
+            edge = match V::call(op.callee.declaration(), Call::new(self, op), env) {
                 Outcome::Yes => op.yes,
                 Outcome::No => op.no,
                 Outcome::Success => self.end(op, op.yes),

@@ -5,8 +5,8 @@
 
 mod source;
 
+use crate::declarations::Declarations;
 use crate::engine::{Host, Machine};
-use crate::program::Declarations;
 use crate::value::{Slot, Stored, Values};
 use bracetree_runtime::{Description, Inspect, Observer, Status, Value, Variable};
 use source::Version;
@@ -210,7 +210,7 @@ impl<B: Blackboard> PartialEq for Hot<B> {
             (a, b) => B::Values::TYPES.iter().any(|ty| ty.equal.is_some_and(|equal| equal(a, b))),
         };
         let mut held =
-            this.code.holdings().iter().filter(|holding| this.holds(holding)).map(|holding| &holding.place);
+            this.code.holdings.iter().filter(|holding| this.holds(holding)).map(|holding| &holding.place);
         std::ptr::eq(self.version, other.version)
             && self.points() == other.points()
             && held.all(|place| {

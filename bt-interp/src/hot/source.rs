@@ -149,7 +149,9 @@ impl<V: Reloads> State<V> {
 fn version<V>(program: &Program<V>, tree: &HotTree) -> &'static Version {
     let code = program.code(tree.path).expect("a text that lacks the tree is refused");
     let place = |field: &Field| {
-        code.root_variables().find(|(name, _)| *name == field.name).map(|(_, found)| found.operand.slot)
+        code.root_variables()
+            .find(|(name, _)| *name == field.name)
+            .map(|(_, found)| found.operand.at.slot() as u32)
     };
     Box::leak(Box::new(Version { places: tree.fields.iter().map(place).collect(), code }))
 }

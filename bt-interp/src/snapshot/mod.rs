@@ -3,12 +3,12 @@
 mod values;
 
 use crate::agent::Agent;
-use crate::code::{Code, Control, IDLE, PLAIN};
-use crate::engine::{Machine, moment, stamp};
-use crate::holdings::{Holding, Place};
-use crate::program::AnyProgram;
+use crate::code::{Code, Holding, IDLE, Place};
+use crate::declarations::AnyProgram;
+use crate::engine::Machine;
+use crate::moment;
 use crate::value::{Slot, Values};
-use bracetree_runtime::snapshot::engine::{self, Key, Saved, Walker, WalkerMut, serde};
+use bracetree_runtime::snapshot::engine::{Key, Saved, Walker, WalkerMut, serde};
 use bracetree_runtime::snapshot::{Restore, Save, save};
 use std::marker::PhantomData;
 use std::time::Duration;
@@ -29,29 +29,22 @@ pub trait Saves: Values {
     fn restore(ty: u32, slot: &mut Slot<Self>, key: Key<'_>, is_optional: bool, walker: &mut impl WalkerMut);
 }
 
-impl Holding {
-    fn key(&self) -> Key<'_> {
-        Key { node: self.node, name: &self.name }
-    }
-}
-
 impl Code {
-    /// The holdings that a walk must visit. A control's progress is found by its node alone.
-    fn wanted(&self, key: Option<Key<'_>>) -> &[Holding] {
-        let all = self.holdings();
-        let Some(key) = key else { return all };
-        let at = all.partition_point(|holding| holding.key() <= key);
-        &all[at.saturating_sub(1)..at]
+    fn key(&self, holding: &Holding) -> Key<'_> {
+        let (node, name) = self.key_of(holding);
+        Key { node, name }
     }
 
-    fn control_at(&self, op: u32) -> engine::Control {
-        match self.activity(&self.ops[op as usize]).control {
-            Some(Control::Parallel(..) | Control::ParallelAll(_)) => engine::Control::Parallel,
-            Some(Control::TryCatch(_)) => engine::Control::TryCatch,
-            Some(Control::Random { .. }) => engine::Control::Random,
-            Some(Control::Utility(..)) => engine::Control::Utility,
-            Some(Control::Race) | None => engine::Control::Race,
-        }
+    /// The holdings that a walk must visit: those of one key, and the progress of its node, which has keys of its own.
+    fn wanted(&self, key: Option<Key<'_>>) -> impl Iterator<Item = &Holding> + use<'_> {
+        let all = &*self.holdings;
+        let Some(key) = key else { return all.iter().chain(&[]) };
+        let named = |key| {
+            let at = all.partition_point(|holding| self.key(holding) < key);
+            &all[at..at + usize::from(all.get(at).is_some_and(|holding| self.key(holding) == key))]
+        };
+        let own = named(key);
+        own.iter().chain(if own.is_empty() { named(Key { name: "progress", ..key }) } else { &[] })
     }
 }
 
@@ -63,24 +56,24 @@ impl<V: Saves> Machine<V> {
         mut instead: impl FnMut(u32, Key<'_>, &mut W) -> bool,
     ) {
         let code = &*self.code;
-        for holding in code.wanted(walker.wanted()).iter().filter(|holding| self.holds(holding)) {
-            let (key, words) = (holding.key(), &self.words[holding.place.words()]);
+        for holding in code.wanted(walker.wanted()).filter(|holding| self.holds(holding)) {
+            let (key, words) = (code.key(holding), &self.words[holding.place.words()]);
             match holding.place {
                 Place::Variable(slot) if instead(slot, key, walker) => {}
                 Place::Variable(slot) => {
                     match (code.variables[slot as usize].operand.ty, &self.slots[slot as usize]) {
-                        (PLAIN, value @ Slot::Plain(plain)) => {
+                        (None, value @ Slot::Plain(plain)) => {
                             walker.value(key, (!value.is_unset()).then_some(&SavedPlain(plain, &code.enums)));
                         }
-                        (ty, value) => V::save(ty, value, key, walker),
+                        (Some(ty), value) => V::save(ty, value, key, walker),
+                        (None, Slot::Host(_)) => {}
                     }
                 }
-                Place::Kept { slot, ty } => V::save(ty, &self.slots[slot as usize], key, walker),
+                Place::Kept { ty: None, .. } => {}
+                Place::Kept { slot, ty: Some(ty) } => V::save(ty, &self.slots[slot as usize], key, walker),
                 Place::Count(_) => walker.value(key, words.first()),
-                Place::Moment { .. } => walker.value(key, moment(words).as_ref()),
-                Place::Progress { op, .. } => {
-                    walker.progress(code.ops[op as usize].node, code.control_at(op), words)
-                }
+                Place::Moment { .. } => walker.value(key, moment::read(words).as_ref()),
+                Place::Progress(progress, _) => walker.progress(key.node.unwrap_or(0), progress, words),
             }
         }
     }
@@ -91,31 +84,30 @@ impl<V: Saves> Machine<V> {
             if !self.holds(holding) {
                 continue;
             }
-            let (key, words) = (holding.key(), &mut self.words[holding.place.words()]);
+            let (key, words) = (code.key(holding), &mut self.words[holding.place.words()]);
             match holding.place {
                 Place::Variable(slot) => {
                     let (variable, slot) = (&code.variables[slot as usize], &mut self.slots[slot as usize]);
                     let seed = PlainSeed(&code.types[variable.ty as usize], &code);
                     match variable.operand.ty {
-                        PLAIN => walker.seeded(key, !variable.is_always_set, seed, |value| {
+                        None => walker.seeded(key, !variable.is_always_set, seed, |value| {
                             *slot = value.map_or(Slot::UNSET, Slot::Plain);
                         }),
-                        ty => V::restore(ty, slot, key, !variable.is_always_set, walker),
+                        Some(ty) => V::restore(ty, slot, key, !variable.is_always_set, walker),
                     }
                 }
-                Place::Kept { slot, ty } => {
+                Place::Kept { ty: None, .. } => {}
+                Place::Kept { slot, ty: Some(ty) } => {
                     V::restore(ty, &mut self.slots[slot as usize], key, false, walker)
                 }
                 Place::Count(_) => walker.count(key, &mut words[0]),
                 Place::Moment { is_optional, .. } => {
                     walker.seeded(key, is_optional, PhantomData::<Duration>, |moment| match moment {
-                        Some(moment) => stamp(words, moment),
+                        Some(moment) => moment::write(words, moment),
                         None => words.fill(0),
                     });
                 }
-                Place::Progress { op, .. } => {
-                    walker.progress(code.ops[op as usize].node, code.control_at(op), words)
-                }
+                Place::Progress(progress, _) => walker.progress(key.node.unwrap_or(0), progress, words),
             }
         }
     }
@@ -124,9 +116,8 @@ impl<V: Saves> Machine<V> {
         self.running = IDLE;
         self.clear();
         for (id, point) in (0..).zip(&self.code.points).skip(1) {
-            let has_regions = point
-                .op
-                .is_some_and(|op| !self.code.activity(&self.code.ops[op as usize]).children.is_empty());
+            let has_regions =
+                point.op.is_some_and(|op| !self.code.ops[op as usize].activity().children.is_empty());
             if if has_regions { saved.is_running(point.node) } else { saved.is_innermost(point.node) } {
                 *point.base.checked_sub(1).map_or(&mut self.running, |at| &mut self.words[at as usize]) = id;
             }

@@ -1,7 +1,7 @@
 //! Values in the form that `serde` gives the Rust types that they stand for.
 
-use crate::code::{Code, Enum};
-use crate::value::{Able, Plain, Scalar, Slot, Stored};
+use crate::code::Code;
+use crate::value::{Able, Enum, Plain, Scalar, Slot, Stored};
 use bracetree_runtime::snapshot::engine::serde::de::{
     self, DeserializeOwned, DeserializeSeed, SeqAccess, Visitor,
 };

@@ -4,7 +4,6 @@ mod scalar;
 mod stored;
 mod types;
 
-use crate::code::Enum;
 use std::fmt;
 use std::sync::Arc;
 
@@ -19,6 +18,12 @@ pub trait Values: Sized + 'static {
 
     /// The value of a declared constant.
     fn constant(index: usize) -> Slot<Self>;
+
+    /// The type at a place among [`Self::TYPES`].
+    #[inline]
+    fn type_of(place: Option<u32>) -> Option<&'static TypeInfo<Self>> {
+        Self::TYPES.get(place? as usize)
+    }
 }
 
 /// The values of a host that has no types of its own.
@@ -80,6 +85,12 @@ pub enum Plain {
     Text(String),
     /// An array literal.
     List(Arc<[Plain]>),
+}
+
+/// A declared enum.
+pub(crate) struct Enum {
+    pub name: String,
+    pub variants: Vec<String>,
 }
 
 /// Formats a value as the Rust value that it stands for would be.

@@ -187,7 +187,15 @@ fn calculate<T: Number>(left: T, operator: Operator, right: T) -> Checked<T> {
         Operator::Subtract => left.subtract(right),
         Operator::Multiply => left.multiply(right),
         Operator::Divide => left.divide(right),
-        _ => left.remainder(right),
+        Operator::Remainder => left.remainder(right),
+        Operator::Or
+        | Operator::And
+        | Operator::Equal
+        | Operator::NotEqual
+        | Operator::LessOrEqual
+        | Operator::GreaterOrEqual
+        | Operator::Less
+        | Operator::Greater => unreachable!("`{}` is no arithmetic", operator.symbol()),
     }
 }
 
@@ -197,6 +205,15 @@ fn scale(time: Duration, operator: Operator, right: Scalar) -> Checked<Duration>
         Operator::Add => time.add(right.duration()),
         Operator::Subtract => time.subtract(right.duration()),
         Operator::Multiply => time.multiply(factor()?),
-        _ => time.divide(factor()?),
+        Operator::Divide => time.divide(factor()?),
+        Operator::Remainder
+        | Operator::Or
+        | Operator::And
+        | Operator::Equal
+        | Operator::NotEqual
+        | Operator::LessOrEqual
+        | Operator::GreaterOrEqual
+        | Operator::Less
+        | Operator::Greater => Err(Cause::OutOfRange),
     }
 }

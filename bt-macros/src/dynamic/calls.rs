@@ -65,9 +65,9 @@ impl Dynamic<'_> {
             #(#[allow(unused_mut)] #functions)*
             impl<__E: #bounds> __dy::Host<__E> for #values {
                 #[inline(always)]
-                fn call<__P: __bt::Probe>(__callee: ::core::primitive::u32, __call: __dy::Call<'_, '_, Self, __P>, __env: &mut __E) -> __dy::Outcome {
+                fn call<__P: __bt::Probe>(__callee: __bt::Option<::core::primitive::u32>, __call: __dy::Call<'_, '_, Self, __P>, __env: &mut __E) -> __dy::Outcome {
                     let __outcome = match __callee {
-                        #(#callees => #names(__call, __env),)*
+                        #(__bt::Some(#callees) => #names(__call, __env),)*
                         _ => __bt::Some(__dy::Outcome::BuiltIn),
                     };
                     __outcome.unwrap_or(__dy::Outcome::Unset)

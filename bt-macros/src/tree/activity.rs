@@ -2,14 +2,14 @@
 
 use super::expr::Fault;
 use super::flow::{Block, Shape, jump, note};
-use super::layout::{UnitCode, function_name, memory_field, region_field};
+use super::layout::Storage;
+use super::layout::{UnitCode, function_name, region_field};
 use super::ops::RegionCode;
-use super::state::{Held, child_local};
-use super::variables::Storage;
+use super::state::{Held, child_local, lend};
 use crate::api::has_marker;
 use crate::context::{ident, respan};
 use bracetree_compiler::ir::{
-    Activity, ActivityId, ActivityKind, Control, Edge, Expr, Home, PointId, Suspend, UnitId,
+    Activity, ActivityId, ActivityKind, Control, Edge, Expr, Halting, Holding, Home, PointId, Suspend, UnitId,
 };
 use bracetree_compiler::model::{Declaration, Port};
 use bracetree_syntax::ast::{Direction, Returns};
@@ -28,7 +28,7 @@ struct Call {
 
 impl UnitCode<'_> {
     fn inline_leaf_name(&self, activity: &Activity<'_>) -> Ident {
-        function_name("do", self.id, activity.node as usize)
+        format_ident!("__do{}_{}", self.id.index(), activity.node)
     }
 
     /// A function for each `do` leaf, so that it captures nothing and its `return` is its own.
@@ -104,38 +104,41 @@ impl RegionCode<'_> {
 
     /// Statements that halt a running activity, given locals for what it holds.
     pub fn halt_activity(self, activity: &Activity<'_>) -> TokenStream {
-        let (cx, children) = (self.unit.code.cx, self.halt_children(activity));
-        let own = match &activity.kind {
-            ActivityKind::Declared(node, _) => {
-                let node = &cx.model.declarations[*node];
-                let (api, method) = (cx.api(), ident(&node.halt_method_name(), Span::call_site()));
-                let state = node.state.as_ref().map(|_| quote!(, __held_state));
-                let memory = node.memory.as_ref().map(|_| memory_field(activity)).into_iter();
-                quote!(<__E as #api>::#method(__env #state #(, &mut __kept.#memory)*);)
-            }
-            ActivityKind::Control(control) if matches!(**control, Control::TryCatch(_)) => {
+        let step = |step: &Halting| match step {
+            Halting::Children => self.halt_children(activity),
+            Halting::Catch => {
                 let children = self.children(activity);
                 quote!(__bt::controls::try_catch_halted(__held_progress, #children, __env);)
             }
-            ActivityKind::Call(callee, arguments) => {
-                self.shared_call(activity, *callee, arguments, "halt", &quote!(0))
+            Halting::Tell => {
+                let call = self.call_with_holdings(activity, Declaration::halt_method_name);
+                quote!(#call;)
             }
-            _ => TokenStream::new(),
         };
-        quote!(#children #own)
+        activity.halting().iter().map(step).collect()
+    }
+
+    /// A call of a method of a user's node that takes its state and its memory.
+    fn call_with_holdings(
+        self,
+        activity: &Activity<'_>,
+        name: fn(&Declaration) -> String,
+    ) -> Option<TokenStream> {
+        let (cx, &ActivityKind::Declared(node, _)) = (self.unit.code.cx, &activity.kind) else { return None };
+        let (api, method) = (cx.api(), ident(&name(&cx.model.declarations[node]), Span::call_site()));
+        let holdings = activity.holdings.iter().map(|&holding| lend(activity, holding));
+        Some(quote!(<__E as #api>::#method(__env #(, #holdings)*)))
     }
 
     /// Halts what an activity that has ended may have left running.
     fn halt_leftovers(self, activity: &Activity<'_>) -> Option<TokenStream> {
-        let may_leave = match &activity.kind {
-            ActivityKind::Declared(..) => true,
-            ActivityKind::Control(control) => matches!(**control, Control::Parallel(..) | Control::Race),
-            _ => false,
-        };
-        may_leave.then(|| self.halt_children(activity))
+        activity.leaves_children().then(|| self.halt_children(activity))
     }
 
     fn halt_children(self, activity: &Activity<'_>) -> TokenStream {
+        if let ActivityKind::Call(callee, arguments) = &activity.kind {
+            return self.shared_call(activity, *callee, arguments, "halt", &quote!(0));
+        }
         let halts = (0..activity.children.len()).filter_map(|position| self.halt_child(activity, position));
         quote!(#(#halts;)*)
     }
@@ -211,7 +214,7 @@ impl RegionCode<'_> {
                 _ => unit.optional(argument, &never),
             }
         });
-        let state = (!shared.regions[shared.top()].points.is_empty()).then(|| child_local(0)).into_iter();
+        let state = shared.regions[shared.top()].can_run().then(|| child_local(0)).into_iter();
         let (name, node, stores) = (
             function_name(verb, callee, shared.top()),
             call.node,
@@ -303,11 +306,17 @@ impl RegionCode<'_> {
             let name = ident(&port.name.text, Span::call_site());
             fields.push(quote!(#name: #value));
         }
-        fields.extend(node.state.as_ref().map(|_| quote!(state: __held_state)));
+        for &holding in &activity.holdings {
+            let (name, lent) = (format_ident!("{}", holding.name()), lend(activity, holding));
+            fields.push(quote!(#name: #lent));
+        }
+        if let Some(ty) = node.state.as_ref().filter(|_| node.returns != Returns::Status) {
+            let (_, new) = unit.holding_type(Holding::State(ty));
+            fields.push(quote!(state: &mut #new));
+        }
         fields.extend(has_marker(node).then(|| quote!(__lifetime: ::core::marker::PhantomData)));
-        let memory = node.memory.as_ref().map(|_| memory_field(activity)).into_iter();
         let ports = node.takes_ports().then(|| cx.beside_api(&node.ports_name()));
-        let ports = ports.map(|ports| quote!(, #ports { #(#fields,)* #(memory: &mut __kept.#memory)* }));
+        let ports = ports.map(|ports| quote!(, #ports { #(#fields),* }));
         let children = node.children.map(|_| self.children(activity)).into_iter();
         let (api, method) = (cx.api(), ident(&node.method_name(), Span::call_site()));
         let call = quote!(<__E as #api>::#method(__env #ports #(, #children)*));

@@ -1,6 +1,6 @@
 //! The bodies of a compiled tree's methods, which call the functions of its root unit.
 
-use super::layout::{UnitCode, function_name};
+use super::layout::{UnitCode, function_name, unit_function_name};
 use super::methods::{Bodies, Verb};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -35,7 +35,7 @@ impl Bodies for UnitCode<'_> {
     }
 
     fn variables(&self) -> TokenStream {
-        let variables = function_name("variables", self.id, 0);
+        let variables = unit_function_name("variables", self.id);
         let stores = self.stores().into_iter().map(|store| store.field);
         quote!(#variables(&self.blackboard, #(&self.#stores,)* 0, __visit);)
     }

@@ -1,7 +1,7 @@
 //! Expressions as Rust.
 
+use super::layout::Storage;
 use super::layout::UnitCode;
-use super::variables::Storage;
 use bracetree_compiler::ir::{Expr, ExprKind, Place};
 use bracetree_syntax::ast::Operator;
 use proc_macro2::{Literal, TokenStream};

@@ -4,7 +4,7 @@
 //! written in place. An op with several follows a labelled block, which holds the op that dominates it,
 //! so every jump to it is a `break`. The head of a loop wraps all that it dominates in a `loop`.
 
-use bracetree_compiler::ir::{Edge, Notes, OpId, Target};
+use bracetree_compiler::ir::{Edge, IndexVec, Notes, OpId, Target};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -69,19 +69,19 @@ struct Vertex {
     size: usize,
 }
 
-struct Graph(Vec<Vertex>);
+struct Graph(IndexVec<OpId, Vertex>);
 
 /// The body of a function that starts at `entry`. `render` is called for each op that can be reached.
 pub fn structure(entry: Edge, mut render: impl FnMut(OpId) -> Block) -> TokenStream {
     let Target::Op(first) = entry.to else { return jump(entry) };
-    let mut graph = Graph((0..=first).map(|_| Vertex::default()).collect());
+    let mut graph = Graph((0..=first.index()).map(|_| Vertex::default()).collect());
     graph.0[first].ways_in = 1;
-    for op in (0..=first).rev() {
+    for op in graph.0.indices().rev() {
         if graph.0[op].ways_in > 0 {
             graph.add(op, render(op));
         }
     }
-    for op in 0..first {
+    for op in graph.0.indices() {
         let Vertex { dominator: Some(dominator), ways_in, size, .. } = graph.0[op] else { continue };
         graph.0[dominator].size += size + 1;
         if ways_in > 1 {
@@ -115,7 +115,7 @@ pub fn seldom() -> TokenStream {
 }
 
 fn label(prefix: &str, op: OpId) -> TokenStream {
-    format!("'{prefix}{op}").parse().unwrap_or_default()
+    format!("'{prefix}{}", op.index()).parse().unwrap_or_default()
 }
 
 impl Graph {

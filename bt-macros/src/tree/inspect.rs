@@ -1,6 +1,6 @@
 //! The functions behind `Inspect`.
 
-use super::layout::{Holds, UnitCode, function_name};
+use super::layout::{Holds, UnitCode, function_name, unit_function_name};
 use bracetree_compiler::ir::{ActivityKind, RegionId};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 impl UnitCode<'_> {
     /// `__base` is the id of the unit's root.
     pub fn inspectors(&self) -> TokenStream {
-        let regions = (0..self.unit.regions.len()).filter(|&region| self.can_run(region));
+        let regions = self.unit.regions.indices().filter(|&region| self.can_run(region));
         regions.map(|region| self.points_function(region)).chain([self.variables_function()]).collect()
     }
 
@@ -17,7 +17,7 @@ impl UnitCode<'_> {
             let (pattern, node) = (self.binding_pattern(region, point), point.node);
             let children: Vec<_> = (self.held_at(point).into_iter())
                 .filter_map(|held| {
-                    let ((unit, region), local) = (held.region?, held.local);
+                    let ((unit, region), local) = (held.region()?, held.local);
                     let (name, offset) =
                         (function_name("points", unit, region), if unit == self.id { 0 } else { node + 1 });
                     Some(quote!(#name(#local, __base + #offset, __visit);))
@@ -62,7 +62,7 @@ impl UnitCode<'_> {
         let blackboard = self.is_root().then(|| self.code.named("Blackboard")).into_iter();
         let (stores, types): (Vec<_>, Vec<_>) =
             self.stores().into_iter().map(|store| (format_ident!("__{}", store.field), store.ty)).unzip();
-        let name = function_name("variables", self.id, 0);
+        let name = unit_function_name("variables", self.id);
         quote! {
             #[inline]
             fn #name(
@@ -85,13 +85,13 @@ impl UnitCode<'_> {
                     let call = &self.unit.activities[activity];
                     let ActivityKind::Call(callee, _) = call.kind else { continue };
                     let (name, stores, root) = (
-                        function_name("variables", callee, 0),
+                        unit_function_name("variables", callee),
                         self.stores_of_call(call, callee, kept),
                         call.node + 1,
                     );
                     code.extend(quote!(#name(#(&#stores,)* __base + #root, __visit);));
                 }
-                Holds::Variables | Holds::Memory(_) | Holds::Register(_) => {}
+                Holds::Variables | Holds::Own(..) | Holds::Register(_) => {}
             }
         }
     }

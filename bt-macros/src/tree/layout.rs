@@ -4,28 +4,36 @@
 //! the regions do, so that a control node can hold its own memory while its children use theirs.
 
 use super::TreeCode;
-use super::variables::Storage;
 use bracetree_compiler::ir::{
-    Activity, ActivityId, ActivityKind, Life, Op, RegionId, RegisterId, RegisterKind, Step, Test, Unit,
-    UnitId,
+    Activity, ActivityId, ActivityKind, Holding, IndexVec, Life, RegionId, RegisterId, RegisterKind, Unit,
+    UnitId, VariableId,
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use std::collections::BTreeSet;
 
 /// The generator of one unit's code.
 pub struct UnitCode<'a> {
     pub code: &'a TreeCode<'a>,
     pub id: UnitId,
     pub unit: &'a Unit<'a>,
-    /// For each variable.
-    pub storage: Vec<Storage>,
-    /// For each region, the fields of its struct. A region with none has no struct.
-    pub kept: Vec<Vec<Field>>,
-    /// For each region, the registers that its ops use.
-    pub registers: Vec<BTreeSet<RegisterId>>,
+    pub storage: IndexVec<VariableId, Storage>,
+    /// The fields of each region's struct. A region with none has no struct.
+    pub kept: IndexVec<RegionId, Vec<Field>>,
     /// For each unit before this one, what a call of it stores.
-    callees: Vec<Vec<Field>>,
+    callees: IndexVec<UnitId, Vec<Field>>,
+}
+
+/// How a variable is stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Storage {
+    /// As a `T`.
+    Plain,
+    /// As an `Option<T>`.
+    Optional,
+    /// As a `T` and a flag of its own, which packs with other flags where an `Option`'s tag would be padded.
+    Flagged,
+    /// As an `Option` of a view, lent by the caller.
+    Borrowed,
 }
 
 /// A field of a generated struct.
@@ -45,7 +53,8 @@ pub enum Holds {
     Variables,
     /// What a region keeps.
     Region(RegionId),
-    Memory(ActivityId),
+    /// What an activity has under this name for as long as the tree.
+    Own(ActivityId, &'static str),
     Register(RegisterId),
     /// A tuple of the stores of a shared subtree.
     Call(ActivityId),
@@ -54,12 +63,10 @@ pub enum Holds {
 impl<'a> UnitCode<'a> {
     pub fn new(code: &'a TreeCode<'a>, id: UnitId, earlier: &[UnitCode<'a>]) -> Self {
         let unit = &code.program.units[id];
-        let registers =
-            unit.regions.iter().map(|region| region.ops.iter().filter_map(register_of).collect()).collect();
         let callees = earlier.iter().map(UnitCode::stores).collect();
-        let mut this = UnitCode { code, id, unit, storage: Vec::new(), kept: Vec::new(), registers, callees };
+        let mut this = UnitCode { code, id, unit, storage: IndexVec::new(), kept: IndexVec::new(), callees };
         this.storage = this.choose_storage();
-        for region in 0..unit.regions.len() {
+        for region in unit.regions.indices() {
             let fields = this.kept_fields(region);
             this.kept.push(fields);
         }
@@ -67,47 +74,41 @@ impl<'a> UnitCode<'a> {
     }
 
     pub fn is_root(&self) -> bool {
-        self.id + 1 == self.code.program.units.len()
-    }
-
-    /// The activities that a region starts.
-    pub fn activities(
-        &self,
-        region: RegionId,
-    ) -> impl Iterator<Item = (ActivityId, &'a Activity<'a>)> + use<'a> {
-        let unit = self.unit;
-        let started = |op: &Op<'_>| if let Op::Start { activity, .. } = op { Some(*activity) } else { None };
-        unit.regions[region].ops.iter().rev().filter_map(started).map(|id| (id, &unit.activities[id]))
+        self.id == self.code.program.units.last_idx()
     }
 
     fn kept_fields(&self, region: RegionId) -> Vec<Field> {
         let mut fields = Vec::new();
-        for &id in self.registers[region].iter().filter(|&&id| self.unit.registers[id].life == Life::Tree) {
+        for &id in self.unit.regions[region]
+            .registers
+            .iter()
+            .filter(|&&id| self.unit.registers[id].life == Life::Tree)
+        {
             let (ty, new) = self.register_type(id);
             fields.push(Field { field: self.register_field(id), ty, new, holds: Holds::Register(id) });
         }
-        for (id, activity) in self.activities(region) {
-            match &activity.kind {
-                ActivityKind::Declared(node, _) => {
-                    fields.extend(self.code.cx.model.declarations[*node].memory.iter().map(|ty| {
-                        let ty = self.code.cx.ty(ty);
-                        let new = quote!(<#ty as ::core::default::Default>::default());
-                        Field { field: memory_field(activity), ty, new, holds: Holds::Memory(id) }
-                    }))
-                }
-                ActivityKind::Call(callee, _) if !self.callees[*callee].is_empty() => {
-                    let (types, values) = (
-                        self.callees[*callee].iter().map(|store| &store.ty),
-                        self.callees[*callee].iter().map(|store| &store.new),
-                    );
-                    fields.push(Field {
-                        field: call_field(activity),
-                        ty: quote!((#(#types,)*)),
-                        new: quote!((#(#values,)*)),
-                        holds: Holds::Call(id),
-                    });
-                }
-                _ => {}
+        for id in self.unit.regions[region].activities() {
+            let activity = &self.unit.activities[id];
+            for &holding in activity.holdings.iter().filter(|holding| holding.life() == Life::Tree) {
+                let (ty, new) = self.holding_type(holding);
+                fields.push(Field {
+                    field: kept_field(activity, holding),
+                    ty,
+                    new,
+                    holds: Holds::Own(id, holding.name()),
+                });
+            }
+            if let ActivityKind::Call(callee, _) = activity.kind
+                && !self.callees[callee].is_empty()
+            {
+                let (types, values): (Vec<_>, Vec<_>) =
+                    self.callees[callee].iter().map(|store| (&store.ty, &store.new)).unzip();
+                fields.push(Field {
+                    field: call_field(activity),
+                    ty: quote!((#(#types,)*)),
+                    new: quote!((#(#values,)*)),
+                    holds: Holds::Call(id),
+                });
             }
             fields.extend(
                 activity.children.iter().filter_map(|&child| self.kept_store(child, region_field(child))),
@@ -117,7 +118,7 @@ impl<'a> UnitCode<'a> {
     }
 
     fn kept_name(&self, region: RegionId) -> Ident {
-        self.code.hidden(&format!("Kept{}_{region}", self.id))
+        self.code.hidden(&format!("Kept{}_{}", self.id.index(), region.index()))
     }
 
     fn kept_store(&self, region: RegionId, field: Ident) -> Option<Field> {
@@ -153,7 +154,7 @@ impl<'a> UnitCode<'a> {
     }
 
     pub fn kept_types(&self) -> TokenStream {
-        let regions = self.kept.iter().enumerate().filter(|(_, fields)| !fields.is_empty());
+        let regions = self.kept.iter_enumerated().filter(|(_, fields)| !fields.is_empty());
         regions.map(|(region, fields)| self.private_struct(&self.kept_name(region), fields)).collect()
     }
 
@@ -169,6 +170,17 @@ impl<'a> UnitCode<'a> {
                     Self { #(#made),* }
                 }
             }
+        }
+    }
+
+    /// A holding's type and first value.
+    pub fn holding_type(&self, holding: Holding<'_>) -> (TokenStream, TokenStream) {
+        match holding {
+            Holding::State(ty) | Holding::Memory(ty) => {
+                let ty = self.code.cx.ty(ty);
+                (ty.clone(), quote!(<#ty as ::core::default::Default>::default()))
+            }
+            Holding::Progress(_, words) => (quote!([::core::primitive::u32; #words]), quote!([0; #words])),
         }
     }
 
@@ -196,7 +208,7 @@ impl<'a> UnitCode<'a> {
     }
 
     pub fn can_run(&self, region: RegionId) -> bool {
-        !self.unit.regions[region].points.is_empty()
+        self.unit.regions[region].can_run()
     }
 
     pub fn tick_name(&self, region: RegionId) -> Ident {
@@ -233,29 +245,24 @@ impl<'a> UnitCode<'a> {
     }
 }
 
+/// The name of the function that does something to a region.
 pub fn function_name(verb: &str, unit: UnitId, region: RegionId) -> Ident {
-    format_ident!("__{verb}{unit}_{region}")
+    format_ident!("__{verb}{}_{}", unit.index(), region.index())
 }
 
-pub fn memory_field(activity: &Activity<'_>) -> Ident {
-    format_ident!("memory{}", activity.node)
+/// The name of the function that does something to a whole unit.
+pub fn unit_function_name(verb: &str, unit: UnitId) -> Ident {
+    format_ident!("__{verb}{}", unit.index())
+}
+
+pub fn kept_field(activity: &Activity<'_>, holding: Holding<'_>) -> Ident {
+    format_ident!("{}{}", holding.name(), activity.node)
 }
 
 pub fn region_field(region: RegionId) -> Ident {
-    format_ident!("region{region}")
+    format_ident!("region{}", region.index())
 }
 
 fn call_field(activity: &Activity<'_>) -> Ident {
     format_ident!("call{}", activity.node)
-}
-
-fn register_of(op: &Op<'_>) -> Option<RegisterId> {
-    match op {
-        Op::Step(Step::Set(id, _) | Step::Stamp(id) | Step::Mark(id, _), _) | Op::Select(id, _) => Some(*id),
-        Op::Test { test, .. } => match **test {
-            Test::HasCooled(id, _) | Test::ReadRounds(id, _) => Some(id),
-            _ => None,
-        },
-        _ => None,
-    }
 }

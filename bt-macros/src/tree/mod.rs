@@ -58,7 +58,7 @@ pub fn expand(cx: &Context<'_>, id: TreeId, hot_form: HotForm) -> TokenStream {
     let name = cx.name(&tree.type_name(), tree.name.span);
     let code = TreeCode { cx, tree, program, name, bounds: bounds(cx, tree) };
     let mut units = Vec::new();
-    for unit in 0..program.units.len() {
+    for unit in program.units.indices() {
         let next = UnitCode::new(&code, unit, &units);
         units.push(next);
     }

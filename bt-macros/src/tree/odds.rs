@@ -3,7 +3,7 @@
 //! LLVM takes each test for a coin toss, so it judges the seventh child of a list to be cold and stops
 //! inlining leaves there. Where many ops share one way out, each is in truth unlikely to take it.
 
-use bracetree_compiler::ir::{Op, Region, Target};
+use bracetree_compiler::ir::{IndexVec, Op, OpId, Region, Target};
 use std::collections::HashMap;
 
 /// A way out that fewer ops share gets no hints.
@@ -12,12 +12,17 @@ const LONG_LIST: usize = 8;
 const UNHINTED: usize = 3;
 
 /// For each op, the answer that it seldom gives, if there is one.
-pub fn seldom_answers(region: &Region<'_>) -> Vec<Option<bool>> {
+pub fn seldom_answers(region: &Region<'_>) -> IndexVec<OpId, Option<bool>> {
     let branches = region.ops.iter().map(|op| match op {
-        Op::Start { success: yes, failure: no, .. } | Op::Test { yes, no, .. } if yes.to != no.to => {
-            Some([no.to, yes.to])
+        Op::Start { success: yes, failure: no, .. } | Op::Test { yes, no, .. } => {
+            (yes.to != no.to).then_some([no.to, yes.to])
         }
-        _ => None,
+        Op::Dispatch { .. }
+        | Op::Resume { .. }
+        | Op::Suspend(_)
+        | Op::Step(..)
+        | Op::Select(..)
+        | Op::Again(_) => None,
     });
     let mut sharers = HashMap::<Target, usize>::new();
     for target in branches.clone().flatten().flatten() {

@@ -5,7 +5,7 @@ use super::flow::{self, Block, Case, Shape, jump, note};
 use super::layout::UnitCode;
 use super::odds::seldom_answers;
 use bracetree_compiler::ir::{
-    ActivityKind, Edge, Expr, Life, Op, OpId, Place, RegionId, RegisterId, Step, Suspend, Test,
+    ActivityKind, Edge, Expr, IndexVec, Life, Op, OpId, Place, RegionId, RegisterId, Step, Suspend, Test,
 };
 use bracetree_syntax::types::{Type, Value};
 use proc_macro2::{Literal, TokenStream};
@@ -26,7 +26,7 @@ pub struct RegionCode<'a> {
 
 impl UnitCode<'_> {
     pub fn functions(&self) -> TokenStream {
-        let mut stays_apart = vec![false; self.unit.regions.len()];
+        let mut stays_apart: IndexVec<RegionId, _> = self.unit.regions.iter().map(|_| false).collect();
         for group in
             self.unit.activities.iter().filter(|activity| matches!(activity.kind, ActivityKind::Group))
         {
@@ -34,7 +34,7 @@ impl UnitCode<'_> {
         }
         stays_apart[self.unit.top()] =
             !self.is_root() && self.code.cx.model.trees[self.unit.tree].nodes[0].size > INLINED_SUBTREE;
-        let regions = stays_apart.into_iter().enumerate().map(|(id, stays_apart)| {
+        let regions = stays_apart.into_iter_enumerated().map(|(id, stays_apart)| {
             let inline = if stays_apart { quote!(#[inline(never)]) } else { quote!(#[inline]) };
             RegionCode { unit: self, id }.functions(&inline)
         });
@@ -45,10 +45,8 @@ impl UnitCode<'_> {
 impl RegionCode<'_> {
     fn functions(self, inline: &TokenStream) -> TokenStream {
         let (unit, region) = (self.unit, &self.unit.unit.regions[self.id]);
-        let locals = unit.registers[self.id]
-            .iter()
-            .filter(|&&id| unit.unit.registers[id].life != Life::Tree)
-            .map(|&id| {
+        let locals =
+            region.registers.iter().filter(|&&id| unit.unit.registers[id].life != Life::Tree).map(|&id| {
                 let (local, (ty, new)) = (unit.register(id), unit.register_type(id));
                 quote!(let mut #local: #ty = #new;)
             });

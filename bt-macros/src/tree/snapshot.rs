@@ -1,11 +1,11 @@
 //! `Serialize` and `Deserialize` for a tree: walks over its values for the runtime's snapshot format.
 
 use super::TreeCode;
-use super::layout::{Holds, UnitCode, function_name};
-use super::state::Held;
-use super::variables::Storage;
+use super::layout::Storage;
+use super::layout::{Holds, UnitCode, function_name, unit_function_name};
+use super::state::{Held, What};
 use bracetree_compiler::ir::{
-    ActivityKind, Control, Life, Point, RegionId, RegisterId, RegisterKind, VariableId,
+    ActivityKind, Holding, Life, Point, RegionId, RegisterId, RegisterKind, UnitId, VariableId,
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -31,12 +31,12 @@ impl Walk {
     }
 
     /// The function that walks what outlasts a unit's runs.
-    fn stores_name(self, unit: usize) -> Ident {
-        function_name(if self == Walk::Save { "save_stores" } else { "restore_stores" }, unit, 0)
+    fn stores_name(self, unit: UnitId) -> Ident {
+        unit_function_name(if self == Walk::Save { "save_stores" } else { "restore_stores" }, unit)
     }
 
     /// The function that walks what a region's running point holds.
-    fn state_name(self, unit: usize, region: RegionId) -> Ident {
+    fn state_name(self, unit: UnitId, region: RegionId) -> Ident {
         function_name(if self == Walk::Save { "save_state" } else { "restore_state" }, unit, region)
     }
 
@@ -133,11 +133,11 @@ impl TreeCode<'_> {
 /// In each function `__base` is the id of the unit's root.
 impl UnitCode<'_> {
     fn running_regions(&self) -> impl Iterator<Item = RegionId> {
-        (0..self.unit.regions.len()).filter(|&region| self.can_run(region))
+        self.unit.regions.indices().filter(|&region| self.can_run(region))
     }
 
     /// The `__base` for a region that a point holds.
-    fn base_of(&self, unit: usize, point: &Point<'_>) -> TokenStream {
+    fn base_of(&self, unit: UnitId, point: &Point<'_>) -> TokenStream {
         let offset = if unit == self.id { 0 } else { point.node + 1 };
         quote!(__base + #offset)
     }
@@ -157,7 +157,7 @@ impl UnitCode<'_> {
     fn entry(&self, region: RegionId, point: &Point<'_>) -> TokenStream {
         let held = self.held_at(point);
         let registers = point.registers.iter().map(|&id| (self.register_field(id), self.register_type(id).1));
-        let first_values = held.iter().map(|held| match held.region {
+        let first_values = held.iter().map(|held| match held.region() {
             Some((unit, region)) => {
                 let (enter, base) = (function_name("enter", unit, region), self.base_of(unit, point));
                 (held.field.clone(), quote!(#enter(__saved, #base)))
@@ -175,7 +175,7 @@ impl UnitCode<'_> {
                     __entered => return __entered,
                 }
             },
-            _ if held.iter().any(|held| held.region.is_some()) => {
+            _ if held.iter().any(|held| held.region().is_some()) => {
                 quote!(if __saved.is_running(__base + #node) { return #entered; })
             }
             _ => quote!(if __saved.is_innermost(__base + #node) { return #entered; }),
@@ -208,24 +208,20 @@ impl UnitCode<'_> {
         }
     }
 
-    fn visit_held(&self, point: &Point<'_>, held: &Held, walk: Walk) -> TokenStream {
+    fn visit_held(&self, point: &Point<'_>, held: &Held<'_>, walk: Walk) -> TokenStream {
         let (local, node) = (&held.local, point.node);
-        match (held.region, point.activity.map(|activity| &self.unit.activities[activity].kind)) {
-            (Some((unit, region)), _) => {
+        match held.what {
+            What::Region(unit, region) => {
                 let (name, base) = (walk.state_name(unit, region), self.base_of(unit, point));
                 quote!(#name(#local, #base, __walker);)
             }
-            (None, Some(ActivityKind::Control(control))) => {
-                let control = match **control {
-                    Control::Parallel(..) | Control::ParallelAll(_) => quote!(Parallel),
-                    Control::Race => quote!(Race),
-                    Control::TryCatch(_) => quote!(TryCatch),
-                    Control::Random { .. } => quote!(Random),
-                    Control::Utility(..) => quote!(Utility),
-                };
-                quote!(__walker.progress(__base + #node, __engine::Control::#control, #local);)
+            What::Own(Holding::Progress(progress, _)) => {
+                let progress = format_ident!("{}", format!("{progress:?}"));
+                quote!(__walker.progress(__base + #node, __bt::controls::Progress::#progress, #local);)
             }
-            (None, _) => walk.value(&key(node, "state"), &held.ty, &quote!((*#local))),
+            What::Own(holding @ (Holding::State(_) | Holding::Memory(_))) => {
+                walk.value(&key(node, holding.name()), &held.ty, &quote!((*#local)))
+            }
         }
     }
 
@@ -290,9 +286,9 @@ impl UnitCode<'_> {
             match stored.holds {
                 Holds::Region(inner) => self.visit_kept(inner, &place, walk, visits),
                 Holds::Register(id) => visits.extend(self.visit_register(id, &place, walk)),
-                Holds::Memory(activity) => {
+                Holds::Own(activity, name) => {
                     visits.extend(walk.value(
-                        &key(self.unit.activities[activity].node, "memory"),
+                        &key(self.unit.activities[activity].node, name),
                         &stored.ty,
                         &place,
                     ));

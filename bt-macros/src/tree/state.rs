@@ -1,28 +1,48 @@
 //! The enum of a region's resume points.
 
-use super::layout::UnitCode;
-use bracetree_compiler::ir::{Activity, ActivityKind, Control, Point, RegionId, UnitId};
+use super::layout::{UnitCode, kept_field};
+use bracetree_compiler::ir::{Activity, ActivityKind, Holding, Life, Point, RegionId, UnitId};
 use bracetree_compiler::names::upper_camel_case;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::ops::Range;
 
 /// One thing that a running activity holds in its variant.
-pub struct Held {
+pub struct Held<'a> {
     pub field: Ident,
     /// The local that refers to it in a region's function.
     pub local: Ident,
     pub ty: TokenStream,
     /// Its value when the activity starts.
     pub new: TokenStream,
-    /// Set if it is the state of a region, of this unit or a shared one.
-    pub region: Option<(UnitId, RegionId)>,
+    pub what: What<'a>,
 }
 
-impl Held {
-    fn new(name: &str, ty: TokenStream, new: TokenStream) -> Held {
-        Held { field: format_ident!("{name}"), local: format_ident!("__held_{name}"), ty, new, region: None }
+#[derive(Clone, Copy)]
+pub enum What<'a> {
+    Own(Holding<'a>),
+    /// The state of a region, of this unit or a shared one.
+    Region(UnitId, RegionId),
+}
+
+impl<'a> Held<'a> {
+    fn new(name: &str, (ty, new): (TokenStream, TokenStream), what: What<'a>) -> Self {
+        Held { field: format_ident!("{name}"), local: held_local(name), ty, new, what }
     }
+
+    pub fn region(&self) -> Option<(UnitId, RegionId)> {
+        if let What::Region(unit, region) = self.what { Some((unit, region)) } else { None }
+    }
+}
+
+fn held_local(name: &str) -> Ident {
+    format_ident!("__held_{name}")
+}
+
+/// A `&mut` to one of an activity's holdings, within a region's function.
+pub fn lend(activity: &Activity<'_>, holding: Holding<'_>) -> TokenStream {
+    let (field, local) = (kept_field(activity, holding), held_local(holding.name()));
+    if holding.life() == Life::Tree { quote!(&mut __kept.#field) } else { quote!(#local) }
 }
 
 /// The local that refers to the state of an activity's child.
@@ -30,54 +50,41 @@ pub fn child_local(position: usize) -> Ident {
     format_ident!("__held_child{position}")
 }
 
-impl UnitCode<'_> {
+impl<'a> UnitCode<'a> {
     pub fn state_name(&self, region: RegionId) -> Ident {
         self.state_name_in(self.id, region)
     }
 
     fn state_name_in(&self, unit: UnitId, region: RegionId) -> Ident {
         let units = &self.code.program.units;
-        if unit + 1 == units.len() && region == units[unit].top() {
+        if unit == units.last_idx() && region == units[unit].top() {
             return self.code.named("State");
         }
-        self.code.hidden(&format!("State{unit}_{region}"))
+        self.code.hidden(&format!("State{}_{}", unit.index(), region.index()))
     }
 
     /// What an activity holds while it runs.
-    pub fn held(&self, activity: &Activity<'_>) -> Vec<Held> {
-        let (cx, units) = (self.code.cx, &self.code.program.units);
+    pub fn held(&self, activity: &Activity<'a>) -> Vec<Held<'a>> {
+        let units = &self.code.program.units;
+        let own = activity.holdings.iter().filter(|holding| holding.life() == Life::Run);
+        let mut held: Vec<_> = own
+            .map(|&holding| Held::new(holding.name(), self.holding_type(holding), What::Own(holding)))
+            .collect();
         let mut regions: Vec<_> = activity.children.iter().map(|&child| (self.id, child)).collect();
-        let mut held = Vec::new();
-        match &activity.kind {
-            ActivityKind::Declared(node, _) => {
-                held.extend(cx.model.declarations[*node].state.iter().map(|ty| {
-                    let ty = cx.ty(ty);
-                    Held::new("state", ty.clone(), quote!(<#ty as ::core::default::Default>::default()))
-                }))
-            }
-            ActivityKind::Control(control) => {
-                let (function, children) = (words_function(control), activity.children.len());
-                let words = quote!(::bracetree::__private::controls::#function(#children));
-                held.push(Held::new(
-                    "progress",
-                    quote!([::core::primitive::u32; #words]),
-                    quote!([0; #words]),
-                ));
-            }
-            ActivityKind::Call(callee, _) => regions.push((*callee, units[*callee].top())),
-            ActivityKind::Do(_) | ActivityKind::Group => {}
+        if let ActivityKind::Call(callee, _) = activity.kind {
+            regions.push((callee, units[callee].top()));
         }
         for (position, (unit, region)) in regions.into_iter().enumerate() {
-            if !units[unit].regions[region].points.is_empty() {
+            if units[unit].regions[region].can_run() {
                 let name = self.state_name_in(unit, region);
-                let child = Held::new(&format!("child{position}"), quote!(#name), quote!(#name::Idle));
-                held.push(Held { region: Some((unit, region)), ..child });
+                let state = (quote!(#name), quote!(#name::Idle));
+                held.push(Held::new(&format!("child{position}"), state, What::Region(unit, region)));
             }
         }
         held
     }
 
-    pub fn held_at(&self, point: &Point<'_>) -> Vec<Held> {
+    pub fn held_at(&self, point: &Point<'_>) -> Vec<Held<'a>> {
         point.activity.map(|activity| self.held(&self.unit.activities[activity])).unwrap_or_default()
     }
 
@@ -103,8 +110,7 @@ impl UnitCode<'_> {
 
     pub fn state_types(&self) -> TokenStream {
         let is_public = |region| self.is_root() && region == self.unit.top();
-        let regions =
-            (0..self.unit.regions.len()).filter(|&region| self.can_run(region) || is_public(region));
+        let regions = self.unit.regions.indices().filter(|&region| self.can_run(region) || is_public(region));
         regions.map(|region| self.state_type(region, is_public(region))).collect()
     }
 
@@ -142,7 +148,7 @@ impl UnitCode<'_> {
     fn state_debug(&self, region: RegionId) -> TokenStream {
         let arms = self.unit.regions[region].points.iter().rev().map(|point| {
             let (pattern, name) = (self.binding_pattern(region, point), variant_name(point).to_string());
-            let children: Vec<_> = self.held_at(point).into_iter().filter(|held| held.region.is_some()).map(|held| held.local).collect();
+            let children: Vec<_> = self.held_at(point).into_iter().filter(|held| held.region().is_some()).map(|held| held.local).collect();
             if children.is_empty() {
                 quote!(#pattern => #name)
             } else {
@@ -165,14 +171,4 @@ impl UnitCode<'_> {
 fn variant_name(point: &Point<'_>) -> Ident {
     let separator = if point.name.ends_with(|c: char| c.is_ascii_digit() || c == '_') { "_" } else { "" };
     format_ident!("{}{separator}{}", upper_camel_case(point.name), point.node)
-}
-
-fn words_function(control: &Control<'_>) -> TokenStream {
-    match control {
-        Control::Parallel(..) | Control::ParallelAll(_) => quote!(parallel_words),
-        Control::Race => quote!(race_words),
-        Control::TryCatch(_) => quote!(try_catch_words),
-        Control::Random { .. } => quote!(random_words),
-        Control::Utility(..) => quote!(utility_words),
-    }
 }

@@ -1,27 +1,14 @@
 //! How variables are stored, read and written.
 
-use super::layout::{Field, Holds, UnitCode};
-use bracetree_compiler::ir::{ActivityKind, Home, Place, Variable, VariableId};
+use super::layout::{Field, Holds, Storage, UnitCode};
+use bracetree_compiler::ir::{ActivityKind, Home, IndexVec, Place, Variable, VariableId};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-/// How a variable is stored.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Storage {
-    /// As a `T`.
-    Plain,
-    /// As an `Option<T>`.
-    Optional,
-    /// As a `T` and a flag of its own, which packs with other flags where an `Option`'s tag would be padded.
-    Flagged,
-    /// As an `Option` of a view, lent by the caller.
-    Borrowed,
-}
-
 impl<'a> UnitCode<'a> {
-    pub fn choose_storage(&self) -> Vec<Storage> {
-        let mut storage: Vec<_> = (self.unit.variables.iter())
+    pub fn choose_storage(&self) -> IndexVec<VariableId, Storage> {
+        let mut storage: IndexVec<VariableId, _> = (self.unit.variables.iter())
             .map(|variable| match variable.home {
                 _ if variable.is_always_set() => Storage::Plain,
                 Home::Borrowed => Storage::Borrowed,
@@ -52,7 +39,7 @@ impl<'a> UnitCode<'a> {
     pub fn owned_variables(
         &self,
     ) -> impl DoubleEndedIterator<Item = (VariableId, &'a Variable<'a>)> + use<'a> {
-        self.unit.variables.iter().enumerate().filter(|(_, variable)| variable.is_owned())
+        self.unit.variables.iter_enumerated().filter(|(_, variable)| variable.is_owned())
     }
 
     pub fn has_private_variables(&self) -> bool {
@@ -60,7 +47,7 @@ impl<'a> UnitCode<'a> {
     }
 
     fn variables_name(&self) -> Ident {
-        self.code.hidden(&format!("Variables{}", self.id))
+        self.code.hidden(&format!("Variables{}", self.id.index()))
     }
 
     pub fn variables_store(&self) -> Option<Field> {
@@ -75,8 +62,9 @@ impl<'a> UnitCode<'a> {
 
     /// The parameters through which a shared subtree gets its caller's variables.
     pub fn lent_parameters(&self) -> impl Iterator<Item = (Ident, TokenStream)> {
-        let parameters = self.unit.variables.iter().take_while(|variable| !variable.is_owned());
-        parameters.enumerate().map(|(id, variable)| {
+        let parameters =
+            self.unit.variables.iter_enumerated().take_while(|(_, variable)| !variable.is_owned());
+        parameters.map(|(id, variable)| {
             let ty = self.stored_type(id);
             (self.field_name(id), if matches!(variable.home, Home::Borrowed) { ty } else { quote!(&mut #ty) })
         })
@@ -85,9 +73,9 @@ impl<'a> UnitCode<'a> {
     fn field_name(&self, id: VariableId) -> Ident {
         let variable = &self.unit.variables[id];
         if self.is_public(variable) {
-            return self.code.cx.name(variable.name, self.code.tree.variables[id].name.span);
+            return self.code.cx.name(variable.name, self.code.tree.variables[id.index()].name.span);
         }
-        format_ident!("{}v{id}_{}", if variable.is_owned() { "" } else { "__" }, variable.name)
+        format_ident!("{}v{}_{}", if variable.is_owned() { "" } else { "__" }, id.index(), variable.name)
     }
 
     fn stored_type(&self, id: VariableId) -> TokenStream {
@@ -228,7 +216,7 @@ impl<'a> UnitCode<'a> {
 }
 
 fn flag_field(id: VariableId) -> Ident {
-    format_ident!("is_set{id}")
+    format_ident!("is_set{}", id.index())
 }
 
 /// A value that can stand in for none, for the types that have no spare bit pattern.

@@ -5,29 +5,32 @@
 
 use crate::{Children, Random, Status};
 
-/// The words of a `Parallel` or a `ParallelAll`: successes, failures, and a bit for each finished child.
-pub const fn parallel_words(children: usize) -> usize {
-    2 + children.div_ceil(32)
+/// What a node's words hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// For a `Parallel` or a `ParallelAll`: successes, failures, and a bit for each finished child.
+    Parallel,
+    /// For a `Race`: nothing.
+    Race,
+    /// For a `TryCatch`: the index of the current child, and 1 if a halt is caught.
+    TryCatch,
+    /// For a `RandomSequence` or a `RandomFallback`: the place in the order, and then the order.
+    Random,
+    /// For a `Utility`: one more than the index of the running child.
+    Utility,
 }
 
-/// The words of a `Race`.
-pub const fn race_words(_children: usize) -> usize {
-    0
-}
-
-/// The words of a `TryCatch`: the index of the current child, and 1 if a halt is caught.
-pub const fn try_catch_words(_children: usize) -> usize {
-    2
-}
-
-/// The words of a `RandomSequence` or a `RandomFallback`: the place in the order, and then the order.
-pub const fn random_words(children: usize) -> usize {
-    1 + children
-}
-
-/// The words of a `Utility`: one more than the index of the running child.
-pub const fn utility_words(_children: usize) -> usize {
-    1
+impl Progress {
+    /// How many words that is.
+    pub const fn words(self, children: usize) -> usize {
+        match self {
+            Progress::Parallel => 2 + children.div_ceil(32),
+            Progress::Race => 0,
+            Progress::TryCatch => 2,
+            Progress::Random => 1 + children,
+            Progress::Utility => 1,
+        }
+    }
 }
 
 /// Ticks a child unless it has finished. Gives the successes and failures so far.

@@ -2,6 +2,7 @@
 
 pub mod arithmetic;
 pub mod controls;
+mod notes;
 mod probe;
 pub mod rules;
 mod show;
@@ -10,6 +11,8 @@ use crate::{NodeId, Status, Value, Variable};
 use core::fmt::Debug;
 
 pub use crate::children::{Request, children};
+pub use crate::description::Row;
+pub use notes::{Note, Notes};
 pub use probe::{Probe, Watcher};
 pub use show::{Show, ShowDebug, ShowOpaque};
 
@@ -51,10 +54,4 @@ pub fn variable<'a>(call: Option<u32>, name: &'a str, value: Value<'a>) -> Varia
 #[inline]
 pub fn position(file: &str, line: u32, column: u32) -> crate::Position<'_> {
     crate::Position { file, line, column }
-}
-
-/// Tables are little-endian bytes because rustc compiles one byte string far faster than many numbers.
-#[inline]
-pub(crate) fn word(table: &[u8], index: usize) -> u32 {
-    table.as_chunks().0.get(index).map_or(0, |&bytes| u32::from_le_bytes(bytes))
 }

@@ -1,9 +1,9 @@
 //! From an engine's few calls to an observer's events.
 //!
 //! Most nodes leave no trace in the lowered program, so each jump names a list of notes that says which
-//! nodes start and end on the way. `bracetree_compiler::ir::Notes` describes the table.
+//! nodes start and end on the way.
 
-use super::word;
+use super::notes::{Note, Notes};
 use crate::{Cause, Description, Event, NodeId, Observer, Status, Value};
 
 /// Is told what an engine does. Every method of `()` is empty, so an unobserved tick pays nothing.
@@ -48,8 +48,8 @@ pub struct Watcher<'a> {
     tree: Description<'a>,
     notes: &'a [u8],
     base: u32,
-    /// A path whose running results are not told yet, and its base. It is 0 when there is none.
-    preempting: (u32, u32),
+    /// A path whose running results are not told yet, and its base.
+    preempting: Option<(Notes, u32)>,
     last_halted: NodeId,
 }
 
@@ -57,12 +57,7 @@ impl<'a> Watcher<'a> {
     /// A probe for the tree with this description and table of notes.
     #[inline]
     pub fn new(observer: &'a mut dyn Observer, tree: Description<'a>, notes: &'a [u8]) -> Self {
-        Watcher { observer, tree, notes, base: 0, preempting: (0, 0), last_halted: NodeId::ROOT }
-    }
-
-    /// A note's kind, its subject and the note after it.
-    fn read(&self, note: u32) -> [u32; 3] {
-        [0, 1, 2].map(|column| word(self.notes, note as usize * 3 + column))
+        Watcher { observer, tree, notes, base: 0, preempting: None, last_halted: NodeId::ROOT }
     }
 
     fn id(&self, node: u32) -> NodeId {
@@ -70,8 +65,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn tell(&mut self, event: Event<'_>) {
-        if self.preempting.0 != 0 {
-            let (path, base) = core::mem::take(&mut self.preempting);
+        if let Some((path, base)) = self.preempting.take() {
             self.tell_running(path, base, event.node(), false);
         }
         self.observer.event(&self.tree, event);
@@ -79,58 +73,53 @@ impl<'a> Watcher<'a> {
 
     /// Tells of the running results of those nodes of a path that are above `halted`, or else of the others.
     #[cold]
-    fn tell_running(&mut self, mut path: u32, base: u32, halted: NodeId, above: bool) {
-        while path != 0 {
-            let [_, node, parent] = self.read(path);
-            let id = NodeId::new(base + node);
+    fn tell_running(&mut self, path: Notes, base: u32, halted: NodeId, above: bool) {
+        for id in path.path(self.notes).map(|node| NodeId::new(base + node)) {
             if self.tree.node(id).is_some_and(|node| node.contains(halted)) == above {
                 self.observer.event(&self.tree, Event::Result(id, Status::Running));
             }
-            path = parent;
         }
     }
 
     /// A path lists a node before its ancestors, which resume before it.
-    fn resume(&mut self, path: u32, levels: u32) {
-        let [_, node, parent] = self.read(path);
-        if levels > 1 {
-            self.resume(parent, levels - 1);
+    fn resume(&mut self, path: Notes, levels: u16) {
+        if let Some((Note::Running(node), parent)) = path.split(self.notes) {
+            if levels > 1 {
+                self.resume(parent, levels - 1);
+            }
+            self.tell(Event::Resume(self.id(node)));
         }
-        self.tell(Event::Resume(self.id(node)));
     }
 }
 
 impl Probe for Watcher<'_> {
     const LISTENS: bool = true;
 
-    fn note(&mut self, mut notes: u32) {
-        while notes != 0 {
-            let [kind, subject, next] = self.read(notes);
-            match kind {
-                0 => self.tell(Event::Start(self.id(subject))),
-                1 => self.tell(Event::Result(self.id(subject), Status::Success)),
-                2 => self.tell(Event::Result(self.id(subject), Status::Failure)),
-                3 => self.tell(Event::Result(self.id(subject), Status::Running)),
-                4 => self.fault(subject, Cause::Timeout),
-                5 => self.fault(subject, Cause::Cooldown),
-                6 => self.preempting = (subject, self.base),
-                7 if core::mem::take(&mut self.preempting).0 != 0 => self.note(subject),
-                7 => self.tell_running(subject, self.base, self.last_halted, true),
-                _ => self.resume(subject, kind - 7),
+    fn note(&mut self, notes: u32) {
+        let mut rest = Notes(notes);
+        while let Some((note, next)) = rest.split(self.notes) {
+            match note {
+                Note::Start(node) => self.tell(Event::Start(self.id(node))),
+                Note::Success(node) => self.tell(Event::Result(self.id(node), Status::Success)),
+                Note::Failure(node) => self.tell(Event::Result(self.id(node), Status::Failure)),
+                Note::Running(node) => self.tell(Event::Result(self.id(node), Status::Running)),
+                Note::TimedOut(node) => self.fault(node, Cause::Timeout),
+                Note::Cooling(node) => self.fault(node, Cause::Cooldown),
+                Note::Preempting(path) => self.preempting = Some((path, self.base)),
+                Note::Preempted(path) => match self.preempting.take() {
+                    Some(_) => self.note(path.0),
+                    None => self.tell_running(path, self.base, self.last_halted, true),
+                },
+                Note::Resume(path, levels) => self.resume(path, levels),
             }
-            notes = next;
+            rest = next;
         }
     }
 
-    fn halted(&mut self, mut path: u32, from: u32) {
-        while path != 0 {
-            let [_, node, parent] = self.read(path);
-            if node < from {
-                break;
-            }
+    fn halted(&mut self, path: u32, from: u32) {
+        for node in Notes(path).path(self.notes).take_while(|&node| node >= from) {
             self.last_halted = self.id(node);
             self.tell(Event::Halt(self.last_halted));
-            path = parent;
         }
     }
 

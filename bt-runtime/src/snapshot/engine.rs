@@ -4,6 +4,7 @@
 //! once for each value, since `serde` takes values one at a time and with their types. What belongs to
 //! a run (`state`, a register that lasts for a run, a control's progress) is met only while its node runs.
 
+use crate::engine::controls::Progress;
 use crate::{Description, Inspect, NodeId};
 use alloc::{string::String, vec::Vec};
 use core::marker::PhantomData;
@@ -11,7 +12,6 @@ use serde::de::{DeserializeOwned, DeserializeSeed, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use super::key::Key;
-pub use super::progress::Control;
 pub use serde;
 
 /// A tree that can be saved.
@@ -43,8 +43,14 @@ pub trait Walker {
     fn value<T: Serialize>(&mut self, key: Key<'_>, value: Option<&T>);
 
     /// The words of a running built-in control. Its key, if it has one, has this node.
-    fn progress(&mut self, node: u32, control: Control, words: &[u32]) {
-        control.save(node, words, self);
+    fn progress(&mut self, node: u32, control: Progress, words: &[u32]) {
+        let Some(key) = control.name().map(|name| Key::of(node, name)) else { return };
+        match (control, words) {
+            (Progress::Parallel, [successes, ..]) => self.value(key, Some(successes)),
+            (Progress::TryCatch, [_, catches]) => self.value(key, Some(&(*catches != 0))),
+            (Progress::Random, [_, order @ ..]) => self.value(key, Some(&order)),
+            _ => {}
+        }
     }
 }
 
@@ -76,7 +82,7 @@ pub trait WalkerMut {
     fn count(&mut self, key: Key<'_>, count: &mut u32);
 
     /// The words of a running built-in control. Its key, if it has one, has this node.
-    fn progress(&mut self, node: u32, control: Control, words: &mut [u32]);
+    fn progress(&mut self, node: u32, control: Progress, words: &mut [u32]);
 
     /// A value that may be unset.
     fn optional<T: DeserializeOwned>(&mut self, key: Key<'_>, place: &mut Option<T>) {

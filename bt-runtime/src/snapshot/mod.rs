@@ -10,6 +10,7 @@ mod error;
 mod key;
 mod progress;
 mod read;
+mod refusal;
 mod values;
 mod write;
 

@@ -3,26 +3,11 @@
 //! A snapshot holds only what does not follow from which children are running. So the words of
 //! `engine::controls` are no part of the format, and are rebuilt here.
 
-use super::engine::{Key, Walker};
+use crate::engine::controls::Progress;
 use alloc::{vec, vec::Vec};
 
-/// A built-in node whose progress is in words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Control {
-    /// `Parallel` or `ParallelAll`.
-    Parallel,
-    /// `Race`
-    Race,
-    /// `TryCatch`
-    TryCatch,
-    /// `RandomSequence` or `RandomFallback`.
-    Random,
-    /// `Utility`
-    Utility,
-}
-
-/// What is saved of a [`Control`].
-pub(super) enum Progress {
+/// What is saved of a [`Progress`].
+pub(super) enum Recorded {
     Successes(u32),
     CatchesHalt(bool),
     Order(Vec<u32>),
@@ -31,24 +16,14 @@ pub(super) enum Progress {
 /// The progress could not have been saved with these children running.
 pub(super) struct Impossible;
 
-impl Control {
+impl Progress {
     /// The name of its saved value.
     pub(super) fn name(self) -> Option<&'static str> {
         match self {
-            Control::Parallel => Some("successes"),
-            Control::TryCatch => Some("catches_halt"),
-            Control::Random => Some("order"),
-            Control::Race | Control::Utility => None,
-        }
-    }
-
-    pub(super) fn save(self, node: u32, words: &[u32], walker: &mut (impl Walker + ?Sized)) {
-        let Some(key) = self.name().map(|name| Key::of(node, name)) else { return };
-        match (self, words) {
-            (Control::Parallel, [successes, ..]) => walker.value(key, Some(successes)),
-            (Control::TryCatch, [_, catches]) => walker.value(key, Some(&(*catches != 0))),
-            (Control::Random, [_, order @ ..]) => walker.value(key, Some(&order)),
-            _ => {}
+            Progress::Parallel => Some("successes"),
+            Progress::TryCatch => Some("catches_halt"),
+            Progress::Random => Some("order"),
+            Progress::Race | Progress::Utility => None,
         }
     }
 
@@ -56,33 +31,33 @@ impl Control {
     pub(super) fn enter(self, words: &mut [u32], running: &[bool]) -> Result<(), Impossible> {
         words.fill(0);
         match (self, words) {
-            (Control::Parallel, [_, _, finished @ ..]) if running.contains(&true) => {
+            (Progress::Parallel, [_, _, finished @ ..]) if running.contains(&true) => {
                 for (word, children) in finished.iter_mut().zip(running.chunks(32)) {
                     *word = children.iter().rev().fold(0, |word, &runs| word << 1 | u32::from(!runs));
                 }
             }
-            (Control::Race, _) if !running.contains(&false) => {}
-            (Control::TryCatch, [current, _]) => *current = only(running)?,
-            (Control::Random, _) => drop(only(running)?),
-            (Control::Utility, [child]) => *child = only(running)? + 1,
+            (Progress::Race, _) if !running.contains(&false) => {}
+            (Progress::TryCatch, [current, _]) => *current = only(running)?,
+            (Progress::Random, _) => drop(only(running)?),
+            (Progress::Utility, [child]) => *child = only(running)? + 1,
             _ => return Err(Impossible),
         }
         Ok(())
     }
 }
 
-impl Progress {
-    /// Fills the words that [`Control::enter`] could not.
+impl Recorded {
+    /// Fills the words that [`Progress::enter`] could not.
     pub fn restore(self, words: &mut [u32], running: &[bool]) -> Result<(), Impossible> {
         match (self, words) {
-            (Progress::Successes(saved), [successes, failures, ..]) => {
+            (Recorded::Successes(saved), [successes, failures, ..]) => {
                 let finished = running.iter().filter(|&&runs| !runs).count() as u32;
                 (*successes, *failures) = (saved, finished.checked_sub(saved).ok_or(Impossible)?);
             }
-            (Progress::CatchesHalt(saved), [_, catches]) if !(saved && running.last() == Some(&true)) => {
+            (Recorded::CatchesHalt(saved), [_, catches]) if !(saved && running.last() == Some(&true)) => {
                 *catches = saved.into();
             }
-            (Progress::Order(saved), [place, order @ ..]) if is_order(&saved, order.len()) => {
+            (Recorded::Order(saved), [place, order @ ..]) if is_order(&saved, order.len()) => {
                 let child = only(running)?;
                 *place = saved.iter().position(|&drawn| drawn == child).ok_or(Impossible)? as u32;
                 order.copy_from_slice(&saved);

@@ -2,12 +2,13 @@
 
 use super::engine::{Restore, Saved, innermost};
 use super::key::OwnedKey;
+use super::refusal::Refusal;
 use super::values::Filler;
 use super::{Error, ErrorKind, FIELDS, NAME, VERSION};
 use crate::description::kept::Kept;
 use crate::{Description, NodeId};
 use alloc::{format, string::String, vec::Vec};
-use core::{cell::Cell, fmt, marker::PhantomData};
+use core::{fmt, marker::PhantomData};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -20,7 +21,7 @@ use serde::{Deserialize, Deserializer};
 pub fn restore<'de, T: Restore, D: Deserializer<'de>>(tree: T, deserializer: D) -> Result<T, Error> {
     let refusal = Refusal::default();
     let restored = deserializer.deserialize_struct(NAME, &FIELDS, Snapshot { tree, refusal: &refusal });
-    restored.map_err(|error| refusal.0.take().unwrap_or_else(|| Error::damaged(error)))
+    restored.map_err(|error| refusal.take().unwrap_or_else(|| Error::damaged(error)))
 }
 
 /// [`restore`] as a `DeserializeSeed`, for a snapshot that lies within other data.
@@ -43,18 +44,6 @@ impl<'de, T: Restore> DeserializeSeed<'de> for Restoring<T> {
             &FIELDS,
             Snapshot { tree: self.0, refusal: &Refusal::default() },
         )
-    }
-}
-
-/// Keeps the reason for an error, which the format's own error type may drop.
-#[derive(Default)]
-pub(super) struct Refusal(Cell<Option<Error>>);
-
-impl Refusal {
-    pub fn raise<E: de::Error>(&self, error: Error) -> E {
-        let raised = E::custom(&error);
-        self.0.set(Some(error));
-        raised
     }
 }
 

@@ -1,11 +1,12 @@
 //! Filling an entered tree with a snapshot's values, each exactly once.
 
-use super::Error;
-use super::engine::{Control, Key, Restore, Saved, WalkerMut};
+use super::engine::{Key, Restore, Saved, WalkerMut};
+use super::error::Error;
 use super::key::OwnedKey;
-use super::progress::{Impossible, Progress, check_count};
-use super::read::Refusal;
+use super::progress::{Impossible, Recorded, check_count};
+use super::refusal::Refusal;
 use crate::NodeId;
+use crate::engine::controls::Progress;
 use alloc::{collections::BTreeMap, format, string::String, string::ToString};
 use core::{fmt, marker::PhantomData};
 use serde::Deserializer;
@@ -116,7 +117,7 @@ impl WalkerMut for Survey<'_> {
         self.add(key);
     }
 
-    fn progress(&mut self, node: u32, control: Control, words: &mut [u32]) {
+    fn progress(&mut self, node: u32, control: Progress, words: &mut [u32]) {
         if let Some(name) = control.name() {
             self.add(Key::of(node, name));
         }
@@ -196,13 +197,13 @@ impl<S: Source> WalkerMut for Slot<'_, S> {
         }
     }
 
-    fn progress(&mut self, node: u32, control: Control, words: &mut [u32]) {
+    fn progress(&mut self, node: u32, control: Progress, words: &mut [u32]) {
         let Some(key) = control.name().map(|name| Key::of(node, name)) else { return };
         let progress = match control {
-            Control::Parallel => self.read(key).map(Progress::Successes),
-            Control::TryCatch => self.read(key).map(Progress::CatchesHalt),
-            Control::Random => self.read(key).map(Progress::Order),
-            Control::Race | Control::Utility => None,
+            Progress::Parallel => self.read(key).map(Recorded::Successes),
+            Progress::TryCatch => self.read(key).map(Recorded::CatchesHalt),
+            Progress::Random => self.read(key).map(Recorded::Order),
+            Progress::Race | Progress::Utility => None,
         };
         if let Some(progress) = progress {
             self.check(progress.restore(words, &self.saved.children(node)));

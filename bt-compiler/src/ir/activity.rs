@@ -1,0 +1,145 @@
+//! What a region starts, what that holds, and how it is halted.
+
+use super::data::{Expr, Life};
+use super::ids::{RegionId, UnitId};
+use crate::model::DeclarationId;
+use bracetree_runtime::engine::controls::Progress;
+use bracetree_syntax::ast;
+use bracetree_syntax::types::Type;
+
+/// Something that is started, may be resumed, and is halted.
+#[derive(Clone, Debug)]
+pub struct Activity<'m> {
+    /// The node's id; for a group, that of its first node.
+    pub node: u32,
+    /// What it is.
+    pub kind: ActivityKind<'m>,
+    /// The regions that it runs.
+    pub children: Vec<RegionId>,
+    /// What it has between ticks.
+    pub holdings: Vec<Holding<'m>>,
+}
+
+/// The kinds of [`Activity`].
+#[derive(Clone, Debug)]
+pub enum ActivityKind<'m> {
+    /// A user's node, with what is bound to each port, defaults included.
+    ///
+    /// Inputs are read in order of port, and then `inout`s. An optional one that is an unset variable is
+    /// `None`. After the call the probe is told, in order of port, of each `inout` and each output that was set.
+    Declared(DeclarationId, Vec<Option<Expr<'m>>>),
+    /// A built-in node of `controls`.
+    Control(Box<Control<'m>>),
+    /// A leaf written in Rust.
+    Do(&'m ast::Do),
+    /// A shared subtree, with a variable or a fixed value for each of that unit's lent variables.
+    Call(UnitId, Vec<Expr<'m>>),
+    /// Some nodes that are a region of their own only to keep generated functions small.
+    Group,
+}
+
+/// A built-in node that runs its children as regions. Its expressions are read in order on each tick.
+#[derive(Clone, Debug)]
+pub enum Control<'m> {
+    /// `Parallel`, with its `success_count` and `failure_count`.
+    Parallel(Expr<'m>, Expr<'m>),
+    /// `ParallelAll`, with its `max_failures`.
+    ParallelAll(Expr<'m>),
+    /// `Race`
+    Race,
+    /// `TryCatch`, with its `catch_on_halt`.
+    TryCatch(Expr<'m>),
+    /// `RandomSequence` or `RandomFallback`.
+    Random {
+        /// Whether success goes on to the next child.
+        is_sequence: bool,
+        /// Each child's weight, or none if no child has one. They are read only when it starts.
+        weights: Vec<Expr<'m>>,
+    },
+    /// `Utility`, with its `margin` and each child's score.
+    Utility(Expr<'m>, Vec<Expr<'m>>),
+}
+
+impl Control<'_> {
+    /// What it keeps in its words.
+    pub fn progress(&self) -> Progress {
+        match self {
+            Control::Parallel(..) | Control::ParallelAll(_) => Progress::Parallel,
+            Control::Race => Progress::Race,
+            Control::TryCatch(_) => Progress::TryCatch,
+            Control::Random { .. } => Progress::Random,
+            Control::Utility(..) => Progress::Utility,
+        }
+    }
+}
+
+/// Something that an activity has between ticks, besides the states of its regions.
+#[derive(Clone, Copy, Debug)]
+pub enum Holding<'m> {
+    /// The `state` of a user's node that can run. That of another lasts only for the call.
+    State(&'m Type),
+    /// The `memory` of a user's node.
+    Memory(&'m Type),
+    /// So many words of a built-in node, which are zero when it starts.
+    Progress(Progress, usize),
+}
+
+impl Holding<'_> {
+    /// Its name, in generated code and in snapshots.
+    pub fn name(self) -> &'static str {
+        match self {
+            Holding::State(_) => "state",
+            Holding::Memory(_) => "memory",
+            Holding::Progress(..) => "progress",
+        }
+    }
+
+    /// How long it lasts.
+    pub fn life(self) -> Life {
+        match self {
+            Holding::State(_) | Holding::Progress(..) => Life::Run,
+            Holding::Memory(_) => Life::Tree,
+        }
+    }
+}
+
+/// One step of the halt of an activity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halting {
+    /// Halts its regions, first to last; for a call, the shared subtree's.
+    Children,
+    /// `controls::try_catch_halted`.
+    Catch,
+    /// Calls the node's `halt_` method.
+    Tell,
+}
+
+impl Activity<'_> {
+    /// The steps of its halt. What it holds for the run is dropped after them.
+    pub fn halting(&self) -> &'static [Halting] {
+        match &self.kind {
+            ActivityKind::Declared(..) if self.children.is_empty() => &[Halting::Tell],
+            ActivityKind::Declared(..) => &[Halting::Children, Halting::Tell],
+            ActivityKind::Control(control) if matches!(**control, Control::TryCatch(_)) => {
+                &[Halting::Children, Halting::Catch]
+            }
+            ActivityKind::Control(_) | ActivityKind::Call(..) | ActivityKind::Group => &[Halting::Children],
+            ActivityKind::Do(_) => &[],
+        }
+    }
+
+    /// Whether it may end while some of its regions run. They are then halted, first to last.
+    pub fn leaves_children(&self) -> bool {
+        match &self.kind {
+            ActivityKind::Declared(..) => !self.children.is_empty(),
+            ActivityKind::Control(control) => match **control {
+                Control::Parallel(..) | Control::Race => true,
+                Control::ParallelAll(_)
+                | Control::TryCatch(_)
+                | Control::Random { .. }
+                | Control::Utility(..) => false,
+            },
+            ActivityKind::Do(_) | ActivityKind::Call(..) | ActivityKind::Group => false,
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The operations of a region, and the jumps between them.
+
+use super::data::{Expr, Place};
+use super::ids::{ActivityId, OpId, PointId, RegisterId, VariableId};
+use bracetree_runtime::engine::Notes;
+use std::ops::Range;
+
+/// A jump.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Edge {
+    /// Where it leads.
+    pub to: Target,
+    /// What the probe is told on the way.
+    pub notes: Notes,
+}
+
+/// Where an [`Edge`] leads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// An operation of the same region.
+    Op(OpId),
+    /// The region's tick gives success.
+    #[default]
+    Success,
+    /// The region's tick gives failure.
+    Failure,
+}
+
+/// An operation. One that meets a fault tells the probe the cause, and takes its `fault` or `failure` edge.
+#[derive(Clone, Debug)]
+pub enum Op<'m> {
+    /// Takes the arm whose ids hold the running point's node, or else `otherwise`. Arms are in order of id.
+    Dispatch {
+        /// The ways to resume.
+        arms: Vec<(Range<u32>, Edge)>,
+        /// The way to start.
+        otherwise: Edge,
+    },
+    /// Starts an activity. If that gives running, the region suspends.
+    Start {
+        /// What to start.
+        activity: ActivityId,
+        /// How to suspend, if the activity can run.
+        suspend: Option<Suspend>,
+        /// Where success leads.
+        success: Edge,
+        /// Where failure leads.
+        failure: Edge,
+    },
+    /// Ticks the activity of the running point. It is reached only by an arm of a `Dispatch`.
+    ///
+    /// If the activity gives running, the probe is told the point's `path` and the region gives running.
+    /// If it ends the region becomes idle. After a fault the region is halted from the next id on.
+    Resume {
+        /// The running point.
+        point: PointId,
+        /// Where success leads.
+        success: Edge,
+        /// Where failure leads.
+        failure: Edge,
+    },
+    /// Suspends at a point that has no activity.
+    Suspend(Suspend),
+    /// Does something that cannot fail.
+    Step(Step, Edge),
+    /// Does something for a node that answers yes or no, or meets a fault.
+    Test {
+        /// The node's id.
+        node: u32,
+        /// What to do.
+        test: Box<Test<'m>>,
+        /// Where yes leads.
+        yes: Edge,
+        /// Where no leads.
+        no: Edge,
+        /// Where a fault leads.
+        fault: Edge,
+    },
+    /// Takes the edge that a count indexes, or the last edge if it is past them.
+    Select(RegisterId, Vec<Edge>),
+    /// Goes back to a later op, which every way here has passed. It is taken only after something has
+    /// been resumed and has ended, so a tick stays bounded.
+    Again(OpId),
+}
+
+/// How a region is left running.
+#[derive(Clone, Copy, Debug)]
+pub struct Suspend {
+    /// The point that becomes the running one.
+    pub point: PointId,
+    /// What the probe is told first.
+    pub notes: Notes,
+    /// Set where a later point may still be running. The region is then halted, from the id after the new
+    /// point's on, and the probe is told these notes.
+    pub preempts: Option<Notes>,
+}
+
+/// What an [`Op::Step`] does.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// Sets a count or a flag.
+    Set(RegisterId, u32),
+    /// Adds one to a count.
+    Count(RegisterId),
+    /// Sets a moment to the time now.
+    Stamp(RegisterId),
+    /// Takes a register from the running point. An engine that keeps registers between ticks does nothing.
+    Recall(RegisterId),
+    /// Sets a flag to whether the running point's node has one of these ids.
+    Mark(RegisterId, Range<u32>),
+    /// Becomes idle if this point, which has no activity, is the running one.
+    Leave(PointId),
+    /// Halts the region from id `from` on.
+    Halt {
+        /// The lowest id that is told to have been halted.
+        from: u32,
+        /// Where set, the halt happens only if the running point's node has one of these ids.
+        within: Option<Range<u32>>,
+    },
+}
+
+/// What an [`Op::Test`] does.
+#[derive(Clone, Debug)]
+pub enum Test<'m> {
+    /// Whether a `bool` is true.
+    Holds(Expr<'m>),
+    /// Evaluates an expression for its faults alone. Yes.
+    Evaluate(Expr<'m>),
+    /// Writes a variable and tells the probe. Yes.
+    Assign(Place<'m>, Expr<'m>),
+    /// Keeps a subtree's argument in a variable, or unsets that if the argument reads an unset
+    /// one, which is no fault. Yes.
+    Bind(VariableId, Expr<'m>),
+    /// Whether a flag is set.
+    Flag(RegisterId),
+    /// Sets a count to `rules::rounds` of an integer. Yes.
+    ReadRounds(RegisterId, Expr<'m>),
+    /// `rules::has_rounds`, for two counts.
+    HasRounds(RegisterId, RegisterId),
+    /// `rules::has_ticks`, for a count and an integer.
+    HasTicks(RegisterId, Expr<'m>),
+    /// Whether a list has the element that a count indexes. If so, it is cloned to the variable, if there
+    /// is one, and the probe is told.
+    HasElement(RegisterId, Expr<'m>, Option<Place<'m>>),
+    /// `rules::has_passed`, for a moment and a `Duration`.
+    HasPassed(RegisterId, Expr<'m>),
+    /// `rules::has_cooled`, for a moment and a `Duration`.
+    HasCooled(RegisterId, Expr<'m>),
+}
+
+impl Op<'_> {
+    /// Its edges.
+    pub fn edges(&self) -> Vec<Edge> {
+        match self {
+            Op::Dispatch { arms, otherwise } => arms.iter().map(|(_, to)| *to).chain([*otherwise]).collect(),
+            Op::Start { success, failure, .. } | Op::Resume { success, failure, .. } => {
+                vec![*success, *failure]
+            }
+            Op::Suspend(_) | Op::Again(_) => Vec::new(),
+            Op::Step(_, next) => vec![*next],
+            Op::Test { yes, no, fault, .. } => vec![*yes, *no, *fault],
+            Op::Select(_, edges) => edges.clone(),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Where an agent has each thing that the IR says it holds between ticks. Snapshots and comparisons go by it.
+
+use crate::moment;
+use bracetree_runtime::engine::controls::Progress;
+use std::ops::Range;
+
+pub(crate) struct Holding {
+    pub node: Option<u32>,
+    /// An index into the code's names.
+    pub name: u32,
+    pub place: Place,
+    /// If it is held only during a run, the points of one region that keep it.
+    pub points: Option<Range<u32>>,
+}
+
+#[cfg_attr(
+    not(feature = "serde"),
+    expect(dead_code, reason = "only snapshots need to know what a place holds")
+)]
+pub(crate) enum Place {
+    /// The variable with this slot.
+    Variable(u32),
+    /// A node's state or memory, and its type among the host's.
+    Kept {
+        slot: u32,
+        ty: Option<u32>,
+    },
+    Count(u32),
+    Moment {
+        at: u32,
+        is_optional: bool,
+    },
+    /// The words of a built-in control.
+    Progress(Progress, Range<u32>),
+}
+
+impl Place {
+    pub fn slot(&self) -> Option<usize> {
+        if let Place::Variable(slot) | Place::Kept { slot, .. } = self { Some(*slot as usize) } else { None }
+    }
+
+    pub fn words(&self) -> Range<usize> {
+        match *self {
+            Place::Variable(_) | Place::Kept { .. } => 0..0,
+            Place::Count(at) => at as usize..at as usize + 1,
+            Place::Moment { at, .. } => at as usize..at as usize + moment::WORDS,
+            Place::Progress(_, ref words) => words.start as usize..words.end as usize,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! One tree as the engine runs it: the IR in flat tables, with every name resolved to a number.
+//!
+//! An agent has slots for values and words for everything else. Its slots are the variables, then the
+//! host's values that ports borrow, then the nodes' states, then their memories. Words are counted from
+//! the start of their region, and an activity's words come before those of its child regions, so that a
+//! control node and its children can borrow theirs at once.
+
+mod holding;
+mod op;
+mod operand;
+mod point;
+
+use crate::error::{Error, ErrorKind};
+use crate::value::{Enum, Plain};
+use bracetree_compiler::ir::NoteTable;
+use bracetree_compiler::outline::Outline;
+use bracetree_runtime::Description;
+use bracetree_syntax::types::Type;
+use std::collections::HashMap;
+use std::sync::{LazyLock, OnceLock};
+
+pub(crate) use holding::{Holding, Place};
+pub(crate) use op::{Action, Activity, Argument, Callee, Child, Control, Op, Test};
+pub(crate) use operand::{Address, Expr, Operand, Source};
+pub(crate) use point::{Edge, IDLE, Point, Points, Target};
+
+/// What a variable is known by from one program to the next. Node ids shift with every edit, so a
+/// subtree's variable goes by the subtree, and by how many calls of it come before this one.
+pub(crate) type Identity = (Option<(String, u32)>, String);
+
+pub(crate) struct Code {
+    /// The serial number of the program that it is part of.
+    pub program: u64,
+    /// The tree's name, with its namespaces.
+    pub tree: String,
+    /// Not shrunk to fit, which for an aligned type is a copy.
+    pub ops: Vec<Op>,
+    /// The first is [`IDLE`], whose entry starts the tree.
+    pub points: Box<[Point]>,
+    pub literals: Box<[Plain]>,
+    pub names: Box<[Box<str>]>,
+    pub enums: Box<[Enum]>,
+    pub types: Box<[Type]>,
+    /// The root's, and then those of each call in order of id. Variable `i` has slot `i`.
+    pub variables: Box<[Variable]>,
+    /// The slots that do not start unset.
+    pub initial: Box<[(Operand, Source)]>,
+    pub slots: usize,
+    pub words: usize,
+    /// All that an agent can hold between ticks, in order of node and then of name.
+    pub holdings: Box<[Holding]>,
+    pub notes: NoteTable,
+    /// Made when it is first wanted: it is a quarter of the work of a load, and a plain tick has no use for it.
+    pub outline: LazyLock<Outline, Box<dyn FnOnce() -> Outline + Send>>,
+    /// Each variable's slot, for a reload.
+    pub identities: OnceLock<HashMap<Identity, u32>>,
+}
+
+impl Code {
+    pub fn description(&self) -> Description<'_> {
+        let Outline { rows, text, fingerprint, revision } = &*self.outline;
+        Description::from_outline(rows, text, *fingerprint, *revision)
+    }
+
+    pub fn name(&self, name: u32) -> &str {
+        &self.names[name as usize]
+    }
+
+    pub fn enum_named(&self, name: &str) -> Option<usize> {
+        self.enums.iter().position(|known| known.name == name)
+    }
+
+    pub fn root_variables(&self) -> impl Iterator<Item = (&str, &Variable)> + Clone {
+        let own = self.variables.iter().take_while(|variable| variable.call.is_none());
+        own.map(|variable| (self.name(variable.operand.name), variable))
+    }
+
+    pub fn root_variable(&self, name: &str) -> Result<&Variable, Error> {
+        let found = self.root_variables().find(|(known, _)| *known == name);
+        found.map(|(_, variable)| variable).ok_or_else(|| {
+            let message = format!("the tree `{}` has no variable `{name}`", self.tree);
+            Error::unknown(
+                ErrorKind::UnknownVariable,
+                message,
+                name,
+                self.root_variables().map(|(name, _)| name),
+            )
+        })
+    }
+
+    /// The node and the name by which snapshots know a holding.
+    pub fn key_of(&self, holding: &Holding) -> (Option<u32>, &str) {
+        (holding.node, self.name(holding.name))
+    }
+}
+
+pub(crate) struct Variable {
+    pub operand: Operand,
+    pub call: Option<u32>,
+    /// An index into [`Code::types`].
+    pub ty: u32,
+    pub is_always_set: bool,
+}

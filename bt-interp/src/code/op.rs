@@ -1,0 +1,146 @@
+//! What the engine does at each step of a tick.
+
+use super::operand::{Address, Expr, Operand, Source};
+use super::point::{Edge, IDLE, Points};
+use bracetree_compiler::ir::Halting;
+use bracetree_syntax::ast::Direction;
+use std::ops::Range;
+
+/// How many ports an [`Op`] has room for.
+const NEAR_PORTS: usize = 4;
+
+/// Who runs an op. It is one number, so that one jump finds either the host's method or the engine.
+#[derive(Clone, Copy)]
+pub(crate) struct Callee(u32);
+
+impl Callee {
+    pub const ENGINE: Callee = Callee(u32::MAX);
+
+    pub fn declared(declaration: usize) -> Callee {
+        Callee(declaration as u32)
+    }
+
+    /// The place of a user's node among the declarations.
+    #[inline(always)]
+    pub fn declaration(self) -> Option<u32> {
+        (self.0 != Callee::ENGINE.0).then_some(self.0)
+    }
+}
+
+/// All that the call of a leaf reads, in one cache line. The same op starts and resumes it.
+#[repr(align(64))]
+pub(crate) struct Op {
+    pub callee: Callee,
+    pub yes: Edge,
+    pub no: Edge,
+    /// Where it is left running.
+    pub point: u32,
+    pub state: u32,
+    pub memory: u32,
+    /// Its first ports.
+    pub ports: [Address; NEAR_PORTS],
+    /// An op of the engine takes `no`, and does nothing else, unless one of these is running.
+    pub guard: Points,
+    /// The rest of it, unless it only jumps.
+    pub action: Option<Box<Action>>,
+}
+
+impl Op {
+    /// An op of the engine that only jumps.
+    pub fn new(yes: Edge, no: Edge) -> Op {
+        let (ports, guard) = ([Address::UNBOUND; NEAR_PORTS], Points::default());
+        Op { callee: Callee::ENGINE, yes, no, point: IDLE, state: 0, memory: 0, ports, guard, action: None }
+    }
+
+    /// An op of the engine that takes no edge of its own.
+    pub fn only(action: Action) -> Op {
+        Op::new(Edge::default(), Edge::default()).doing(action)
+    }
+
+    pub fn doing(self, action: Action) -> Op {
+        Op { action: Some(Box::new(action)), ..self }
+    }
+
+    /// The ports and children of an op that runs an activity.
+    #[inline]
+    pub fn activity(&self) -> &Activity {
+        let Some(Action::Run(activity)) = self.action.as_deref() else {
+            unreachable!("only an activity has ports, children or a callee")
+        };
+        activity
+    }
+}
+
+/// What an op does. A number that is not a point is the place of a register.
+#[repr(u8)]
+pub(crate) enum Action {
+    Run(Activity),
+    /// Computes the inputs of the op that it leads to.
+    Prepare,
+    /// The edge of the points that hold the running one, or else no.
+    Dispatch(Box<[(Points, Edge)]>),
+    Select(u32, Box<[Edge]>),
+    Suspend,
+    Leave,
+    /// With the lowest id that is told of it.
+    Halt(u32),
+    Set(u32, u32),
+    Count(u32),
+    Stamp(u32),
+    Mark(u32, Points),
+    Flag(u32),
+    /// With its node, and the edge of a fault.
+    Test(u32, Test, Edge),
+}
+
+#[repr(u8)]
+pub(crate) enum Test {
+    Holds(Expr),
+    Evaluate(Expr),
+    Assign(Operand, Source),
+    Bind(Operand, Expr),
+    ReadRounds(u32, Expr),
+    HasRounds(u32, u32),
+    HasTicks(u32, Expr),
+    HasElement(u32, Operand, Option<Operand>),
+    HasPassed(u32, Expr),
+    HasCooled(u32, Expr),
+}
+
+pub(crate) struct Activity {
+    pub node: u32,
+    /// Unless it is a user's node.
+    pub control: Option<Box<Control>>,
+    pub arguments: Box<[Argument]>,
+    pub children: Box<[Child]>,
+    /// Its own words, which those of its children follow.
+    pub words: Range<u32>,
+    pub has_state: bool,
+    pub halting: &'static [Halting],
+    pub leaves_children: bool,
+}
+
+pub(crate) struct Argument {
+    pub operand: Operand,
+    pub direction: Direction,
+    pub is_required: bool,
+    /// What [`Action::Prepare`] puts in the operand.
+    pub computed: Option<Expr>,
+}
+
+/// A region that an activity runs.
+pub(crate) struct Child {
+    pub start: Edge,
+    /// The word that holds its running point, counted from the end of the activity's own. Its words follow.
+    pub at: u32,
+}
+
+#[repr(u8)]
+pub(crate) enum Control {
+    Parallel(Expr, Expr),
+    ParallelAll(Expr),
+    Race,
+    TryCatch(Expr),
+    Random { is_sequence: bool, weights: Box<[Expr]> },
+    Utility(Expr, Box<[Expr]>),
+}

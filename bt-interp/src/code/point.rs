@@ -1,0 +1,92 @@
+//! Jumps, and the places where a region is left running.
+
+use bracetree_runtime::Status;
+
+/// The point of a region in which nothing runs. The others are numbered in order of node id.
+pub(crate) const IDLE: u32 = 0;
+
+/// An op, or a way out of the region.
+///
+/// The ways out lie past every op, so the check of an op's bounds also finds the end of the tick.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Target(u32);
+
+impl Target {
+    const FIRST_EXIT: u32 = u32::MAX - 3;
+
+    pub const fn op(index: u32) -> Target {
+        Target(index)
+    }
+
+    pub const fn exit(status: Status) -> Target {
+        Target(Target::FIRST_EXIT + status as u32)
+    }
+
+    /// Its place among the ops. That of a way out is past their end.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The result of a way out.
+    #[inline(always)]
+    pub fn status(self) -> Status {
+        match self.0.wrapping_sub(Target::FIRST_EXIT) {
+            exit if exit == Status::Success as u32 => Status::Success,
+            exit if exit == Status::Failure as u32 => Status::Failure,
+            _ => Status::Running,
+        }
+    }
+}
+
+/// A jump.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Edge {
+    pub to: Target,
+    pub notes: u32,
+}
+
+impl Edge {
+    /// The region gives running.
+    pub const RUNNING: Edge = Edge::to(Target::exit(Status::Running));
+
+    pub const fn to(to: Target) -> Edge {
+        Edge { to, notes: 0 }
+    }
+}
+
+/// Some consecutive points. The default is all of them, and [`IDLE`] too.
+#[derive(Clone, Copy)]
+pub(crate) struct Points {
+    pub first: u32,
+    pub count: u32,
+}
+
+impl Points {
+    pub const RUNNING: Points = Points { first: IDLE + 1, count: u32::MAX - 1 };
+
+    #[inline]
+    pub fn contains(self, point: u32) -> bool {
+        point.wrapping_sub(self.first) < self.count
+    }
+}
+
+impl Default for Points {
+    fn default() -> Self {
+        Points { first: IDLE, count: u32::MAX }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Point {
+    /// Where a tick of its region goes first while it is running.
+    pub entry: Edge,
+    pub node: u32,
+    /// The op of its activity.
+    pub op: Option<u32>,
+    pub path: u32,
+    /// The notes before and after the halt of a point that it displaces.
+    pub notes: [u32; 2],
+    /// The place of its region's words among all. The word before them holds a child region's running point.
+    pub base: u32,
+}

@@ -1,0 +1,101 @@
+//! Runs a tree with no Rust behind it, for the tools.
+
+mod script;
+mod stage;
+mod values;
+
+use crate::admit;
+use crate::compile::{Catalog, compile, plain};
+use crate::engine::Machine;
+use crate::value::{NoValues, Slot};
+use bracetree_compiler::check::Checked;
+use bracetree_compiler::model::{Model, TreeId};
+use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
+use bracetree_syntax::diagnostic::Diagnostic;
+use stage::Stage;
+use std::sync::Arc;
+use std::time::Duration;
+use values::{read_literal, stand_in};
+
+pub use script::{Leaf, Script};
+
+/// One agent of a tree whose leaves are scripted.
+///
+/// A leaf gives each unset variable on its outputs a stand-in: zero, `false`, an empty string or list, an
+/// enum's first variant, or a value that stands for any type. Constants are stand-ins too. A user's control
+/// node runs as a Sequence.
+#[derive(Clone)]
+pub struct Simulation {
+    machine: Machine<NoValues>,
+    model: Arc<Model>,
+    now: Duration,
+    random: u64,
+}
+
+impl Simulation {
+    /// A simulation of any tree of a program, at time zero and with seed 0.
+    ///
+    /// # Errors
+    /// The program's first error, or that the tree is too large to expand.
+    pub fn new(checked: &Checked, tree: TreeId) -> Result<Self, Diagnostic> {
+        let error = checked.diagnostics.iter().find(|found| found.is_error()).cloned();
+        error.or_else(|| admit::oversized(&checked.model)).map_or(Ok(()), Err)?;
+        let model = Arc::new(checked.model.clone());
+        let enum_named = |name: &str| model.enums.iter().position(|known| known.name.text == name);
+        let constants = model.constants.iter().map(|constant| Some(stand_in(&constant.ty, &enum_named)));
+        let catalog = Catalog { constants: constants.collect(), ..Catalog::default() };
+        let code = compile(&model, &Arc::new(checked.sources.clone()), tree, &catalog);
+        Ok(Simulation { machine: Machine::new(Arc::new(code)), model, now: Duration::ZERO, random: 0 })
+    }
+
+    /// Sets the clock.
+    pub fn set_time(&mut self, now: Duration) {
+        self.now = now;
+    }
+
+    /// Restarts the random source.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.random = seed;
+    }
+
+    /// Sets one of the tree's own variables to a literal. A string needs no quotes, and a variable of a type
+    /// that has no literals takes any text.
+    ///
+    /// # Errors
+    /// A message, if there is no such variable or the text does not fit its type.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        let code = &self.machine.code;
+        let variable = code.root_variable(name).map_err(|error| error.to_string())?;
+        let ty = &code.types[variable.ty as usize];
+        let (value, ty) = read_literal(&self.model, text, ty).map_err(|error| {
+            let help = error.help.map(|help| format!(" ({help})")).unwrap_or_default();
+            format!("`{text}` is not a value for `{name}`: {}{help}", error.message)
+        })?;
+        let value = plain(&value, &ty, &|name| code.enum_named(name).unwrap_or(0) as u32);
+        self.machine.slots[variable.operand.at.slot()] = Slot::Plain(value);
+        Ok(())
+    }
+
+    /// Runs the tree until it ends or a node is left running.
+    pub fn tick(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) -> Status {
+        self.on_stage(script, |machine, stage| machine.tick_with(stage, observer))
+    }
+
+    /// Halts every running node.
+    pub fn halt(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) {
+        self.on_stage(script, |machine, stage| machine.halt_with(stage, observer));
+    }
+
+    fn on_stage<R>(
+        &mut self,
+        script: &mut dyn Script,
+        run: impl FnOnce(&mut Machine<NoValues>, &mut Stage<'_>) -> R,
+    ) -> R {
+        let (code, Simulation { machine, model, now, random }) = (self.machine.code.clone(), self);
+        run(machine, &mut Stage { script, model, code: &code, now: *now, random })
+    }
+}
+
+impl Inspect for Simulation {
+    crate::forward::forward_inspect!();
+}

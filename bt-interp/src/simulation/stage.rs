@@ -1,0 +1,96 @@
+//! The host of a simulation: it calls the script where a program would call its methods.
+
+use super::script::{Leaf, Script};
+use super::values::stand_in;
+use crate::code::Code;
+use crate::engine::{Call, Host, Kept, Outcome};
+use crate::value::{NoValues, Slot};
+use bracetree_compiler::model::Model;
+use bracetree_runtime::engine::Probe;
+use bracetree_runtime::{Children, NodeId, Status};
+use bracetree_syntax::ast::{Direction, Returns};
+use std::time::Duration;
+
+/// The environment of a simulation.
+pub(super) struct Stage<'a> {
+    pub script: &'a mut dyn Script,
+    pub model: &'a Model,
+    pub code: &'a Code,
+    pub now: Duration,
+    pub random: &'a mut u64,
+}
+
+impl<'a> Stage<'a> {
+    fn leaf(&self, callee: u32, node: u32, resumes: bool) -> Leaf<'a> {
+        let name = self.model.declarations.get(callee as usize).map_or("do", |declared| &declared.name.text);
+        Leaf { node: NodeId::new(node), name, resumes }
+    }
+
+    fn run_children<P: Probe>(&mut self, call: &mut Call<'_, '_, NoValues, P>) -> Status {
+        let first = call.running_child();
+        let mut children = call.children();
+        let mut results = (first..children.len()).map(|child| children.tick(child, self));
+        results.find(|status| !status.is_success()).unwrap_or(Status::Success)
+    }
+
+    fn write_outputs<P: Probe>(&self, call: &mut Call<'_, '_, NoValues, P>) {
+        for (port, argument) in call.arguments().iter().enumerate() {
+            let Some(slot) = call.variable(port).filter(|_| argument.direction != Direction::In) else {
+                continue;
+            };
+            if slot.is_unset() {
+                let ty = &self.code.types[self.code.variables[argument.operand.at.slot()].ty as usize];
+                *slot = Slot::Plain(stand_in(ty, &|name| self.code.enum_named(name)));
+            }
+            call.tell_of_write(port);
+        }
+    }
+}
+
+impl Host<Stage<'_>> for NoValues {
+    fn call<P: Probe>(
+        callee: Option<u32>,
+        mut call: Call<'_, '_, Self, P>,
+        stage: &mut Stage<'_>,
+    ) -> Outcome {
+        let Some(callee) = callee else { return Outcome::BuiltIn };
+        let is_read = |direction| direction != Direction::Out;
+        let mut ports = call.arguments().iter().enumerate();
+        if ports.any(|(port, bound)| {
+            bound.is_required && is_read(bound.direction) && call.inputs().shown(port).is_none()
+        }) {
+            return Outcome::Unset;
+        }
+        let declared = stage.model.declarations.get(callee as usize);
+        let status = match declared.and_then(|declared| declared.children) {
+            Some(_) => stage.run_children(&mut call),
+            None => stage.script.tick(stage.leaf(callee, call.node(), call.is_resuming())),
+        };
+        let status = match declared.map_or(Returns::Status, |declared| declared.returns) {
+            Returns::Status => status,
+            Returns::Bool => status.is_success().into(),
+            Returns::Unit => Status::Success,
+        };
+        stage.write_outputs(&mut call);
+        call.settle_children(status, stage);
+        Outcome::status(status)
+    }
+
+    fn halt(callee: u32, kept: Kept<'_, Self>, stage: &mut Stage<'_>) {
+        if stage.model.declarations.get(callee as usize).is_none_or(|declared| declared.children.is_none()) {
+            stage.script.halt(stage.leaf(callee, kept.node(), true));
+        }
+    }
+
+    fn now(stage: &Stage<'_>) -> Duration {
+        stage.now
+    }
+
+    /// SplitMix64, so that a seed gives the same run in every release.
+    fn random(stage: &mut Stage<'_>) -> u32 {
+        *stage.random = stage.random.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (*stage.random ^ (*stage.random >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        ((mixed ^ (mixed >> 31)) >> 32) as u32
+    }
+}
