@@ -33,8 +33,19 @@ pub struct Model {
     pub trees: Vec<Tree>,
     /// Where each type was first written.
     pub written_types: HashMap<Type, Span>,
+    /// Each place where a type is taken for `core`'s `Duration`, which only rustc can confirm.
+    pub written_durations: Vec<WrittenDuration>,
     /// Each name written in the program and what it stands for, definitions included.
     pub references: Vec<(Span, Symbol)>,
+}
+
+/// A path that ends in `Duration`.
+#[derive(Clone, Debug)]
+pub struct WrittenDuration {
+    /// The path.
+    pub span: Span,
+    /// The `Vec` or the like that holds it. That reaches Rust as written, so only a `for` depends on its element.
+    pub list: Option<Type>,
 }
 
 /// The trait that the environment implements.

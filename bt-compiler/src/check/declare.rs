@@ -238,7 +238,7 @@ impl<'a> Checker<'a> {
     fn node_port(&mut self, written: &ast::Port, is_control: bool, damaged: bool) -> Port {
         let (name, is_input) = (&written.name, written.direction == Direction::In);
         let ty = match &written.ty {
-            Some(ty) if is_input => self.written_type(ty),
+            Some(ty) if is_input => self.input_type(ty),
             Some(ty) => self.stored_type(ty),
             None => Type::Unknown,
         };

@@ -25,6 +25,7 @@ mod shape;
 mod slips;
 mod undeclared;
 mod unify;
+mod written;
 
 use crate::model::{Model, Symbol, VariableId};
 use bracetree_syntax::ast;

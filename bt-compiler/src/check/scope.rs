@@ -3,7 +3,7 @@
 use super::{Checker, slips};
 use crate::builtin::{BUILTINS, Builtin};
 use crate::model::{DeclarationId, Enum, Symbol, TreeId, namespaces};
-use bracetree_syntax::ast::{self, Path, TypeKind};
+use bracetree_syntax::ast::{self, Path};
 use bracetree_syntax::diagnostic::{Diagnostic, listed};
 use bracetree_syntax::types::Type;
 use std::collections::{HashMap, HashSet};
@@ -156,46 +156,5 @@ impl Checker<'_> {
 
     pub(super) fn is_comparable(&self, ty: &Type) -> bool {
         ty.is_scalar() || matches!(ty, Type::String | Type::Unknown) || self.may_be_lost_enum(ty)
-    }
-
-    /// The type of a variable, a constant, a state or an output.
-    pub(super) fn stored_type(&mut self, written: &ast::Type) -> Type {
-        match self.written_type(written) {
-            Type::DynDebug => {
-                self.report.error(written.span, "only an input of a node can be `dyn Debug`");
-                Type::Unknown
-            }
-            ty => ty,
-        }
-    }
-
-    pub(super) fn written_type(&mut self, written: &ast::Type) -> Type {
-        let opaque = |element: Option<Type>| Type::Opaque {
-            text: written.text.clone(),
-            element: element.map(Box::new),
-        };
-        let ty = match &written.kind {
-            TypeKind::DynDebug => Type::DynDebug,
-            TypeKind::Array(element, Some(length)) => {
-                Type::Array(Box::new(self.stored_type(element)), *length)
-            }
-            TypeKind::Array(element, None) => opaque(Some(self.stored_type(element))),
-            TypeKind::Other => opaque(None),
-            TypeKind::Path(path, arguments) => {
-                let mut arguments: Vec<_> =
-                    arguments.iter().map(|argument| self.written_type(argument)).collect();
-                match (path.last().text.as_str(), arguments.len()) {
-                    ("Vec", 1) => opaque(arguments.pop()),
-                    (_, 0) if self.names.enums.contains_key(&written.text) => {
-                        self.refer(path.span, Symbol::Enum(self.names.enums[&written.text]));
-                        Type::Enum(written.text.clone())
-                    }
-                    ("Duration", 0) => Type::Duration,
-                    _ => Type::primitive(&written.text).unwrap_or_else(|| opaque(None)),
-                }
-            }
-        };
-        self.model.written_types.entry(ty.clone()).or_insert(written.span);
-        ty
     }
 }
