@@ -61,10 +61,16 @@ impl Declaration {
         format!("halt_{}", snake_case(&self.name.text))
     }
 
+    /// The name of the method that is called after a halt, until it has ended, if the node `winds_down`.
+    pub fn wind_down_method_name(&self) -> String {
+        format!("wind_down_{}", snake_case(&self.name.text))
+    }
+
     /// The names of all the methods that it adds to the trait.
     pub fn method_names(&self) -> Vec<String> {
         let halt = (self.returns == Returns::Status).then(|| self.halt_method_name());
-        [self.method_name()].into_iter().chain(halt).collect()
+        let wind_down = self.winds_down.then(|| self.wind_down_method_name());
+        [self.method_name()].into_iter().chain(halt).chain(wind_down).collect()
     }
 
     /// The name of the struct of its ports.

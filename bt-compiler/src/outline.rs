@@ -57,8 +57,9 @@ pub fn outline(model: &Model, root: TreeId, mut locate: impl FnMut(Span) -> (Str
         // Each node's parent's row, and its role there.
         let mut places = vec![(0, 0); tree.nodes.len()];
         for (index, node) in tree.nodes.iter().enumerate() {
-            for (position, &child) in node.children.iter().enumerate() {
-                let role = model.child_role(tree, node, position).map_or(0, |role| texts.start(&role));
+            let mut roles = model.child_roles(tree, node).into_iter();
+            for &child in &node.children {
+                let role = roles.next().map_or(0, |role| texts.start(&role));
                 places[child] = (first_rows[id] + index as u32, role);
             }
             let ((parent, role), (file, position)) = (places[index], locate(node.head));
@@ -93,6 +94,7 @@ impl Model {
             NodeKind::Declared(_) | NodeKind::Do(_) | NodeKind::Error => Class::Leaf,
             NodeKind::If
             | NodeKind::Match(..)
+            | NodeKind::Select(_)
             | NodeKind::Builtin(Builtin::IfThenElse | Builtin::WhileDoElse) => Class::Branch,
             NodeKind::Builtin(builtin) => match builtin.info().children.max {
                 Some(0) => Class::BuiltinLeaf,

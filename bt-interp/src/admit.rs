@@ -22,7 +22,7 @@ fn expressions<'m>(node: &'m Node, mut visit: impl FnMut(&'m Expr)) {
         // The scrutinee is evaluated for each pattern.
         NodeKind::Match(scrutinee, arms) => {
             visit(scrutinee);
-            arms.iter().flatten().flat_map(|pattern| [scrutinee, pattern]).for_each(visit);
+            arms.iter().flat_map(|arm| arm.values()).flat_map(|pattern| [scrutinee, pattern]).for_each(visit);
         }
         _ => {}
     }

@@ -72,7 +72,7 @@ impl Context<'_> {
     pub fn literal(&self, value: &Value, ty: &Type) -> TokenStream {
         let number = |text: String| text.parse().unwrap_or_default();
         match value {
-            Value::Float(value) if *ty == Type::F32 => number(format!("({:?}f32)", *value as f32)),
+            Value::F32(value) => number(format!("({value:?}f32)")),
             Value::Bool(value) => quote!(#value),
             Value::Signed(value) if *value < 0 => number(format!("({value}{ty})")),
             Value::Float(value) if value.is_sign_negative() => number(format!("({value:?}{ty})")),

@@ -234,10 +234,10 @@ pub fn macro_calls(text: &str) -> Vec<Range<usize>> {
             continue;
         }
         let Some(opener) = tokens.next() else { break };
-        let (open, close) = match opener.kind {
-            TokenKind::Punct('{') => (opener.kind, TokenKind::Punct('}')),
-            TokenKind::Punct('(') => (opener.kind, TokenKind::Punct(')')),
-            TokenKind::Punct('[') => (opener.kind, TokenKind::Punct(']')),
+        let (open, close) = match &text[opener.span.range()] {
+            "{" => (opener.kind, TokenKind::Punct('}')),
+            "(" => (opener.kind, TokenKind::Punct(')')),
+            "[" => (opener.kind, TokenKind::Punct(']')),
             _ => continue,
         };
         let mut depth = 1;

@@ -4,9 +4,12 @@
 //! This crate is internal to Bracetree and its interface may change in any release. Programs depend
 //! on the `bracetree` crate.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 pub mod ast;
 pub mod diagnostic;
 pub mod files;
+pub mod keyword;
 pub mod lexer;
 pub mod limits;
 pub mod literal;

@@ -1,6 +1,5 @@
 //! The types of ports and variables, and the values of literals.
 
-use crate::literal::duration_text;
 use std::fmt;
 use std::time::Duration;
 
@@ -127,7 +126,17 @@ impl Type {
     pub fn element(&self) -> Option<&Type> {
         match self {
             Type::Array(element, _) | Type::Opaque { element: Some(element), .. } => Some(element),
-            _ => None,
+            Type::Bool
+            | Type::Int(_)
+            | Type::F32
+            | Type::F64
+            | Type::Char
+            | Type::Duration
+            | Type::String
+            | Type::Enum(_)
+            | Type::Opaque { element: None, .. }
+            | Type::DynDebug
+            | Type::Unknown => None,
         }
     }
 
@@ -169,7 +178,9 @@ pub enum Value {
     Signed(i128),
     /// A value of an unsigned integer type.
     Unsigned(u128),
-    /// A finite float, already rounded if its type is `f32`.
+    /// A finite `f32`.
+    F32(f32),
+    /// A finite `f64`.
     Float(f64),
     /// A `Duration`.
     Duration(Duration),
@@ -194,26 +205,13 @@ impl Value {
         match *self {
             Value::Signed(value) => Some(value.clamp(i64::MIN.into(), i64::MAX.into()) as i64),
             Value::Unsigned(value) => Some(value.try_into().unwrap_or(i64::MAX)),
-            _ => None,
-        }
-    }
-}
-
-/// Writes the literal that gives this value.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Value::Bool(value) => write!(f, "{value}"),
-            Value::Signed(value) => write!(f, "{value}"),
-            Value::Unsigned(value) => write!(f, "{value}"),
-            Value::Float(value) => write!(f, "{value:?}"),
-            Value::Duration(value) => f.write_str(&duration_text(*value)),
-            Value::String(value) => write!(f, "{value:?}"),
-            Value::Variant { of, name, .. } => write!(f, "{of}::{name}"),
-            Value::Array(values) => {
-                let texts: Vec<_> = values.iter().map(Value::to_string).collect();
-                write!(f, "[{}]", texts.join(", "))
-            }
+            Value::Bool(_)
+            | Value::F32(_)
+            | Value::Float(_)
+            | Value::Duration(_)
+            | Value::String(_)
+            | Value::Variant { .. }
+            | Value::Array(_) => None,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Checking the bindings of a node or a subtree call against its ports.
 
-use super::attributes::Lint;
+use super::levels::Lint;
 use super::{Checker, expr};
 use crate::builtin::BuiltinPort;
 use crate::model::{Argument, Expr, ExprKind, Port, Symbol, TreeId};

@@ -1,55 +1,8 @@
 //! Attributes on items: derives and lint levels.
 
+use super::levels::{LINTS, Level, Levels};
 use bracetree_syntax::ast::{Attribute, Path};
-use bracetree_syntax::diagnostic::{Diagnostic, Report, Severity, listed};
-
-/// The lints, which `#[allow]`, `#[warn]` and `#[deny]` adjust.
-pub const LINTS: [&str; 4] = ["never_written", "missing_argument", "unused_tree", "unreachable"];
-
-/// An index into [`LINTS`].
-#[derive(Clone, Copy)]
-pub(super) enum Lint {
-    NeverWritten,
-    MissingArgument,
-    UnusedTree,
-    Unreachable,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Level {
-    Allow,
-    Warn,
-    Deny,
-}
-
-/// The level of each lint, where an attribute sets it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Levels([Option<Level>; LINTS.len()]);
-
-impl Levels {
-    fn of(self, lint: Lint) -> Level {
-        let is_denied = matches!(lint, Lint::NeverWritten | Lint::MissingArgument);
-        self.0[lint as usize].unwrap_or(if is_denied { Level::Deny } else { Level::Warn })
-    }
-
-    pub fn allows(self, lint: Lint) -> bool {
-        self.of(lint) == Level::Allow
-    }
-
-    pub fn denies(self, lint: Lint) -> bool {
-        self.of(lint) == Level::Deny
-    }
-
-    pub fn raise(self, lint: Lint, mut diagnostic: Diagnostic, report: &mut Report) {
-        diagnostic.severity = match self.of(lint) {
-            Level::Allow => return,
-            Level::Warn => Severity::Warning,
-            Level::Deny => Severity::Error,
-        };
-        diagnostic.lint = Some(LINTS[lint as usize]);
-        report.push(diagnostic);
-    }
-}
+use bracetree_syntax::diagnostic::{Diagnostic, Report, listed};
 
 /// What the attributes on a tree or an include say.
 #[derive(Clone, Default)]

@@ -27,13 +27,11 @@ impl<'a> Checker<'a> {
                         (Node { kind: NodeKind::Error, ..blank(syntax.span) }, Vec::new())
                     }
                 };
-                let rating = match node.kind {
-                    // A missing brace moves children from one node to another.
-                    _ if self.trees[tree].syntax.damaged => Some(""),
-                    NodeKind::Builtin(Builtin::Utility) => Some("score"),
-                    NodeKind::Builtin(builtin) if builtin.needs_random() => Some("weight"),
-                    NodeKind::Error => Some(""),
-                    _ => None,
+                // A missing brace moves children from one node to another.
+                let rating = if self.trees[tree].syntax.damaged || matches!(node.kind, NodeKind::Error) {
+                    Some("")
+                } else {
+                    node.builtin().and_then(|builtin| builtin.info().rates).map(|rating| rating.attribute())
                 };
                 let index = self.attach(tree, parent, node, children.len());
                 pending.extend(children.into_iter().rev().map(|child| (child, Some(index), rating)));
@@ -110,6 +108,9 @@ impl<'a> Checker<'a> {
             }
             ast::NodeKind::For(each) => self.for_loop(tree, each),
             ast::NodeKind::Match(choice) => self.choice(tree, choice),
+            ast::NodeKind::Select(select) => {
+                NodeKind::Select(select.arms.iter().map(|arm| arm.kind).collect())
+            }
             ast::NodeKind::Var(var) => self.var(tree, var),
             ast::NodeKind::Assign(assign) => self.assignment(tree, &assign.name, &assign.new_value()),
             ast::NodeKind::Condition(condition) => {

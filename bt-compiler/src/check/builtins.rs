@@ -2,11 +2,12 @@
 
 use super::Checker;
 use super::expr;
-use super::literals::signed;
+use super::literals::{self, signed};
 use crate::builtin::{Builtin, BuiltinPort, PortKind};
-use crate::model::{Argument, Expr, ExprKind, Node, NodeKind, TreeId};
+use crate::model::{Argument, Expr, ExprKind, Node, NodeKind, Pattern, TreeId};
 use bracetree_syntax::ast::{self, Arity, Literal};
 use bracetree_syntax::diagnostic::Diagnostic;
+use bracetree_syntax::literal;
 use bracetree_syntax::types::{IntType, Type, Value};
 use std::time::Duration;
 
@@ -67,7 +68,9 @@ impl Checker<'_> {
 
     pub(super) fn rating(&mut self, tree: TreeId, attribute: &str, value: &ast::Expr) -> Expr {
         let rating = self.number(tree, value, attribute, Type::F64);
-        if attribute == "weight" && matches!(rating.value(), Some(Value::Float(weight)) if *weight < 0.0) {
+        let is_negative = matches!(rating.value(), Some(Value::Float(weight)) if *weight < 0.0)
+            || matches!(rating.value(), Some(Value::F32(weight)) if *weight < 0.0);
+        if attribute == "weight" && is_negative {
             self.report.error(value.span, "a weight cannot be negative");
         }
         rating
@@ -88,11 +91,21 @@ impl Checker<'_> {
             if let Some(value) = node.argument(position) {
                 let is_damaged = self.trees[tree].syntax.damaged;
                 self.check_range(port, value, if is_damaged { 0 } else { children });
-            } else if let Some(default) = port.default {
+            } else if let Some(default) = port.default.filter(|_| !port.is_addition) {
                 let (value, ty) = match port.kind {
-                    PortKind::Flag => (default.parse().map(Value::Bool).ok(), Type::Bool),
+                    PortKind::Flag | PortKind::FlagOutput => {
+                        (default.parse().map(Value::Bool).ok(), Type::Bool)
+                    }
                     PortKind::Number => (default.parse().map(Value::Float).ok(), Type::F64),
-                    _ => (default.parse().map(Value::Signed).ok(), COUNT),
+                    PortKind::Time => {
+                        let time = literal::number(default).ok().and_then(|time| {
+                            literals::exactly(&time, false, &Type::Duration, node.head).ok()
+                        });
+                        (time, Type::Duration)
+                    }
+                    PortKind::Rounds | PortKind::Ticks | PortKind::Threshold | PortKind::Comparable => {
+                        (default.parse().map(Value::Signed).ok(), COUNT)
+                    }
                 };
                 let kind = value.map_or(ExprKind::Error, ExprKind::Value);
                 node.arguments.reserve_exact(1);
@@ -139,9 +152,12 @@ impl Checker<'_> {
         let mut arms = Vec::new();
         for (position, port) in ports.iter().enumerate().skip(1) {
             match (bound(port), position <= cases) {
-                (Some(case), true) => {
-                    arms.push(vec![self.port_value(Some(tree), &case.value, &scrutinee.ty, port.name)])
-                }
+                (Some(case), true) => arms.push(Pattern::Value(self.port_value(
+                    Some(tree),
+                    &case.value,
+                    &scrutinee.ty,
+                    port.name,
+                ))),
                 (Some(case), false) => {
                     self.report.error(case.port.span, format!("`{name}` has no port `{}`", port.name))
                 }
@@ -151,7 +167,7 @@ impl Checker<'_> {
                 (None, _) => {}
             }
         }
-        arms.push(Vec::new());
+        arms.push(Pattern::Any);
         node.kind = NodeKind::Match(scrutinee.into(), arms);
     }
 }

@@ -4,7 +4,7 @@ use super::attributes::{self, TreeAttributes};
 use super::load::{Instance, Loaded};
 use super::{Checker, Purpose, TreeFacts, index};
 use crate::model::{Constant, Declaration, Enum, Port, Symbol, Tree};
-use bracetree_syntax::ast::{self, Direction, Item, ItemKind, MemberKind, Name};
+use bracetree_syntax::ast::{self, Direction, Item, ItemKind, MemberKind, Name, Returns};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
@@ -214,6 +214,7 @@ impl<'a> Checker<'a> {
                 MemberKind::State(_) => ("state", member.span),
                 MemberKind::Memory(_) => ("memory", member.span),
                 MemberKind::Children(_) => ("children:", member.span),
+                MemberKind::WindsDown => ("winds_down:", member.span),
             };
             if let Some(first) = seen.insert(key, span) {
                 self.duplicate(
@@ -230,6 +231,17 @@ impl<'a> Checker<'a> {
                 MemberKind::State(ty) => declaration.state = Some(self.stored_type(ty)),
                 MemberKind::Memory(ty) => declaration.memory = Some(self.stored_type(ty)),
                 MemberKind::Children(arity) => declaration.children = Some(*arity),
+                MemberKind::WindsDown if declaration.returns == Returns::Status => {
+                    declaration.winds_down = true
+                }
+                MemberKind::WindsDown => {
+                    let (name, returns) = (&node.name.text, declaration.returns.text());
+                    let message = format!(
+                        "`{name}` cannot wind down: it returns `{returns}`, so it is never running and never halted"
+                    );
+                    let help = format!("remove `winds_down`, or remove `-> {returns}` to let it run");
+                    self.report.push(Diagnostic::error(member.span, message).help(help));
+                }
             }
         }
         declaration

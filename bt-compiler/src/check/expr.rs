@@ -264,6 +264,18 @@ impl Checker<'_> {
             return self.refuse(inapplicable(operator.symbol(), &ty, span));
         }
         let left = self.typed(scope, sides[0], &ty);
+        let is_millisecond = left.value() == Some(&Value::Duration(std::time::Duration::from_millis(1)));
+        if let Some(count @ Type::Int(_)) = self.firm_type(scope, sides[1])
+            && is_millisecond
+            && operator == Operator::Multiply
+            && count != Type::Int(IntType::U32)
+        {
+            return Expr {
+                kind: ExprKind::Milliseconds(Box::new(self.typed(scope, sides[1], &count))),
+                ty,
+                span,
+            };
+        }
         let right = self.typed(scope, sides[1], if scales { &Type::Int(IntType::U32) } else { &ty });
         let ty = if operator.is_arithmetic() { ty } else { Type::Bool };
         Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), ty, span }

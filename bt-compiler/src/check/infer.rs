@@ -154,7 +154,7 @@ impl Checker<'_> {
             }
             NodeKind::Match(choice) => {
                 let scrutinee = self.term(tree, &choice.scrutinee, inference);
-                for pattern in choice.arms.iter().flat_map(|arm| &arm.patterns) {
+                for pattern in choice.arms.iter().flat_map(|arm| arm.pattern.values()) {
                     let pattern = self.term(tree, pattern, inference);
                     inference.equalities.push((scrutinee, pattern));
                 }

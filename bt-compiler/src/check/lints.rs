@@ -1,9 +1,9 @@
 //! The lints that need the whole model: `never_written`, `unreachable` and `unused_tree`.
 
-use super::attributes::Lint;
-use super::outcomes::{self, Outcomes};
+use super::levels::Lint;
+use super::outcomes::Outcomes;
 use super::{Checker, Purpose};
-use crate::builtin::Builtin;
+use crate::builtin::Gives;
 use crate::model::{Expr, NodeKind, TreeId, VariableId};
 use bracetree_syntax::ast::Direction;
 use bracetree_syntax::diagnostic::Diagnostic;
@@ -29,12 +29,10 @@ impl Usage {
 }
 
 impl Checker<'_> {
-    pub(super) fn lint(&mut self, callees_first: &[TreeId]) {
-        let mut roots = vec![Outcomes::EITHER; self.trees.len()];
+    pub(super) fn lint(&mut self, callees_first: &[TreeId], outcomes: &[Vec<Outcomes>]) {
         let mut usages = vec![Usage::default(); self.trees.len()];
         let mut called = vec![false; self.trees.len()];
         for &id in callees_first {
-            let outcomes = outcomes::of_tree(&self.model, &self.model.trees[id], &roots);
             usages[id] = self.usage(id, &usages);
             for node in &self.model.trees[id].nodes {
                 if let NodeKind::Call(callee) = node.kind {
@@ -42,8 +40,7 @@ impl Checker<'_> {
                 }
             }
             if !self.trees[id].syntax.damaged {
-                roots[id] = outcomes[0];
-                self.lint_unreachable(id, &outcomes);
+                self.lint_unreachable(id, &outcomes[id]);
                 self.lint_never_written(id, &usages[id]);
             }
         }
@@ -64,19 +61,11 @@ impl Checker<'_> {
             usage.written[variable] = true;
         }
         for node in &tree.nodes {
-            node.rating.iter().for_each(|rating| usage.read(rating));
-            match &node.kind {
-                NodeKind::Condition(value) => usage.read(value),
-                NodeKind::Match(value, arms) => {
-                    [&**value].into_iter().chain(arms.iter().flatten()).for_each(|value| usage.read(value))
-                }
-                NodeKind::Assign(variable, value) | NodeKind::For(variable, value) => {
-                    let mut needs_itself = false;
-                    value.walk(&mut |part| needs_itself |= part.variable() == Some(*variable));
-                    usage.written[*variable] |= !needs_itself;
-                    usage.read(value);
-                }
-                _ => {}
+            node.own_expressions().for_each(|value| usage.read(value));
+            if let Some((variable, value)) = node.assignment() {
+                let mut needs_itself = false;
+                value.variables(|read, _| needs_itself |= read == variable);
+                usage.written[variable] |= !needs_itself;
             }
             for argument in &node.arguments {
                 let writes = match (self.model.port_of(node, argument.port), &node.kind) {
@@ -159,20 +148,29 @@ impl Checker<'_> {
     fn lint_unreachable(&mut self, id: TreeId, outcomes: &[Outcomes]) {
         let tree = &self.model.trees[id];
         for node in &tree.nodes {
-            let goes_on_after_success = match node.kind {
-                NodeKind::Builtin(
-                    Builtin::Sequence | Builtin::ReactiveSequence | Builtin::SequenceWithMemory,
-                ) => true,
-                NodeKind::Builtin(Builtin::Fallback | Builtin::ReactiveFallback) => false,
-                _ => continue,
+            if let Some(arm) = node.select_arms().skip_while(|arm| arm.kind.has_guard()).nth(1) {
+                let place = tree.nodes[arm.guard.unwrap_or(arm.body)].head;
+                let warning = Diagnostic::warning(
+                    place,
+                    "this arm is never reached, because a `_` arm comes before it",
+                );
+                self.trees[id].levels.raise(
+                    Lint::Unreachable,
+                    warning.help("put the `_` arm last"),
+                    &mut self.report,
+                );
+            }
+            let Some(rule @ (Gives::Sequence | Gives::Fallback)) =
+                node.builtin().map(|builtin| builtin.info().gives)
+            else {
+                continue;
             };
-            let blocks =
-                |outcome: Outcomes| !if goes_on_after_success { outcome.succeeds } else { outcome.fails };
-            let Some(pair) = node.children.windows(2).find(|pair| blocks(outcomes[pair[0]])) else {
+            let Some(pair) = node.children.windows(2).find(|pair| !outcomes[pair[0]].ever.lets_go_on(rule))
+            else {
                 continue;
             };
             let (blocker, next) = (&tree.nodes[pair[0]], &tree.nodes[pair[1]]);
-            let never = if goes_on_after_success { "succeeds" } else { "fails" };
+            let never = if rule == Gives::Sequence { "succeeds" } else { "fails" };
             let message = format!(
                 "`{}` is never reached, because `{}` before it never {never}",
                 self.model.title(tree, next),

@@ -65,11 +65,12 @@ pub(super) fn exactly(literal: &Literal, negative: bool, ty: &Type, span: Span) 
     let sign = if negative { "-" } else { "" };
     let float = |digits: &str| {
         let text = format!("{sign}{digits}");
-        let value = if *ty == Type::F32 { text.parse::<f32>().map(f64::from) } else { text.parse() };
-        let finite = value.ok().filter(|value| value.is_finite());
-        finite
-            .map(Value::Float)
-            .ok_or_else(|| Diagnostic::error(span, format!("this number is too large for `{ty}`")))
+        let finite = if *ty == Type::F32 {
+            text.parse().ok().filter(|value: &f32| value.is_finite()).map(Value::F32)
+        } else {
+            text.parse().ok().filter(|value: &f64| value.is_finite()).map(Value::Float)
+        };
+        finite.ok_or_else(|| Diagnostic::error(span, format!("this number is too large for `{ty}`")))
     };
     let natural = natural_type(literal);
     match (literal, ty) {

@@ -2,7 +2,7 @@
 //!
 //! The stages, in order: `load` follows includes, `declare` gathers the items, `infer` finds the
 //! variables and their types, `build` makes typed nodes, `calls` checks how trees call each other,
-//! and `aliasing`, `lints` and `generated` check the finished model. A large program is first
+//! and `aliasing`, `guards`, `lints` and `generated` check the finished model. A large program is first
 //! measured from its `shape` alone.
 
 mod aliasing;
@@ -14,7 +14,9 @@ mod calls;
 mod declare;
 mod expr;
 mod generated;
+mod guards;
 mod infer;
+mod levels;
 mod lints;
 mod literals;
 mod load;
@@ -35,8 +37,8 @@ use bracetree_syntax::source::{FileId, Sources, Span};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-pub use attributes::LINTS;
 pub use declare::DYNAMIC_OPTIONS;
+pub use levels::LINTS;
 pub use literals::fit;
 pub use load::Input;
 
@@ -123,7 +125,11 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
     checker.build();
     let callees_first = checker.check_calls().callees_first;
     checker.check_aliasing(&callees_first);
-    checker.lint(&callees_first);
+    checker.settle_guards(&callees_first);
+    let outcomes =
+        outcomes::of_program(&checker.model, &callees_first, |tree| checker.trees[tree].syntax.damaged);
+    checker.check_guards(&outcomes);
+    checker.lint(&callees_first, &outcomes);
     checker.check_generated_names();
     (checker.model, checker.report)
 }
@@ -145,7 +151,7 @@ struct TreeFacts<'a> {
     syntax: &'a ast::TreeDef,
     /// Empty, or ending in `::`.
     namespace: String,
-    levels: attributes::Levels,
+    levels: levels::Levels,
     /// Exempts it from `unused_tree`.
     included: bool,
     in_rust: bool,

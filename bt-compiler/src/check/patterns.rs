@@ -1,11 +1,12 @@
 //! Checking the arms of a `match`.
 
-use super::attributes::Lint;
 use super::expr;
+use super::levels::Lint;
 use super::{Checker, literals};
-use crate::model::{Expr, ExprKind, NodeKind, TreeId};
+use crate::model::{Expr, NodeKind, Pattern, TreeId};
 use bracetree_syntax::ast;
 use bracetree_syntax::diagnostic::{Diagnostic, listed};
+use bracetree_syntax::print::inner_name;
 use bracetree_syntax::types::Type;
 use std::collections::HashSet;
 
@@ -23,22 +24,22 @@ impl Checker<'_> {
             || self.trees[tree].syntax.damaged;
         let mut arms = Vec::new();
         for arm in &choice.arms {
-            let patterns: Vec<_> =
-                arm.patterns.iter().map(|pattern| self.pattern(pattern, &scrutinee.ty)).collect();
-            has_error |= patterns.iter().any(|pattern| matches!(pattern.kind, ExprKind::Error));
-            let repeats = patterns
+            let pattern = self.pattern(&arm.pattern, &scrutinee.ty);
+            let values = pattern.values();
+            has_error |= values.iter().any(|value| value.is_error());
+            let repeats = values
                 .iter()
-                .filter(|pattern| pattern.value().is_some_and(|value| !covered.insert(value.to_string())));
-            let all_repeat = repeats.count() == patterns.len() && !patterns.is_empty();
+                .filter(|value| value.value().is_some_and(|value| !covered.insert(value.to_string())));
+            let all_repeat = repeats.count() == values.len() && !pattern.is_irrefutable();
             if (has_wildcard || all_repeat) && !has_error {
                 let warning = Diagnostic::warning(
-                    arm.pattern_span,
+                    arm.pattern.span,
                     "this arm is never reached: earlier arms match all its values",
                 );
                 self.trees[tree].levels.raise(Lint::Unreachable, warning, &mut self.report);
             }
-            has_wildcard |= patterns.is_empty();
-            arms.push(patterns);
+            has_wildcard |= pattern.is_irrefutable();
+            arms.push(pattern);
         }
         if !has_wildcard && (!has_error || arms.is_empty()) {
             self.check_coverage(&scrutinee, &covered);
@@ -46,7 +47,17 @@ impl Checker<'_> {
         NodeKind::Match(scrutinee.into(), arms)
     }
 
-    fn pattern(&mut self, pattern: &ast::Expr, ty: &Type) -> Expr {
+    fn pattern(&mut self, pattern: &ast::Pattern, ty: &Type) -> Pattern {
+        match &pattern.kind {
+            ast::PatternKind::Any => Pattern::Any,
+            ast::PatternKind::Value(value) => Pattern::Value(self.value_pattern(value, ty)),
+            ast::PatternKind::Or(alternatives) => {
+                Pattern::Or(alternatives.iter().map(|one| self.pattern(one, ty)).collect())
+            }
+        }
+    }
+
+    fn value_pattern(&mut self, pattern: &ast::Expr, ty: &Type) -> Expr {
         if let ast::ExprKind::Path(path) = &pattern.kind
             && let Some(name) = path.single().filter(|name| !self.names.constants.contains_key(&name.text))
         {
@@ -67,7 +78,9 @@ impl Checker<'_> {
             Some(known) => known
                 .variants
                 .iter()
-                .map(|variant| format!("{}::{}", known.name.text, variant.name.text))
+                .map(|variant| {
+                    format!("{}::{}", inner_name(&known.name.text), inner_name(&variant.name.text))
+                })
                 .collect(),
             None if scrutinee.ty == Type::Bool => vec!["true".to_owned(), "false".to_owned()],
             None => {

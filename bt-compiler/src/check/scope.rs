@@ -1,5 +1,6 @@
 //! What a name stands for, and what to say when it stands for nothing.
 
+use super::shape::is_bare;
 use super::{Checker, slips};
 use crate::builtin::{BUILTINS, Builtin};
 use crate::model::{DeclarationId, Enum, Symbol, TreeId, namespaces};
@@ -20,11 +21,6 @@ pub(super) struct Names {
     pub trees_by_last_name: HashMap<String, TreeId>,
     /// The nodes whose missing declaration has been reported.
     pub undeclared: HashSet<String>,
-}
-
-/// Whether a name has neither ports nor children.
-pub(super) fn is_bare(used: &ast::Use) -> bool {
-    used.parens.is_none() && used.block.is_none()
 }
 
 impl Checker<'_> {

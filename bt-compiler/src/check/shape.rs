@@ -43,14 +43,24 @@ pub(super) fn children(syntax: &ast::Node) -> Children<'_> {
         }
         While(condition, body) => vec![Child::Node(condition), Child::Block(body)],
         For(each) => vec![Child::Block(&each.body)],
-        Match(choice) => (choice.arms.iter())
-            .map(|arm| match &arm.body {
-                ast::ArmBody::Node(node) => Child::Node(node),
-                ast::ArmBody::Block(block) => Child::Block(block),
-            })
+        Match(choice) => choice.arms.iter().map(|arm| body(&arm.body)).collect(),
+        Select(select) => (select.arms.iter())
+            .flat_map(|arm| arm.guard.iter().map(Child::Node).chain([body(&arm.body)]))
             .collect(),
         Var(_) | Assign(_) | Condition(_) | Do(_) | Error => Vec::new(),
     })
+}
+
+fn body(body: &ast::ArmBody) -> Child<'_> {
+    match body {
+        ast::ArmBody::Node(node) => Child::Node(node),
+        ast::ArmBody::Block(block) => Child::Block(block),
+    }
+}
+
+/// Whether a name has neither ports nor children.
+pub(super) fn is_bare(used: &ast::Use) -> bool {
+    used.parens.is_none() && used.block.is_none()
 }
 
 pub(super) fn is_bare_var(node: &ast::Node) -> bool {

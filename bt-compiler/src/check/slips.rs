@@ -2,8 +2,8 @@
 //!
 //! `Walk (to = HOME)` is a node and then an assignment. Only the declarations show that a port was meant.
 
-use super::attributes::Lint;
-use super::{Checker, scope};
+use super::levels::Lint;
+use super::{Checker, shape};
 use crate::model::{Symbol, TreeId};
 use bracetree_syntax::ast::{self, Direction, ExprKind, NodeKind};
 use bracetree_syntax::diagnostic::Diagnostic;
@@ -64,7 +64,7 @@ impl Checker<'_> {
     /// Reports `Walk (to = HOME)` and `Walk to <- HOME`. Returns whether the two nodes are refused.
     pub(super) fn refuse_loose_ports(&mut self, tree: TreeId, node: &ast::Node, next: &ast::Node) -> bool {
         let NodeKind::Use(used) = &node.kind else { return false };
-        if !scope::is_bare(used)
+        if !shape::is_bare(used)
             || leading_name(next).is_none()
             || !self.is_blank_between(node.span, next.span)
         {

@@ -9,7 +9,7 @@ mod spelling;
 use crate::builtin::Builtin;
 use crate::hash::Hash;
 use crate::model::{Model, Node, NodeKind, TreeId};
-use spelling::{Speller, type_of};
+use spelling::{Speller, arm_of, type_of};
 
 /// A hash of a tree's nodes, bindings and variables, and those of its subtrees.
 ///
@@ -69,6 +69,7 @@ fn identity(speller: Speller<'_>, node: &Node) -> (Identity, Tag) {
             (format!("for {} in {}", name(*variable), speller.expression(list)), Tag::Loop)
         }
         NodeKind::Match(scrutinee, _) => (format!("match {}", speller.expression(scrutinee)), Tag::Branch),
+        NodeKind::Select(_) => ("select".to_owned(), Tag::Branch),
         NodeKind::Condition(condition) => (speller.expression(condition), Tag::Condition),
         NodeKind::Assign(variable, value) => {
             (format!("{} = {}", name(*variable), speller.expression(value)), Tag::Assignment)
@@ -98,11 +99,15 @@ fn facts(speller: Speller<'_>, node: &Node) -> Vec<String> {
             let declaration = &speller.model.declarations[*id];
             facts.extend(declaration.state.iter().map(|ty| format!("state: {}", type_of(ty))));
             facts.extend(declaration.memory.iter().map(|ty| format!("memory: {}", type_of(ty))));
+            facts.extend(declaration.winds_down.then(|| "winds_down".to_owned()));
         }
         NodeKind::Match(_, arms) => {
             facts.extend(
                 arms.iter().enumerate().map(|(arm, pattern)| format!("{arm} {}", speller.pattern(pattern))),
             );
+        }
+        NodeKind::Select(arms) => {
+            facts.extend(arms.iter().enumerate().map(|(arm, &kind)| format!("{arm} {}", arm_of(kind))))
         }
         NodeKind::Builtin(_)
         | NodeKind::Call(_)

@@ -3,8 +3,8 @@
 //! They look like source text, but nobody reads them: names are never raw, an `f32` is widened, and
 //! `msec <- m` is `1ms * m`. Do not improve them, and do not call a printer from here.
 
-use crate::model::{Argument, Expr, ExprKind, Model, Node, Tree, Variable};
-use bracetree_syntax::ast::{Direction, Operator};
+use crate::model::{Argument, Expr, ExprKind, Model, Node, Pattern, Tree, Variable};
+use bracetree_syntax::ast::{ArmKind, Direction, Operator};
 use bracetree_syntax::types::{Type, Value};
 use std::time::Duration;
 
@@ -34,9 +34,14 @@ impl Speller<'_> {
         Some(format!("{port} {arrow} {}", self.expression(&argument.value)))
     }
 
-    pub fn pattern(self, values: &[Expr]) -> String {
-        let values: Vec<_> = values.iter().map(|value| self.expression(value)).collect();
-        if values.is_empty() { "_".to_owned() } else { values.join(" | ") }
+    pub fn pattern(self, pattern: &Pattern) -> String {
+        match pattern {
+            Pattern::Any => "_".to_owned(),
+            Pattern::Value(value) => self.expression(value),
+            Pattern::Or(alternatives) => {
+                alternatives.iter().map(|one| self.pattern(one)).collect::<Vec<_>>().join(" | ")
+            }
+        }
     }
 
     pub fn expression(self, expr: &Expr) -> String {
@@ -81,6 +86,14 @@ fn symbol_and_level(operator: Operator) -> (&'static str, u8) {
     }
 }
 
+pub(super) fn arm_of(kind: ArmKind) -> &'static str {
+    match kind {
+        ArmKind::While => "while",
+        ArmKind::If => "if",
+        ArmKind::Otherwise => "_",
+    }
+}
+
 pub(super) fn type_of(ty: &Type) -> String {
     match ty {
         Type::Bool => "bool",
@@ -103,6 +116,7 @@ fn value_of(value: &Value) -> String {
         Value::Bool(value) => value.to_string(),
         Value::Signed(value) => value.to_string(),
         Value::Unsigned(value) => value.to_string(),
+        Value::F32(value) => format!("{:?}", f64::from(*value)),
         Value::Float(value) => format!("{value:?}"),
         Value::Duration(value) => duration_of(*value),
         Value::String(value) => format!("{value:?}"),

@@ -116,6 +116,7 @@ impl<'m> Lowerer<'m> {
             NodeKind::Do(_) => "Do",
             NodeKind::If
             | NodeKind::Match(..)
+            | NodeKind::Select(_)
             | NodeKind::Condition(_)
             | NodeKind::Assign(..)
             | NodeKind::Error => {

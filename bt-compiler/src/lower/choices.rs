@@ -42,11 +42,11 @@ impl<'m> Lowerer<'m> {
         let scrutinee = site.frame.expr(scrutinee);
         let (node, fault) = (site.id, self.halt_beneath(site, site.exits.failure));
         let mut next = ticks.first().copied().unwrap_or(fault);
-        for (patterns, tick) in arms.iter().rev().zip(ticks).skip(1) {
-            if patterns.is_empty() {
+        for (arm, tick) in arms.iter().rev().zip(ticks).skip(1) {
+            if arm.is_irrefutable() {
                 next = tick;
             }
-            for pattern in patterns.iter().rev() {
+            for pattern in arm.values().into_iter().rev() {
                 let sides = (Box::new(scrutinee.clone()), Box::new(site.frame.expr(pattern)));
                 let equal =
                     Expr { kind: ExprKind::Binary(Operator::Equal, sides.0, sides.1), ty: &Type::Bool };
@@ -54,7 +54,7 @@ impl<'m> Lowerer<'m> {
                     self.op(Op::Test { node, test: Test::Holds(equal).into(), yes: tick, no: next, fault });
             }
         }
-        if arms.len() > 1 && !arms[0].is_empty() {
+        if arms.len() > 1 && !arms[0].is_irrefutable() {
             return next;
         }
         self.op(Op::Test { node, test: Test::Evaluate(scrutinee).into(), yes: next, no: next, fault })

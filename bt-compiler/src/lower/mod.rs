@@ -147,7 +147,7 @@ impl<'m> Lowerer<'m> {
             NodeKind::Match(..) => self.match_arms(site),
             NodeKind::Condition(condition) => self.condition(site, condition),
             NodeKind::Assign(variable, value) => self.assignment(site, *variable, value),
-            NodeKind::Error => site.exits.failure,
+            NodeKind::Select(_) | NodeKind::Error => site.exits.failure,
         }
     }
 
@@ -189,7 +189,7 @@ impl<'m> Lowerer<'m> {
             SetBool => Self::set_bool,
             AlwaysSuccess => |_, site| site.exits.success,
             // The checker turns a Switch into a `match`.
-            AlwaysFailure | Switch => |_, site| site.exits.failure,
+            AlwaysFailure | Switch | Finally | Every => |_, site| site.exits.failure,
         }
     }
 }

@@ -31,16 +31,7 @@ fn survives(text: &str, infer: bool) -> Checked {
     let checked = outcome.unwrap_or_else(|_| panic!("panicked on:\n{text}"));
     for node in checked.model.trees.iter().flat_map(|tree| &tree.nodes).filter(|_| !checked.has_errors()) {
         assert!(!matches!(node.kind, NodeKind::Error), "a silent error in:\n{text}");
-        let own = match &node.kind {
-            NodeKind::Condition(value)
-            | NodeKind::Assign(_, value)
-            | NodeKind::For(_, value)
-            | NodeKind::Match(value, _) => Some(&**value),
-            _ => None,
-        };
-        for value in
-            node.arguments.iter().map(|argument| &argument.value).chain(own).chain(node.rating.as_deref())
-        {
+        for value in node.expressions() {
             value.walk(&mut |part| {
                 assert!(!matches!(part.kind, ExprKind::Error), "a silent error in:\n{text}")
             });

@@ -167,6 +167,7 @@ impl Scalar {
             Value::Bool(value) => Scalar::Bool(value),
             Value::Signed(value) => integer(value as u128),
             Value::Unsigned(value) => integer(value),
+            Value::F32(value) => Scalar::F32(value),
             Value::Float(value) if *ty == Type::F32 => Scalar::F32(value as f32),
             Value::Float(value) => Scalar::F64(value),
             Value::Duration(value) => Scalar::Duration(value),

@@ -1,9 +1,9 @@
 //! The ports in parentheses after a name.
 
-use super::cursor::{Parse, Parser};
-use super::node::{KEYWORDS, Place};
+use super::cursor::{Parse, Parser, Place};
 use crate::ast::{Binding, Direction, Path, Use};
 use crate::diagnostic::Diagnostic;
+use crate::keyword::{Role, is_reserved};
 use crate::lexer::TokenKind;
 
 impl Parser<'_> {
@@ -23,8 +23,8 @@ impl Parser<'_> {
     fn ports_follow(&self) -> bool {
         let word = self.word_at(1);
         let marks_port = ["<-", "->", ",", ")"].iter().any(|symbol| self.symbol_at(2, symbol));
-        let two_names = !self.word_at(2).is_empty() && !KEYWORDS.contains(&word);
-        let is_bool = matches!(word, "true" | "false");
+        let two_names = !self.word_at(2).is_empty() && !is_reserved(word);
+        let is_bool = Role::Value.has(word);
         self.symbol_at(1, ")") || !word.is_empty() && !is_bool && (marks_port || two_names)
     }
 
@@ -32,7 +32,7 @@ impl Parser<'_> {
     fn cannot_start_child(&self) -> bool {
         const FARTHEST: usize = 64;
         let is_literal = matches!(self.peek(1).kind, TokenKind::Number | TokenKind::String);
-        let is_name = self.peek(1).kind == TokenKind::Word && !KEYWORDS.contains(&self.word_at(1));
+        let is_name = self.peek(1).kind == TokenKind::Word && !is_reserved(self.word_at(1));
         if is_literal && self.symbol_at(2, ")") && self.operator_at(3).is_none()
             || self.symbol_at(1, "<-")
             || self.symbol_at(1, "->")
@@ -46,15 +46,15 @@ impl Parser<'_> {
             self.tokens_from(self.span()).filter(|token| token.kind != TokenKind::Comment).take(FARTHEST);
         let mut depth = 0;
         while let Some(token) = tokens.next() {
-            match token.kind {
-                TokenKind::Punct('(' | '[') => depth += 1,
-                TokenKind::Punct(')') if depth == 1 => {
+            match self.text(token.span) {
+                "(" | "[" => depth += 1,
+                ")" if depth == 1 => {
                     return tokens.next().is_some_and(|next| next.kind == TokenKind::Punct('{'));
                 }
-                TokenKind::Punct(')' | ']') => depth -= 1,
-                TokenKind::Punct(',') if depth == 1 => return true,
-                TokenKind::Punct('{' | '}') => break,
-                TokenKind::Word if KEYWORDS[..7].contains(&self.text(token.span)) => break,
+                ")" | "]" => depth -= 1,
+                "," if depth == 1 => return true,
+                "{" | "}" => break,
+                word if is_reserved(word) && !Role::Value.has(word) => break,
                 _ => {}
             }
         }

@@ -12,6 +12,17 @@ pub(super) struct Failed;
 
 pub(super) type Parse<T> = Result<T, Failed>;
 
+/// Where a node stands, which decides what `(` and `{` mean after a name.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    /// In a block: a `(` may start the next child.
+    Child,
+    /// Where no other node can follow.
+    Alone,
+    /// Before a block, so a `{` ends it.
+    Condition,
+}
+
 const LOOKAHEAD: usize = 6;
 
 pub(super) struct Parser<'a> {
@@ -31,6 +42,8 @@ pub(super) struct Parser<'a> {
     /// How many lists and blocks are open.
     pub brackets: usize,
     pub lacks_closer: OnceCell<bool>,
+    /// Where the braces of each `select` with arms open.
+    pub selects: OnceCell<Vec<u32>>,
     pub size: Size,
     pub over_limit: bool,
     /// Where the last mistake was, so that one token is not blamed twice.
@@ -54,6 +67,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             brackets: 0,
             lacks_closer: OnceCell::new(),
+            selects: OnceCell::new(),
             size: Size::default(),
             over_limit: false,
             blamed: None,

@@ -3,10 +3,9 @@
 use super::cursor::{Failed, Parse, Parser};
 use crate::ast::*;
 use crate::diagnostic::Diagnostic;
+use crate::keyword::Role;
 use crate::lexer::TokenKind;
 use crate::literal;
-
-const MEMBER_WORDS: [&str; 3] = ["state", "memory", "children"];
 
 impl Parser<'_> {
     pub fn node_declaration(&mut self) -> Parse<NodeDecl> {
@@ -42,19 +41,31 @@ impl Parser<'_> {
 
     fn member(&mut self) -> Parse<Member> {
         let docs = self.only_docs()?;
-        let (start, word) = (self.span(), self.word_at(0));
-        let kind = if MEMBER_WORDS.contains(&word) {
-            self.bump();
-            self.expect(":")?;
-            match word {
-                "state" => MemberKind::State(self.ty()?),
-                "memory" => MemberKind::Memory(self.ty()?),
-                _ => MemberKind::Children(self.arity()?),
-            }
-        } else {
-            MemberKind::Port(self.port(docs)?)
+        let start = self.span();
+        let kind = match self.word_at(0) {
+            "state" => MemberKind::State(self.member_value(Self::ty)?),
+            "memory" => MemberKind::Memory(self.member_value(Self::ty)?),
+            "children" => MemberKind::Children(self.member_value(Self::arity)?),
+            "winds_down" => self.winds_down()?,
+            _ => MemberKind::Port(self.port(docs)?),
         };
         Ok(Member { kind, span: self.since(start) })
+    }
+
+    /// What follows a member's word and its colon.
+    fn member_value<T>(&mut self, value: fn(&mut Self) -> Parse<T>) -> Parse<T> {
+        self.bump();
+        self.expect(":")?;
+        value(self)
+    }
+
+    fn winds_down(&mut self) -> Parse<MemberKind> {
+        self.bump();
+        if self.at(":") || self.at("=") {
+            let help = "`winds_down` stands alone; a port of that name starts with `in`, `out` or `inout`";
+            return Err(self.expected_with("`,` or `}`", help));
+        }
+        Ok(MemberKind::WindsDown)
     }
 
     fn arity(&mut self) -> Parse<Arity> {
@@ -112,7 +123,8 @@ impl Parser<'_> {
     /// Fails unless the port's name comes next.
     fn missing_direction(&mut self) -> Parse<()> {
         let is_name = self.symbol_at(1, ":");
-        let keywords = if is_name { MEMBER_WORDS } else { ["in", "out", "inout"] };
+        let is_alone = self.symbol_at(1, ",") || self.symbol_at(1, "}");
+        let keywords = if is_name || is_alone { Role::Member } else { Role::Direction }.words();
         let nearest = self.report.nearest(self.word_at(0), keywords);
         let goes_on = is_name && nearest.is_none();
         let failed =
@@ -132,14 +144,14 @@ impl Parser<'_> {
     }
 
     fn skip_to_member(&mut self) {
-        let starts_member = |word| direction(word).is_some() || MEMBER_WORDS.contains(&word);
+        let starts_member = |word| Role::Direction.has(word) || Role::Member.has(word);
         while !(self.at("}") || self.at_list_end(")") || starts_member(self.word_at(0))) {
             self.skip_group();
         }
     }
 }
 
-pub(super) fn direction(word: &str) -> Option<Direction> {
+fn direction(word: &str) -> Option<Direction> {
     [Direction::In, Direction::Out, Direction::InOut]
         .into_iter()
         .find(|direction| direction.keyword() == word)

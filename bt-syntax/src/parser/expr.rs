@@ -1,9 +1,9 @@
 //! Expressions, with Rust's precedence.
 
 use super::cursor::{Failed, Parse, Parser};
-use super::node::KEYWORDS;
 use crate::ast::{Expr, ExprKind, Literal, Operator};
 use crate::diagnostic::Diagnostic;
+use crate::keyword::{Role, is_reserved};
 use crate::lexer::TokenKind;
 use crate::literal;
 
@@ -99,11 +99,16 @@ impl Parser<'_> {
         let literal = match token.kind {
             TokenKind::Number => literal::number(text),
             TokenKind::String => literal::string(text).map(Literal::String),
-            TokenKind::Word if matches!(text, "true" | "false") => Ok(Literal::Bool(text == "true")),
-            TokenKind::Word if !KEYWORDS.contains(&text) && !self.at_item() => {
+            TokenKind::Word if Role::Value.has(text) => Ok(Literal::Bool(text == "true")),
+            TokenKind::Word if !is_reserved(text) && !self.at_item() => {
                 return self.path("a value").map(ExprKind::Path);
             }
-            _ => return Err(self.expected("a value")),
+            TokenKind::Word
+            | TokenKind::Char
+            | TokenKind::Punct(_)
+            | TokenKind::Comment
+            | TokenKind::Unclosed
+            | TokenKind::End => return Err(self.expected("a value")),
         };
         self.bump();
         Ok(literal.map_or_else(
@@ -117,10 +122,5 @@ impl Parser<'_> {
 }
 
 fn height(expression: &Expr) -> usize {
-    match &expression.kind {
-        ExprKind::Binary(_, left, right) => 1 + height(left).max(height(right)),
-        ExprKind::Group(inner) | ExprKind::Not(inner) | ExprKind::Negate(inner) => 1 + height(inner),
-        ExprKind::Array(elements) => 1 + elements.iter().map(height).max().unwrap_or(0),
-        _ => 0,
-    }
+    expression.operands().map(|operand| 1 + height(operand)).max().unwrap_or(0)
 }

@@ -1,13 +1,11 @@
 //! Items: declarations, includes and trees.
 
 use super::cursor::{Failed, Parse, Parser};
-use super::declaration::direction;
 use crate::ast::*;
 use crate::diagnostic::Diagnostic;
+use crate::keyword::{Keyword, Role};
 use crate::lexer::TokenKind;
 use crate::literal;
-
-pub(super) const ITEM_WORDS: [&str; 7] = ["tree", "node", "include", "enum", "const", "trait", "use"];
 
 impl Parser<'_> {
     pub fn file(&mut self) -> File {
@@ -59,11 +57,14 @@ impl Parser<'_> {
         let named = self.peek(at + 1).kind == TokenKind::Word;
         match self.word_at(at) {
             "tree" => {
-                let parameters = self.symbol_at(at + 2, "(") && direction(self.word_at(at + 3)).is_some();
+                let parameters = self.symbol_at(at + 2, "(") && Role::Direction.has(self.word_at(at + 3));
                 named && (parameters || self.symbol_at(at + 2, "=") && !self.symbol_at(at + 2, "=="))
             }
             "node" => {
-                let member = direction(self.word_at(at + 3)).is_some() || self.symbol_at(at + 4, ":");
+                let first = self.word_at(at + 3);
+                let member = Role::Direction.has(first)
+                    || first == Keyword::WindsDown.text()
+                    || self.symbol_at(at + 4, ":");
                 named
                     && (self.brackets > 0
                         || self.symbol_at(at + 2, "->")
@@ -89,7 +90,7 @@ impl Parser<'_> {
             self.since(word)
         });
         let word = self.word_at(0);
-        if !ITEM_WORDS.contains(&word) {
+        if !Role::Item.has(word) {
             return Err(self.not_an_item(last));
         }
         self.bump();

@@ -3,6 +3,7 @@
 //! The grammar never looks at line breaks. After a mistake the parser skips to the next port, child
 //! or item and goes on, so that one run reports every independent mistake.
 
+mod arms;
 mod binding;
 mod cursor;
 mod declaration;
@@ -22,7 +23,6 @@ use crate::source::{FileId, Span};
 use cursor::Parser;
 use std::ops::Range;
 
-pub use node::KEYWORDS;
 pub use slips::NO_CALLS;
 
 /// A syntax tree and the mistakes met on the way.

@@ -3,25 +3,13 @@
 //! In a node's place `!`, `&&`, `||` and parentheses make nodes. When a comparison or arithmetic
 //! turns out to follow, as in `(a || b) == c`, what was read is turned into an expression.
 
-use super::cursor::{Failed, Parse, Parser};
+use super::cursor::{Failed, Parse, Parser, Place};
+use super::slips::NO_CALLS;
 use crate::ast::*;
 use crate::diagnostic::Diagnostic;
+use crate::keyword::{self, Role};
 use crate::lexer::TokenKind;
 use crate::source::Span;
-
-/// The words that cannot name a node, a tree or a variable unless written raw, as `r#match`.
-pub const KEYWORDS: [&str; 9] = ["if", "else", "while", "for", "match", "var", "do", "true", "false"];
-
-/// Where a node stands, which decides what `(` and `{` mean after a name.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
-    /// In a block: a `(` may start the next child.
-    Child,
-    /// Where no other node can follow.
-    Alone,
-    /// Before a block, so a `{` ends it.
-    Condition,
-}
 
 impl Parser<'_> {
     pub fn node(&mut self) -> Parse<Node> {
@@ -37,7 +25,7 @@ impl Parser<'_> {
         Ok(node)
     }
 
-    fn finish(&self, start: Span, kind: NodeKind) -> Node {
+    pub fn finish(&self, start: Span, kind: NodeKind) -> Node {
         Node { attributes: Vec::new(), kind, span: self.since(start) }
     }
 
@@ -45,9 +33,10 @@ impl Parser<'_> {
         let start = self.span();
         let mut nodes = Vec::new();
         loop {
-            let node = match operator {
-                Operator::Or => self.chain(Operator::And, place),
-                _ => self.comparison(place),
+            let node = if operator == Operator::Or {
+                self.chain(Operator::And, place)
+            } else {
+                self.comparison(place)
             }?;
             let more = self.eat(operator.symbol()).is_some();
             if nodes.is_empty() && !more {
@@ -93,9 +82,19 @@ impl Parser<'_> {
             }
             NodeKind::And(nodes) => return self.joined(Operator::And, nodes),
             NodeKind::Or(nodes) => return self.joined(Operator::Or, nodes),
-            _ => {
+            NodeKind::Use(_)
+            | NodeKind::If(_)
+            | NodeKind::BareIf(_)
+            | NodeKind::While(..)
+            | NodeKind::For(_)
+            | NodeKind::Match(_)
+            | NodeKind::Select(_)
+            | NodeKind::Var(_)
+            | NodeKind::Assign(_)
+            | NodeKind::Do(_)
+            | NodeKind::Error => {
                 let error = Diagnostic::error(node.span, "a node cannot be part of an expression");
-                return Err(self.error(error.help(super::NO_CALLS)));
+                return Err(self.error(error.help(NO_CALLS)));
             }
         };
         Ok(Expr { kind, span: node.span })
@@ -125,6 +124,7 @@ impl Parser<'_> {
             (_, "while") => self.while_loop(),
             (_, "for") => self.for_loop(),
             (_, "match") => self.choice(),
+            (_, "select") if self.at_select() => self.select(),
             (_, "var") => self.variable(),
             (_, "do") => self.inline_rust(),
             (_, "true" | "false") | (TokenKind::Number | TokenKind::String | TokenKind::Punct('-'), _) => {
@@ -217,7 +217,7 @@ impl Parser<'_> {
         Ok(Some(Box::new(Assign { name: name.clone(), operator, value: self.expression()? })))
     }
 
-    fn block(&mut self) -> Parse<Block> {
+    pub fn block(&mut self) -> Parse<Block> {
         let open = self.expect("{")?;
         let (mut nodes, reported) = (Vec::with_capacity(2), self.report.count());
         self.brackets += 1;
@@ -248,7 +248,7 @@ impl Parser<'_> {
         Ok(Block { span: node.span, nodes: vec![node] })
     }
 
-    fn at_block_end(&self) -> bool {
+    pub fn at_block_end(&self) -> bool {
         self.at("}") || self.at_end() || self.at_item() || self.at_item_attribute()
     }
 
@@ -258,7 +258,7 @@ impl Parser<'_> {
             self.skip_group();
         }
         let starts_child = |word: &str| {
-            word.starts_with(char::is_uppercase) || KEYWORDS[2..7].contains(&word) || word == "if"
+            word.starts_with(char::is_uppercase) || Role::Node.has(word) && keyword::is_reserved(word)
         };
         while !self.at_block_end() && !self.at(";") && !self.at(",") && !starts_child(self.word_at(0)) {
             self.skip_group();
@@ -266,7 +266,7 @@ impl Parser<'_> {
         self.finish(start, NodeKind::Error)
     }
 
-    fn condition(&mut self) -> Parse<Node> {
+    pub fn condition(&mut self) -> Parse<Node> {
         // The customary parentheses are not a level of their own.
         if self.at("(") {
             self.attributed(Place::Condition)
@@ -307,47 +307,6 @@ impl Parser<'_> {
         let variable = self.name("a variable")?;
         self.eat_word("in").ok_or_else(|| self.expected("`in`"))?;
         Ok(NodeKind::For(Box::new(For { variable, list: self.expression()?, body: self.block()? })))
-    }
-
-    fn choice(&mut self) -> Parse<NodeKind> {
-        self.bump();
-        let scrutinee = self.expression()?;
-        let open = self.expect("{")?;
-        let mistakes = self.mistakes;
-        let mut arms = self.list(open, "}", |parser| parser.nested(Self::arm));
-        if self.mistakes > mistakes {
-            // Stands for the arms that were lost, so that they are not also called missing.
-            let body = ArmBody::Node(self.finish(self.previous, NodeKind::Error));
-            arms.push(Arm { patterns: Vec::new(), pattern_span: self.previous, body });
-        }
-        Ok(NodeKind::Match(Box::new(Match { scrutinee, arms, braces: self.since(open) })))
-    }
-
-    fn arm(&mut self) -> Parse<Arm> {
-        let start = self.span();
-        let patterns = self.patterns()?;
-        let pattern_span = self.since(start);
-        self.expect("=>")?;
-        let body = if self.at("{") { ArmBody::Block(self.block()?) } else { ArmBody::Node(self.node()?) };
-        if self.text(self.previous) != "}" && !self.at(",") && !self.at_block_end() {
-            let failed = self.expected("`,` after the arm");
-            let arm_follows = self.symbol_at(1, "::") || self.symbol_at(1, "=>");
-            if !arm_follows {
-                return Err(failed);
-            }
-        }
-        Ok(Arm { patterns, pattern_span, body })
-    }
-
-    fn patterns(&mut self) -> Parse<Vec<Expr>> {
-        let mut patterns = Vec::new();
-        if self.eat_word("_").is_none() {
-            patterns.push(self.operand()?);
-            while self.eat("|").is_some() {
-                patterns.push(self.operand()?);
-            }
-        }
-        Ok(patterns)
     }
 
     fn variable(&mut self) -> Parse<NodeKind> {

@@ -11,9 +11,9 @@ impl Parser<'_> {
     pub fn skip_group(&mut self) -> bool {
         let mut depth = 0usize;
         while !self.at_end() {
-            match self.peek(0).kind {
-                TokenKind::Punct('(' | '[' | '{') => depth += 1,
-                TokenKind::Punct(')' | ']' | '}') => depth = depth.saturating_sub(1),
+            match self.text(self.span()) {
+                "(" | "[" | "{" => depth += 1,
+                ")" | "]" | "}" => depth = depth.saturating_sub(1),
                 _ => {}
             }
             self.bump();
@@ -117,10 +117,10 @@ impl Parser<'_> {
             let gap = Span { start: end, end: token.span.start, ..open };
             indent = indent_after_break(self.text(gap)).unwrap_or(indent);
             end = token.span.end;
-            match token.kind {
-                TokenKind::Punct('{') if unclosed.len() > limits::NESTING => break,
-                TokenKind::Punct('{') => unclosed.push((token.span, indent)),
-                TokenKind::Punct('}') => match unclosed.pop() {
+            match self.text(token.span) {
+                "{" if unclosed.len() > limits::NESTING => break,
+                "{" => unclosed.push((token.span, indent)),
+                "}" => match unclosed.pop() {
                     Some((opener, opener_indent)) if indent < opener_indent => {
                         return Some((opener, token.span));
                     }
@@ -155,14 +155,14 @@ impl Parser<'_> {
     /// Whether the text lacks a `}` or a `)`. If not, no item starts inside brackets.
     pub fn lacks_closer(&self) -> bool {
         *self.lacks_closer.get_or_init(|| {
-            let balance = |(braces, parens): (i32, i32), kind| match kind {
-                TokenKind::Punct('{') => (braces + 1, parens),
-                TokenKind::Punct('}') => (braces - 1, parens),
-                TokenKind::Punct('(') => (braces, parens + 1),
-                TokenKind::Punct(')') => (braces, parens - 1),
+            let balance = |(braces, parens): (i32, i32), text| match text {
+                "{" => (braces + 1, parens),
+                "}" => (braces - 1, parens),
+                "(" => (braces, parens + 1),
+                ")" => (braces, parens - 1),
                 _ => (braces, parens),
             };
-            let (braces, parens) = self.all_tokens().map(|token| token.kind).fold((0, 0), balance);
+            let (braces, parens) = self.all_tokens().map(|token| self.text(token.span)).fold((0, 0), balance);
             braces > 0 || parens > 0
         })
     }

@@ -1,9 +1,9 @@
 //! What to say about an unexpected token, with advice for the habits of other languages.
 
 use super::cursor::{Failed, Parse, Parser};
-use super::item::ITEM_WORDS;
 use crate::ast::{Item, ItemKind, NodeDecl, TreeDef};
 use crate::diagnostic::{Diagnostic, brief};
+use crate::keyword::Role;
 use crate::lexer::{TokenKind, continues_word};
 use crate::types::Type;
 
@@ -25,11 +25,12 @@ impl Parser<'_> {
         if let Some(symbol) = SYMBOLS.into_iter().find(|symbol| self.at(symbol)) {
             span.end = span.start + symbol.len() as u32;
         }
-        let found = match self.peek(0).kind {
-            TokenKind::Punct(c) if !c.is_ascii_graphic() => {
-                format!("`{}` (U+{:04X})", c.escape_debug(), c as u32)
-            }
-            _ => format!("`{}`", brief(self.text(span))),
+        let found = if let TokenKind::Punct(c) = self.peek(0).kind
+            && !c.is_ascii_graphic()
+        {
+            format!("`{}` (U+{:04X})", c.escape_debug(), c as u32)
+        } else {
+            format!("`{}`", brief(self.text(span)))
         };
         Diagnostic::error(span, format!("expected {what}, found {found}"))
     }
@@ -48,7 +49,7 @@ impl Parser<'_> {
     /// Reports text at the top level that starts no item.
     pub fn not_an_item(&mut self, last: Option<&mut Item>) -> Failed {
         let error = self.expectation("`tree`, `node`, `include`, `enum`, `const` or `trait`");
-        let mut error = error.suggest(self.report.nearest(self.word_at(0), ITEM_WORDS));
+        let mut error = error.suggest(self.report.nearest(self.word_at(0), Role::Item.words()));
         let unended =
             last.filter(|item| item.span.end == self.previous.end && self.text(self.previous) != ";");
         let mut unended = unended.map(|item| &mut item.kind);

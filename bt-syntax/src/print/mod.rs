@@ -4,19 +4,20 @@
 //! the space between them and the optional separators, so nothing that was written can be lost.
 
 mod layout;
+mod quote;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod value;
 mod writer;
 
 use crate::diagnostic::Diagnostic;
 use crate::lexer::{self, Dialect};
-use crate::parser::{self, KEYWORDS};
+use crate::parser;
 use crate::source::{FileId, Span};
 use std::ops::Range;
 
-/// Words that start an item wherever a name or a string follows them.
-const ITEM_WORDS: [&str; 8] = ["tree", "node", "include", "enum", "const", "trait", "use", "pub"];
+pub use quote::{comment, inner_name, name, path, string};
 
 /// Formats a `.btc` file, keeping its comments, its single blank lines and its kind of line ending.
 ///
@@ -73,26 +74,4 @@ fn format_range(
             Err(vec![Diagnostic::error(Span::new(file, range.start..range.start), message)])
         }
     }
-}
-
-/// A path such as `red::main`, with each of its names as [`name`] writes it.
-pub fn path(path: &str) -> String {
-    path.split("::").map(name).collect::<Vec<_>>().join("::")
-}
-
-/// The string literal whose value is `value`.
-pub fn string(value: &str) -> String {
-    format!("{value:?}")
-}
-
-/// An identifier as it is written in any place: raw (`r#match`) if it could be read as a keyword.
-pub fn name(identifier: &str) -> String {
-    let reserved = KEYWORDS.contains(&identifier) || ITEM_WORDS.contains(&identifier) || identifier == "_";
-    format!("{}{identifier}", if reserved { "r#" } else { "" })
-}
-
-/// Any text as `//` comments, each ending in a line break.
-pub fn comment(text: &str) -> String {
-    let text = text.replace("\r\n", "\n");
-    text.split(['\n', '\r']).map(|line| format!("// {line}").trim_end().to_owned() + "\n").collect()
 }

@@ -1,9 +1,9 @@
 //! The spacing of each construct. Every rule copies exactly the tokens that its syntax was parsed from.
 
-use super::ITEM_WORDS;
 use super::layout::Piece;
 use super::writer::{Gap, Writer};
 use crate::ast::*;
+use crate::keyword::may_start_item;
 use crate::source::Span;
 
 impl Writer<'_> {
@@ -13,7 +13,7 @@ impl Writer<'_> {
             self.gap(Gap::Line).item(item);
             let ends_itself =
                 matches!(item.kind, ItemKind::Enum { .. } | ItemKind::Node(_) | ItemKind::Tree(_));
-            if self.skip_separators() && ITEM_WORDS.contains(&self.previous) || !ends_itself {
+            if self.skip_separators() && may_start_item(self.previous) || !ends_itself {
                 self.insert(Piece::Text(";"));
             }
         }
@@ -68,6 +68,7 @@ impl Writer<'_> {
         match &member.kind {
             MemberKind::Port(port) => self.port(port),
             MemberKind::State(ty) | MemberKind::Memory(ty) => self.attributes().token().typed(Some(ty), None),
+            MemberKind::WindsDown => _ = self.attributes().token(),
             MemberKind::Children(_) => {
                 self.attributes().token().token().space();
                 while self.inside(member.span) {
@@ -221,7 +222,18 @@ impl Writer<'_> {
                 self.token().space().token().space().token().space().expression(each.list.span);
                 self.block(&each.body);
             }
-            NodeKind::Match(choice) => self.choice(choice),
+            NodeKind::Match(choice) => {
+                self.token().space().expression(choice.scrutinee.span);
+                self.arms(&choice.arms, |writer, arm| {
+                    writer.pattern(&arm.pattern);
+                    &arm.body
+                });
+            }
+            NodeKind::Select(select) => self.token().arms(&select.arms, |writer, arm| {
+                writer.token();
+                arm.guard.iter().for_each(|guard| writer.space().node(guard));
+                &arm.body
+            }),
             NodeKind::Var(var) => self.token().space().token().typed(var.ty.as_ref(), var.value.as_ref()),
             NodeKind::Assign(assign) => {
                 let length = 1 + usize::from(assign.operator.is_some());
@@ -277,28 +289,35 @@ impl Writer<'_> {
         }
     }
 
-    fn choice(&mut self, choice: &Match) {
-        self.token().space().expression(choice.scrutinee.span);
+    fn pattern(&mut self, pattern: &Pattern) {
+        match &pattern.kind {
+            PatternKind::Any => _ = self.token(),
+            PatternKind::Value(value) => self.expression(value.span),
+            PatternKind::Or(alternatives) => {
+                for (index, alternative) in alternatives.iter().enumerate() {
+                    if index > 0 {
+                        self.space().token().space();
+                    }
+                    self.pattern(alternative);
+                }
+            }
+        }
+    }
+
+    /// An arm a line. `head` copies what stands before an arm's `=>`, and gives what follows it.
+    fn arms<A>(&mut self, arms: &[A], head: impl for<'a> Fn(&mut Self, &'a A) -> &'a ArmBody) {
         self.space().token().insert(Piece::Indent);
         self.gap(Gap::Edge(" "));
-        self.open_group(!choice.arms.is_empty());
-        for arm in &choice.arms {
-            if arm.patterns.is_empty() {
-                self.token();
-            }
-            for (index, pattern) in arm.patterns.iter().enumerate() {
-                if index > 0 {
-                    self.space().token().space();
-                }
-                self.expression(pattern.span);
-            }
+        self.open_group(!arms.is_empty());
+        for arm in arms {
+            let body = head(self, arm);
             self.space().tokens(2);
-            match &arm.body {
+            match body {
                 ArmBody::Node(node) => self.space().node(node),
                 ArmBody::Block(block) => self.block(block),
             }
             self.skip_separators();
-            if matches!(arm.body, ArmBody::Node(_)) {
+            if matches!(body, ArmBody::Node(_)) {
                 self.insert(Piece::Text(","));
             }
             self.gap(Gap::Line);
@@ -335,6 +354,6 @@ impl Writer<'_> {
     /// Whether the next child could be read as more of the last if nothing stood between them.
     fn would_join(&self) -> bool {
         let continues = matches!(self.next(), "(" | "-" | ":") && !self.previous.ends_with('}');
-        continues || ITEM_WORDS.contains(&self.previous) && self.next() != "}"
+        continues || may_start_item(self.previous) && self.next() != "}"
     }
 }

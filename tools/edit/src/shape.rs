@@ -211,8 +211,16 @@ pub fn formula(node: &ast::Node, text: &str) -> Option<Span> {
         | NodeKind::If(_)
         | NodeKind::BareIf(_)
         | NodeKind::While(..)
+        | NodeKind::Select(_)
         | NodeKind::Do(_)
         | NodeKind::Error => None,
+    }
+}
+
+fn arm_slot(body: &ArmBody) -> Slot<'_> {
+    match body {
+        ArmBody::Node(node) => Slot::Unbraced(node),
+        ArmBody::Block(block) => Slot::Block(block),
     }
 }
 
@@ -240,11 +248,9 @@ fn slots(syntax: Syntax<'_>) -> Vec<Slot<'_>> {
         NodeKind::BareIf(block) => vec![Slot::Block(block)],
         NodeKind::While(condition, body) => vec![Slot::Operand(condition), Slot::Block(body)],
         NodeKind::For(each) => vec![Slot::Block(&each.body)],
-        NodeKind::Match(choice) => (choice.arms.iter())
-            .map(|arm| match &arm.body {
-                ArmBody::Node(node) => Slot::Unbraced(node),
-                ArmBody::Block(block) => Slot::Block(block),
-            })
+        NodeKind::Match(choice) => (choice.arms.iter()).map(|arm| arm_slot(&arm.body)).collect(),
+        NodeKind::Select(select) => (select.arms.iter())
+            .flat_map(|arm| arm.guard.iter().map(Slot::Operand).chain([arm_slot(&arm.body)]))
             .collect(),
         NodeKind::Group(_)
         | NodeKind::Var(_)

@@ -142,8 +142,9 @@ impl Diagram {
                 if let NodeKind::Call(callee) = node.kind {
                     pending.push(beneath(callee, 0, id + 1, None));
                 }
+                let roles = model.child_roles(tree, node);
                 pending.extend(node.children.iter().enumerate().rev().map(|(position, &child)| {
-                    let role = model.child_role(tree, node, position).map(|role| printable(&role));
+                    let role = roles.get(position).map(|role| printable(role));
                     beneath(next.tree, child, next.base, role)
                 }));
             }
@@ -203,7 +204,9 @@ fn shape(model: &Model, node: &Node) -> Shape {
         NodeKind::Builtin(Builtin::IsTrue) | NodeKind::Condition(_) => Shape::Condition,
         NodeKind::Builtin(builtin) => by_children(builtin.info().children.max),
         NodeKind::Call(_) => Shape::Subtree,
-        NodeKind::If | NodeKind::While | NodeKind::For(..) | NodeKind::Match(..) => Shape::Control,
+        NodeKind::If | NodeKind::While | NodeKind::For(..) | NodeKind::Match(..) | NodeKind::Select(_) => {
+            Shape::Control
+        }
         NodeKind::Assign(..) | NodeKind::Do(_) | NodeKind::Error => Shape::Action,
     }
 }

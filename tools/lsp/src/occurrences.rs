@@ -92,7 +92,7 @@ pub fn references(analysis: &Analysis) -> HashSet<(Span, Symbol)> {
         node.arguments.iter().for_each(|argument| argument.value.walk(&mut visit));
         match &node.kind {
             NodeKind::Condition(value) | NodeKind::Assign(_, value) => value.walk(&mut visit),
-            NodeKind::Match(_, arms) => arms.iter().flatten().for_each(&mut visit),
+            NodeKind::Match(_, arms) => arms.iter().flat_map(|arm| arm.values()).for_each(&mut visit),
             _ => {}
         }
     }

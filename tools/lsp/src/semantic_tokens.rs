@@ -3,8 +3,8 @@
 use super::workspace::Workspace;
 use bracetree_compiler::model::Symbol;
 use bracetree_files::is_rust;
+use bracetree_syntax::keyword::Keyword;
 use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind, continues_word};
-use bracetree_syntax::parser::KEYWORDS;
 use lsp_types::{
     SemanticToken, SemanticTokenType as Class, SemanticTokens, SemanticTokensLegend, SemanticTokensParams,
 };
@@ -21,12 +21,6 @@ static CLASSES: [Class; 10] = [
     Class::VARIABLE,
     Class::TYPE,
     Class::ENUM_MEMBER,
-];
-
-/// Keywords wherever they do not name something.
-const SOFT_KEYWORDS: [&str; 16] = [
-    "tree", "node", "include", "enum", "const", "trait", "use", "pub", "as", "in", "out", "inout", "state",
-    "memory", "children", "dyn",
 ];
 
 pub fn legend() -> SemanticTokensLegend {
@@ -61,7 +55,7 @@ pub fn full(workspace: &mut Workspace, params: &SemanticTokensParams) -> Option<
             (TokenKind::Comment, _) => Class::COMMENT,
             (TokenKind::String | TokenKind::Char, _) => Class::STRING,
             (TokenKind::Number, _) => Class::NUMBER,
-            _ if KEYWORDS.contains(&text) || SOFT_KEYWORDS.contains(&text) => Class::KEYWORD,
+            _ if Keyword::named(text).is_some() => Class::KEYWORD,
             _ if types.contains(text) => Class::TYPE,
             _ => continue,
         };

@@ -26,7 +26,10 @@ const RULES: &[(&str, &[&str])] = &[
     ),
     ("attribute", &["#[ dynamic ]", "#[ derive ( Clone , serde :: Serialize ) ]", "#[ allow ( a b , ) ]"]),
     ("members", &["$member", "$member , $members", "$member $members", "$member ,"]),
-    ("member", &["$port", "state : $type", "memory : $type", "children : 1 ..", "children : 1 ..= 3"]),
+    (
+        "member",
+        &["$port", "state : $type", "memory : $type", "children : 1 ..", "children : 1 ..= 3", "winds_down"],
+    ),
     ("ports", &["$port", "$port , $ports", "$port $ports"]),
     ("port", &["in $name", "out $name : $type", "inout $name ? : $type", "in $name : $type = $value"]),
     (
@@ -63,6 +66,8 @@ const RULES: &[(&str, &[&str])] = &[
             "while ( $node ) { $nodes }",
             "for $name in $value { $nodes }",
             "match $value { $arms }",
+            "select { $guarded }",
+            "select { $nodes }",
             "var $name",
             "var $name : $type = $value",
             "$name = $value",
@@ -76,6 +81,15 @@ const RULES: &[(&str, &[&str])] = &[
         ],
     ),
     ("arms", &["_ => $node", "1 | - 2 => $node , $arms", "A :: B => { $nodes } $arms", "\"a\" => { } ,", ""]),
+    (
+        "guarded",
+        &[
+            "_ => $node",
+            "while $name => $node , $guarded",
+            "if ( $node ) => { $nodes } $guarded",
+            "while ! $name ( $bindings ) && $name < 3 => $node ,",
+        ],
+    ),
     ("bindings", &["$binding", "$binding , $bindings", "$binding $bindings", "$binding ,"]),
     ("binding", &["$name", "$name <- $value", "$name -> $name", "$name <-> $name"]),
     (
@@ -100,7 +114,19 @@ const RULES: &[(&str, &[&str])] = &[
             "( $value <= $value )",
         ],
     ),
-    ("name", &["a", "Walk", "größe", "r#match", "tree", "node", "a_name_that_is_long_enough_to_fill_lines"]),
+    (
+        "name",
+        &[
+            "a",
+            "Walk",
+            "größe",
+            "r#match",
+            "tree",
+            "node",
+            "select",
+            "a_name_that_is_long_enough_to_fill_lines",
+        ],
+    ),
 ];
 
 const SPACES: [&str; 8] = [" ", " ", " ", " ", "  ", "\t", "\n", "\n\n\n"];

@@ -71,9 +71,7 @@ fn to_json(value: &Value, ty: &Type) -> Json {
         Value::Array(values) => {
             values.iter().map(|value| to_json(value, ty.element().unwrap_or(ty))).collect()
         }
-        Value::Float(number) if *ty == Type::F32 => {
-            json!((*number as f32).to_string().parse().unwrap_or(*number))
-        }
+        Value::F32(number) => json!(number.to_string().parse().unwrap_or(f64::from(*number))),
         Value::Float(number) => json!(number),
         Value::Signed(number) => serde_json::to_value(number).unwrap_or_else(|_| json!(number.to_string())),
         Value::Unsigned(number) => serde_json::to_value(number).unwrap_or_else(|_| json!(number.to_string())),

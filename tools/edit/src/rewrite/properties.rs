@@ -6,7 +6,7 @@ use super::list::List;
 use super::snippet::{Snippet, bare};
 use crate::document::{Document, is_comment, lex};
 use crate::shape::{self, Id, Shape, Slot};
-use bracetree_syntax::ast::{self, ArmBody, Direction, NodeKind};
+use bracetree_syntax::ast::{self, Direction, NodeKind};
 use bracetree_syntax::source::{FileId, Span};
 use bracetree_syntax::{parser, print};
 
@@ -165,19 +165,19 @@ fn set_arm(
     index: Option<usize>,
     pattern: &str,
 ) -> Result<Step, Refusal> {
-    let span = |arm: &ast::Arm| match &arm.body {
-        ArmBody::Node(ast::Node { span, .. }) | ArmBody::Block(ast::Block { span, .. }) => {
-            arm.pattern_span.to(*span)
-        }
-    };
+    let span = |arm: &ast::Arm| arm.pattern.span.to(arm.body.span());
     let list = List::with_commas(document, choice.braces, choice.arms.iter().map(span));
     let Some(index) = index else {
-        let last = choice.arms.iter().position(|arm| arm.patterns.is_empty()).unwrap_or(choice.arms.len());
+        let last = choice
+            .arms
+            .iter()
+            .position(|arm| matches!(arm.pattern.kind, ast::PatternKind::Any))
+            .unwrap_or(choice.arms.len());
         return Ok(Step::new(list.insert(last, &[Snippet::plain(format!("{pattern} => {{}}"))]), 0));
     };
     let arm = choice.arms.get(index).ok_or("that arm is no longer there")?;
     if !pattern.is_empty() {
-        Ok(Step::new(vec![Splice::replace(arm.pattern_span.range(), pattern)], 0))
+        Ok(Step::new(vec![Splice::replace(arm.pattern.span.range(), pattern)], 0))
     } else if shape.entries[id].pins[index].children.is_empty() {
         Ok(Step::new(list.remove(index), 0))
     } else {

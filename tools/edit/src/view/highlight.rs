@@ -5,14 +5,11 @@ use super::nodes::Node;
 use crate::document::lex;
 use crate::utf16::Utf16;
 use bracetree_compiler::model::{Model, Symbol};
+use bracetree_syntax::keyword::{Keyword, is_reserved};
 use bracetree_syntax::lexer::TokenKind;
-use bracetree_syntax::parser::KEYWORDS;
 use bracetree_syntax::source::FileId;
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
-
-const CONTEXTUAL_KEYWORDS: &str =
-    "tree node include as enum const trait use pub in out inout state memory children";
 
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,14 +40,11 @@ pub fn highlights(text: &str, nodes: &[Node], model: &Model, utf16: &Utf16) -> V
                 (TokenKind::Number | TokenKind::String | TokenKind::Unclosed, _) | (_, "true" | "false") => {
                     Style::Literal
                 }
-                (TokenKind::Word, word) if KEYWORDS.contains(&word) => Style::Keyword,
+                (TokenKind::Word, word) if is_reserved(word) => Style::Keyword,
                 (TokenKind::Word, _) if values.contains(&start) => return None,
                 (TokenKind::Word, word) => match kinds.get(&start) {
                     Some(&kind) => Style::Node(kind),
-                    None => CONTEXTUAL_KEYWORDS
-                        .split(' ')
-                        .any(|keyword| keyword == word)
-                        .then_some(Style::Keyword)?,
+                    None => Keyword::named(word).is_some().then_some(Style::Keyword)?,
                 },
                 _ => return None,
             };

@@ -141,6 +141,7 @@ impl Context<'_> {
             NodeKind::While(..) => (Kind::Branch, "while".into(), "while"),
             NodeKind::For(_) => (Kind::Branch, format!("for {written}"), "for"),
             NodeKind::Match(_) => (Kind::Branch, format!("match {written}"), "match"),
+            NodeKind::Select(_) => (Kind::Branch, "select".into(), "select"),
             NodeKind::Var(_) => (Kind::Data, written, "var"),
             NodeKind::Assign(_) => (Kind::Data, written, "assign"),
             NodeKind::Condition(_) => (Kind::Condition, written, "expression"),
@@ -191,7 +192,7 @@ impl Context<'_> {
         match &node.ungrouped().kind {
             NodeKind::If(_) => ["condition", "true", "false"].map(String::from).into(),
             NodeKind::While(..) => ["condition", "body"].map(String::from).into(),
-            NodeKind::Match(choice) => choice.arms.iter().map(|arm| self.text(arm.pattern_span)).collect(),
+            NodeKind::Match(choice) => choice.arms.iter().map(|arm| self.text(arm.pattern.span)).collect(),
             NodeKind::Use(_)
             | NodeKind::Not(_)
             | NodeKind::And(_)
@@ -199,6 +200,7 @@ impl Context<'_> {
             | NodeKind::Group(_)
             | NodeKind::BareIf(_)
             | NodeKind::For(_)
+            | NodeKind::Select(_)
             | NodeKind::Var(_)
             | NodeKind::Assign(_)
             | NodeKind::Condition(_)

@@ -255,8 +255,12 @@ impl<'a> Offers<'a> {
         }) else {
             return Vec::new();
         };
-        let taken: HashSet<_> =
-            arms.iter().flatten().filter_map(model::Expr::value).map(ToString::to_string).collect();
+        let taken: HashSet<_> = arms
+            .iter()
+            .flat_map(model::Pattern::values)
+            .filter_map(model::Expr::value)
+            .map(ToString::to_string)
+            .collect();
         let mut offers = self.fixed_values(&|ty| ty.agrees_with(&value.ty));
         offers.retain(|offer| !taken.contains(&offer.item.label));
         offers.push(Offer::new("_", Kind::KEYWORD));

@@ -77,7 +77,7 @@ impl Finder {
         match node.members.iter().find(|member| self.is_in(member.span)).map(|member| &member.kind) {
             Some(MemberKind::Port(port)) => self.port(port),
             Some(MemberKind::State(_) | MemberKind::Memory(_)) => Some(Place::Type),
-            Some(MemberKind::Children(_)) => None,
+            Some(MemberKind::Children(_) | MemberKind::WindsDown) => None,
             None => node.braces.filter(|&braces| self.is_in(braces)).map(|_| Place::Member),
         }
     }
@@ -104,7 +104,7 @@ impl Finder {
             NodeKind::Use(used) => self.used(used),
             NodeKind::For(each) => self.expression(&each.list, Place::List),
             NodeKind::Match(choice) if self.is_in(choice.braces) => {
-                let patterns = choice.arms.iter().flat_map(|arm| &arm.patterns);
+                let patterns = choice.arms.iter().flat_map(|arm| arm.pattern.values());
                 let pattern = || Place::Pattern(choice.scrutinee.span);
                 patterns.filter_map(|value| self.expression(value, pattern())).next().or(Some(Place::Broken))
             }
@@ -122,6 +122,7 @@ impl Finder {
             | NodeKind::Group(_)
             | NodeKind::If(_)
             | NodeKind::BareIf(_)
+            | NodeKind::Select(_)
             | NodeKind::While(..) => Some(Place::Node),
         };
         self.attributes(&node.attributes, Place::NodeAttribute).or_else(inside)

@@ -6,7 +6,7 @@ use crate::report::quoted;
 use crate::xml::vocabulary::CATEGORIES;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::find::is_lone_block;
-use bracetree_compiler::model::{Expr, ExprKind, Node, NodeKind, Port, Tree, VariableId};
+use bracetree_compiler::model::{Expr, ExprKind, Node, NodeKind, Pattern, Port, Tree, VariableId};
 use bracetree_syntax::ast::Operator;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{Type, Value};
@@ -109,7 +109,7 @@ impl Writer<'_> {
             NodeKind::Match(value, arms) => self.choice(tree, value, arms, children),
             NodeKind::Condition(test) => Tag::leaf("ScriptCondition").with("code", self.script(tree, test)),
             NodeKind::Assign(variable, value) => script(&[self.assignment(tree, *variable, value)]),
-            NodeKind::While | NodeKind::For(..) | NodeKind::Do(_) | NodeKind::Error => {
+            NodeKind::Select(_) | NodeKind::While | NodeKind::For(..) | NodeKind::Do(_) | NodeKind::Error => {
                 Tag::leaf(&self.refuse(node.head, &quoted(self.sources.text(node.head))))
             }
         };
@@ -175,7 +175,7 @@ impl Writer<'_> {
         let name = match (builtin, first) {
             (Sequence | ReactiveSequence | SequenceWithMemory, _) if children.is_empty() => "AlwaysSuccess",
             (Fallback | ReactiveFallback, _) if children.is_empty() => "AlwaysFailure",
-            (Race | RandomSequence | RandomFallback | Utility | Cooldown | Switch, _) => {
+            (Race | RandomSequence | RandomFallback | Utility | Cooldown | Switch | Finally | Every, _) => {
                 return Tag::leaf(&self.refuse(node.head, &quoted(builtin.name())));
             }
             (Timeout, Some(time)) if time.value() == Some(&Value::Duration(Default::default())) => {
@@ -222,16 +222,16 @@ impl Writer<'_> {
         Tag::new("Repeat", vec![Tag::leaf("AlwaysSuccess")]).with("num_cycles", rounds.to_string())
     }
 
-    fn choice(&mut self, tree: &Tree, value: &Expr, arms: &[Vec<Expr>], mut children: Vec<Tag>) -> Tag {
+    fn choice(&mut self, tree: &Tree, value: &Expr, arms: &[Pattern], mut children: Vec<Tag>) -> Tag {
         // The arms cover every value, so the last one that can be reached needs no test.
-        let tested = arms.iter().position(Vec::is_empty).unwrap_or(arms.len().saturating_sub(1));
+        let tested = arms.iter().position(Pattern::is_irrefutable).unwrap_or(arms.len().saturating_sub(1));
         children.truncate(tested + 1);
         let arms = &arms[..tested];
         let fits_switch = (2..=6).contains(&tested)
             && value.variable().is_some()
             && !matches!(value.ty, Type::Bool | Type::Duration);
-        let case = |writer: &mut Self, arm: &Vec<Expr>| {
-            if let [case] = &arm[..] { writer.attribute(tree, case) } else { None }
+        let case = |writer: &mut Self, arm: &Pattern| {
+            if let Pattern::Value(case) = arm { writer.attribute(tree, case) } else { None }
         };
         if fits_switch
             && let Some(cases) = arms.iter().map(|arm| case(self, arm)).collect::<Option<Vec<_>>>()
@@ -251,8 +251,8 @@ impl Writer<'_> {
         if arms.is_empty() {
             return Tag::new("Sequence", vec![last]);
         }
-        arms.iter().zip(children).rfold(last, |rest, (patterns, child)| {
-            let tests = patterns.iter().map(|pattern| {
+        arms.iter().zip(children).rfold(last, |rest, (arm, child)| {
+            let tests = arm.values().into_iter().map(|pattern| {
                 let kind =
                     ExprKind::Binary(Operator::Equal, Box::new(value.clone()), Box::new(pattern.clone()));
                 self.script(tree, &Expr { kind, ty: Type::Bool, span: pattern.span })

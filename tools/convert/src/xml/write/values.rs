@@ -20,7 +20,7 @@ impl Writer<'_> {
     fn plain(&mut self, value: &Value, ty: &Type, span: Span) -> String {
         match value {
             Value::String(text) => self.text(text, span),
-            Value::Float(number) if *ty == Type::F32 => format!("{:?}", *number as f32),
+            Value::F32(_) => value.to_string(),
             Value::Duration(time) => {
                 if time.subsec_nanos() % 1_000_000 != 0 {
                     self.refuse(span, "a time that is not whole milliseconds");

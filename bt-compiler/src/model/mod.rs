@@ -1,0 +1,17 @@
+//! The checked, typed model of a program: names resolved, types known, sugar reduced to a few kinds.
+//!
+//! A model is built even for a program with mistakes. It then holds `Error` nodes and `Unknown`
+//! types, and must not be lowered.
+
+mod expr;
+mod ids;
+mod items;
+mod node;
+mod program;
+mod walk;
+
+pub use expr::*;
+pub use ids::*;
+pub use items::*;
+pub use node::*;
+pub use program::*;

@@ -1,0 +1,69 @@
+//! A whole program.
+
+use super::ids::{Symbol, TreeId};
+use super::items::{Api, Constant, Declaration, Enum, Tree};
+use super::node::{Node, NodeKind};
+use bracetree_syntax::ast::Direction;
+use bracetree_syntax::source::Span;
+use bracetree_syntax::types::Type;
+use std::collections::{HashMap, HashSet};
+
+/// A whole program.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    /// The trait line.
+    pub api: Api,
+    /// The declared enums.
+    pub enums: Vec<Enum>,
+    /// The declared constants.
+    pub constants: Vec<Constant>,
+    /// The declared nodes, and then the inferred ones.
+    pub declarations: Vec<Declaration>,
+    /// The trees, once for each namespace that their file is included in.
+    pub trees: Vec<Tree>,
+    /// Where each type was first written.
+    pub written_types: HashMap<Type, Span>,
+    /// Each place where a type is taken for `core`'s `Duration`, which only rustc can confirm.
+    pub written_durations: Vec<WrittenDuration>,
+    /// The bodies of the `do` leaves that some guard of a `select` runs. They may not give `Running`.
+    pub guards_in_rust: HashSet<Span>,
+    /// Each name written in the program and what it stands for, definitions included.
+    pub references: Vec<(Span, Symbol)>,
+}
+
+/// A path that ends in `Duration`.
+#[derive(Clone, Debug)]
+pub struct WrittenDuration {
+    /// The path.
+    pub span: Span,
+    /// The `Vec` or the like that holds it. That reaches Rust as written, so only a `for` depends on its element.
+    pub list: Option<Type>,
+}
+
+impl Model {
+    /// The tree with that name and namespaces.
+    pub fn tree_named(&self, path: &str) -> Option<TreeId> {
+        self.trees.iter().position(|tree| tree.path == path)
+    }
+
+    /// The name and direction of one of a node's ports or parameters.
+    pub fn port_of(&self, node: &Node, port: usize) -> Option<(&str, Direction)> {
+        let port = match node.kind {
+            NodeKind::Declared(id) => self.declarations[id].ports.get(port)?,
+            NodeKind::Call(id) => self.trees[id].parameters.get(port)?,
+            NodeKind::Builtin(builtin) => {
+                return builtin.info().ports.get(port).map(|port| (port.name, port.direction()));
+            }
+            NodeKind::If
+            | NodeKind::While
+            | NodeKind::For(..)
+            | NodeKind::Match(..)
+            | NodeKind::Select(_)
+            | NodeKind::Condition(_)
+            | NodeKind::Assign(..)
+            | NodeKind::Do(_)
+            | NodeKind::Error => return None,
+        };
+        Some((&port.name.text, port.direction))
+    }
+}
