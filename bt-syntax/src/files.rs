@@ -1,6 +1,8 @@
-//! Reading files as people save them: UTF-8 or UTF-16, with or without a byte order mark.
+//! Reading files as text.
 
+use crate::diagnostic::brief;
 use crate::limits;
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -48,47 +50,48 @@ pub(crate) fn too_large() -> String {
     format!("the text is larger than the limit of {} MiB a file", limits::FILE_BYTES >> 20)
 }
 
-/// Decodes a file's bytes and drops its byte order mark. The error names the line at fault.
+/// Decodes a file by its byte order mark, or else by its XML declaration, or else as UTF-8.
+///
+/// The error names the line and the column at fault.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => decode_utf8(rest),
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            Err("the text is UTF-32; save it as UTF-8".to_owned())
-        }
-        [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => decode_utf16(bytes, u16::from_be_bytes),
-        _ => decode_utf8(bytes).or_else(|cause| decode_declared_latin1(bytes).ok_or(cause)),
+    let label = declared_encoding(bytes);
+    let declared = label.and_then(encoding_named);
+    let mut decoder = declared.unwrap_or(UTF_8).new_decoder();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len()).ok_or_else(too_large)?;
+    let mut text = String::with_capacity(room);
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    if text.chars().take(2).any(|c| c == '\0') {
+        return Err(
+            "the text starts with a zero byte, as UTF-32 does, and UTF-16 without a byte order mark; \
+            save the file as UTF-8"
+                .to_owned(),
+        );
     }
-}
-
-/// Decodes XML that says it is Latin-1, as browsers do: as Windows-1252.
-fn decode_declared_latin1(bytes: &[u8]) -> Option<String> {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
-    let declaration = str::from_utf8(declaration).ok()?.to_lowercase();
-    let encoding = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
-    let character = |&byte: &u8| {
-        byte.checked_sub(0x80).and_then(|at| FROM_0X80.chars().nth(at.into())).unwrap_or(byte.into())
+    if result == DecoderResult::InputEmpty {
+        text.shrink_to_fit();
+        return Ok(text);
+    }
+    let lines = text.replace("\r\n", "\n");
+    let line = lines.split(['\n', '\r']).count();
+    let column = lines.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count() + 1;
+    let cause = match (label, declared) {
+        (Some(label), None) => format!(", and the encoding `{}` is not supported", brief(label)),
+        (Some(_), Some(_)) => ", which is how its declaration says to read it".to_owned(),
+        (None, _) => String::new(),
     };
-    matches!(encoding, "iso-8859-1" | "latin1" | "latin-1" | "windows-1252" | "cp1252")
-        .then(|| bytes.iter().map(character).collect())
+    let encoding = decoder.encoding().name();
+    Err(format!("line {line} is not valid {encoding} at column {column}{cause}; save the file as UTF-8"))
 }
 
-fn decode_utf8(bytes: &[u8]) -> Result<String, String> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-        format!("line {line} is not valid UTF-8; save the file as UTF-8")
-    })
+/// The `x` of `<?xml encoding="x"?>`.
+fn declared_encoding(bytes: &[u8]) -> Option<&str> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    str::from_utf8(declaration).ok()?.split_once("encoding")?.1.split(['"', '\'']).nth(1)
 }
 
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::new();
-    let invalid = |text: &str| format!("line {} is not valid UTF-16", text.split('\n').count());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| invalid(&text))?);
-    }
-    if odd.is_empty() { Ok(text) } else { Err(invalid(&text)) }
+fn encoding_named(label: &str) -> Option<&'static Encoding> {
+    // Python's name for it, which is not among the web's.
+    let label = if label.eq_ignore_ascii_case("latin-1") { "latin1" } else { label };
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding)
 }

@@ -66,7 +66,43 @@ fn xml_may_declare_that_it_is_latin1() {
         )
     };
     assert!(xml("ISO-8859-1").unwrap().ends_with("?>é€Ÿ\u{A0}"));
-    assert!(xml("ISO-8859-15").is_err() && xml("UTF-8").is_err());
+    assert_eq!(xml("latin-1").unwrap().chars().last(), Some('\u{A0}'));
+    assert!(xml("UTF-8").is_err());
+}
+
+#[test]
+fn xml_is_read_as_it_declares() {
+    let xml = |encoding: &str, body: &[u8]| {
+        let text = decode(
+            &[format!("<?xml version=\"1.0\" encoding=\"{encoding}\"?>\n").as_bytes(), body].concat(),
+        )?;
+        Ok::<_, String>(text.lines().nth(1).unwrap().to_owned())
+    };
+    assert_eq!(xml("ISO-8859-15", b"\xA4").as_deref(), Ok("€"));
+    assert_eq!(xml("Shift_JIS", b"\x95\xE0\x82\xAD").as_deref(), Ok("歩く"));
+    assert_eq!(xml("GB2312", b"\xD7\xDF").as_deref(), Ok("走"));
+    assert_eq!(xml("UTF-16", "é".as_bytes()).as_deref(), Ok("é"));
+    assert!(
+        xml("Shift_JIS", b"\x95\xE0\x82<")
+            .unwrap_err()
+            .starts_with("line 2 is not valid Shift_JIS at column 2")
+    );
+    assert!(xml("IBM437", b"\x82").unwrap_err().contains("`IBM437` is not supported"));
+}
+
+#[test]
+fn what_cannot_be_decoded_is_refused_with_its_place_and_cause() {
+    for (bytes, message) in [
+        (&b"\xEF\xBF\xBD\r\n\r# caf\xE9"[..], "line 3 is not valid UTF-8 at column 6"),
+        (b"\xFF\xFEa\0\n\0\0\xD8a\0", "line 2 is not valid UTF-16LE at column 1"),
+        (b"\xFE\xFF\0a\0", "line 1 is not valid UTF-16BE at column 2"),
+        (b"n\0o\0", "UTF-16 without a byte order mark"),
+        (b"\0n\0o", "UTF-16 without a byte order mark"),
+        (b"\xFF\xFE\0\0n\0\0\0", "UTF-32"),
+        (b"\0\0\xFE\xFF\0\0\0n", "UTF-32"),
+    ] {
+        assert!(decode(bytes).unwrap_err().contains(message), "{:?}", decode(bytes));
+    }
 }
 
 #[test]
