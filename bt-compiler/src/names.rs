@@ -1,7 +1,11 @@
 //! The Rust names that the macro makes from the names in a program.
 
-use crate::model::{Declaration, Tree};
-use bracetree_syntax::ast::Returns;
+use crate::model::{Declaration, Model, Tree};
+use bracetree_syntax::ast::{Name, Returns};
+use bracetree_syntax::lexer::{composed, continues_word};
+use bracetree_syntax::source::Span;
+use bracetree_syntax::types::Type;
+use std::collections::BTreeMap;
 
 /// Splits where lower case turns to upper, before an acronym's last capital, and at `_` and `::`.
 fn words(name: &str) -> Vec<String> {
@@ -48,6 +52,55 @@ pub fn upper_camel_case(name: &str) -> String {
 /// Adds `_` to the keywords that Rust cannot write raw.
 pub fn usable(name: &str) -> String {
     if matches!(name, "self" | "Self" | "super" | "crate") { format!("{name}_") } else { name.to_owned() }
+}
+
+/// A name as rustc compares it.
+pub fn identity(name: &str) -> String {
+    composed(&usable(name))
+}
+
+impl Model {
+    /// The names in written types that cannot mean a generated type, each with a place where it is written.
+    /// They are those that take type arguments, and a tree's own name as the type of its variable.
+    pub fn foreign_type_names(&self) -> BTreeMap<String, Span> {
+        let mut names = BTreeMap::new();
+        let mut note = |name: &str, place: Span| {
+            let first = names.entry(identity(name)).or_insert(place);
+            *first = place.min(*first);
+        };
+        for (ty, &place) in &self.written_types {
+            let Type::Opaque { text, .. } = ty else { continue };
+            for (at, _) in text.match_indices('<').filter(|&(at, _)| !text[at + 1..].starts_with('\'')) {
+                let before = text[..at].trim_end_matches(continues_word);
+                if !before.ends_with(':') {
+                    note(&text[before.len()..at], place);
+                }
+            }
+        }
+        for tree in self.trees.iter().filter(|tree| tree.exported) {
+            let name = tree.type_name();
+            let is_own = |ty: &&Type| matches!(ty, Type::Opaque { text, .. } if *text == name);
+            let own = tree.variables.iter().map(|variable| &variable.ty).find(is_own);
+            if let Some(&place) = own.and_then(|ty| self.written_types.get(ty)) {
+                note(&name, place);
+            }
+        }
+        names
+    }
+
+    /// The names of all the types that the macro generates, each with the name that it comes from.
+    pub fn generated_types(&self) -> impl Iterator<Item = (Vec<String>, Option<&Name>)> {
+        let api = self.api.trait_name();
+        let program = self.api.dynamic.as_ref().map(|_| format!("{api}Program"));
+        let enums = self.enums.iter().map(|known| (vec![usable(&known.name.text)], Some(&known.name)));
+        let nodes = self.declarations.iter().filter(|node| !node.inferred && node.takes_ports());
+        let trees = self.trees.iter().filter(|tree| tree.exported);
+        [([usable(api)].into_iter().chain(program).collect(), self.api.name.as_ref())]
+            .into_iter()
+            .chain(enums)
+            .chain(nodes.map(|node| (vec![node.ports_name()], Some(&node.name))))
+            .chain(trees.map(|tree| (tree.type_names().into(), Some(&tree.name))))
+    }
 }
 
 impl Declaration {

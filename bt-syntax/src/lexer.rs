@@ -5,6 +5,7 @@
 
 use crate::source::{FileId, Span};
 use std::ops::Range;
+use unicode_normalization::UnicodeNormalization;
 
 /// Where a text comes from, which decides what `#` means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,10 +75,19 @@ pub fn is_name(text: &str) -> bool {
     is_word(text) && text != "_"
 }
 
+/// A name in the Unicode form that rustc gives it, NFC.
+pub fn composed(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
+}
+
 impl<'a> Lexer<'a> {
     /// Lexes `range` of `text`. Spans count from the start of `text`.
     pub fn new(file: FileId, text: &'a str, range: Range<usize>, dialect: Dialect) -> Self {
         Lexer { text: &text[..range.end], at: range.start, file, dialect }
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.dialect
     }
 
     /// The same text, from another offset.

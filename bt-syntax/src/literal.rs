@@ -124,7 +124,7 @@ fn unescape(escape: &str) -> Option<(char, usize)> {
         'x' => (code(escape.get(1..3)?).filter(char::is_ascii)?, 3),
         'u' => {
             let (hex, _) = escape.strip_prefix("u{")?.split_once('}')?;
-            (code(hex)?, hex.len() + 3)
+            (code(&hex.replace('_', "")).filter(|_| !hex.starts_with('_'))?, hex.len() + 3)
         }
         _ => return None,
     })

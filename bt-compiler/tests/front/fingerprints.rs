@@ -5,11 +5,13 @@ use bracetree_compiler::fingerprint::fingerprint;
 
 #[test]
 fn every_form_keeps_the_fingerprint_of_version_1() {
-    let checked = in_macro(include_str!("fixtures/fingerprints.btc"), &[]);
-    assert!(!checked.has_errors(), "{}", checked.render(false));
-    let model = checked.model;
-    let lines: Vec<_> = (model.trees.iter().enumerate())
-        .map(|(id, tree)| format!("{} {:016x}", tree.path, fingerprint(&model, id)))
+    let text = include_str!("fixtures/fingerprints.btc");
+    let (call, file) = (in_macro(text, &[]), alone(text));
+    assert!(!call.has_errors(), "{}", call.render(false));
+    // Only a macro call can have a `do` leaf, and only a file a name with a combining accent.
+    let model = |path| if path == "raw_names" { &file.model } else { &call.model };
+    let lines: Vec<_> = (call.model.trees.iter().enumerate())
+        .map(|(id, tree)| format!("{} {:016x}", tree.path, fingerprint(model(&tree.path), id)))
         .collect();
     assert_eq!(lines, include_str!("fixtures/fingerprints.v1.txt").lines().collect::<Vec<_>>());
 }

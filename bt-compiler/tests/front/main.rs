@@ -1,6 +1,7 @@
 //! The front end, from text to model and diagnostics.
 
 mod fingerprints;
+mod generated;
 mod grammar;
 mod includes;
 mod language;
@@ -11,6 +12,7 @@ mod manual;
 mod mistakes;
 mod rendering;
 mod robustness;
+mod rust_types;
 mod shared;
 mod slips;
 mod support;

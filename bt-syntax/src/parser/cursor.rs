@@ -2,7 +2,7 @@
 
 use crate::ast::{Name, Path};
 use crate::diagnostic::{Diagnostic, Report};
-use crate::lexer::{Lexer, Token, TokenKind};
+use crate::lexer::{Dialect, Lexer, Token, TokenKind, composed};
 use crate::limits::{self, Size};
 use crate::source::Span;
 use std::cell::OnceCell;
@@ -167,11 +167,14 @@ impl<'a> Parser<'a> {
 
     pub fn name(&mut self, what: &str) -> Parse<Name> {
         let word = self.word_at(0);
-        if word.is_empty() || word == "_" {
+        let name = word.strip_prefix("r#").unwrap_or(word);
+        if name.is_empty() || name == "_" {
             return Err(self.expected(what));
         }
         self.check_length(self.span(), word.len())?;
-        Ok(Name { text: word.strip_prefix("r#").unwrap_or(word).to_owned(), span: self.bump() })
+        // The macro gets its names from rustc. Those in a file stay as written, since snapshots hold them.
+        let text = if self.lexer.dialect() == Dialect::Rust { composed(name) } else { name.to_owned() };
+        Ok(Name { text, span: self.bump() })
     }
 
     pub fn path(&mut self, what: &str) -> Parse<Path> {
@@ -179,7 +182,7 @@ impl<'a> Parser<'a> {
         self.eat("::");
         let mut segments = vec![self.name(what)?];
         let mut length = segments[0].text.len();
-        while self.eat("::").is_some() {
+        while !(self.at("::") && self.symbol_at(2, "<")) && self.eat("::").is_some() {
             let name = self.name("a name after `::`")?;
             length += 2 + name.text.len();
             self.check_length(start, length)?;

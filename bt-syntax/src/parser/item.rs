@@ -136,6 +136,10 @@ impl Parser<'_> {
     fn attribute(&mut self) -> Parse<Attribute> {
         self.count_value()?;
         let start = self.bump();
+        if self.at("!") && self.symbol_at(1, "[") {
+            let error = Diagnostic::error(start.to(self.span()), "an inner attribute does not apply here");
+            return Err(self.error(error.help("write it as `#[...]`, on a tree or an include")));
+        }
         if self.eat("[").is_none() {
             let error = Diagnostic::error(start, "`#` starts a comment only in a `.btc` file");
             return Err(self.error(error.help("write `//` here")));
