@@ -1,21 +1,35 @@
 #!/usr/bin/env bash
 # Times what a user waits for, in a crate outside the checkout. docs/performance.md has the figures.
+#
+#     build_time.sh [FOLDER]            each build, in FOLDER if it is to be kept
+#     build_time.sh --against CHECKOUT  the README's example, as a ratio to its time with another checkout
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
+if [ "${1:-}" = --against ]; then
+    other=$(cd "${2:?name the other checkout}" && pwd)
+    shift 2
+fi
 crate=${1:-$(mktemp -d)}
 [ $# -gt 0 ] || trap 'rm -rf "$crate"' EXIT
 mkdir -p "$crate/src"
 cd "$crate"
 export CARGO_TARGET_DIR=$crate/target
-cp "$checkout/Cargo.lock" .
-cat >Cargo.toml <<TOML
+
+# Writes a crate that is the README's example of a checkout, with nothing built.
+example() {
+    rm -rf "$CARGO_TARGET_DIR"
+    cp "$1/Cargo.lock" .
+    cat >Cargo.toml <<TOML
 [package]
 name = "user"
 edition = "2024"
 [dependencies]
-bracetree = { path = "$checkout" }
+bracetree = { path = "$1" }
 [workspace]
 TOML
+    awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' "$1/README.md" >src/main.rs
+    cargo fetch --quiet
+}
 
 timed() {
     local TIMEFORMAT="| $1 | %1R | %1U |"
@@ -68,10 +82,28 @@ calls() {
     echo "tree main = Sequence { $(for _ in $(seq "$1"); do echo Part; done) }"
 }
 
+# The two take turns, and the best time of each counts, so that a busy moment favours neither.
+if [ -n "${other:-}" ]; then
+    TIMEFORMAT='%R %U %S'
+    for _ in $(seq "${ROUNDS:-3}"); do
+        for side in "$other" "$checkout"; do
+            example "$side"
+            { time cargo build --quiet 2>&3; } 3>&2 2>&1
+        done
+    done | awk '
+        function least(old, new) { return old == "" || new < old ? new : old }
+        { side = NR % 2; wall[side] = least(wall[side], $1); cpu[side] = least(cpu[side], $2 + $3) }
+        END {
+            print "| Checkout | Seconds | CPU seconds |\n|---|--:|--:|"
+            printf "| The other | %.1f | %.1f |\n| This | %.1f | %.1f |\n", wall[1], cpu[1], wall[0], cpu[0]
+            printf "| Ratio | %.2f | %.2f |\n", wall[0] / wall[1], cpu[0] / cpu[1]
+        }'
+    exit
+fi
+
 echo '| Build | Seconds | CPU seconds |'
 echo '|---|--:|--:|'
-awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' "$checkout/README.md" >src/main.rs
-cargo fetch --quiet
+example "$checkout"
 timed "The README's example, debug, from nothing"
 echo "tree main = $(leaves 68)" | program
 cargo build --quiet
