@@ -1,6 +1,7 @@
 //! What the environment is written against: the trait, the `Ports` structs and the enums.
 
 use crate::context::{Context, docs};
+use crate::enum_homes::Home;
 use bracetree_compiler::model::{Declaration, Enum, Port};
 use bracetree_syntax::ast::{Direction, Returns};
 use proc_macro2::TokenStream;
@@ -8,8 +9,11 @@ use quote::quote;
 
 pub fn expand(cx: &Context<'_>) -> TokenStream {
     let mut items = cx.constants();
-    items.extend(cx.use_imports());
-    items.extend(cx.model.enums.iter().filter(|known| cx.defines(known)).map(|known| enumeration(cx, known)));
+    items.extend(cx.model.enums.iter().map(|known| match cx.home(known) {
+        Home::Here => enumeration(cx, known, &cx.visibility),
+        Home::Trait => TokenStream::new(),
+        Home::Either => cx.as_spare(known, &enumeration(cx, known, &quote!(pub))),
+    }));
     if cx.model.api.reused.is_none() {
         items.extend(environment_trait(cx));
         items.extend(
@@ -19,10 +23,10 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
     items
 }
 
-fn enumeration(cx: &Context<'_>, known: &Enum) -> TokenStream {
+fn enumeration(cx: &Context<'_>, known: &Enum, visibility: &TokenStream) -> TokenStream {
     const BUILT_IN: [&str; 9] =
         ["Clone", "Copy", "Debug", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
-    let (visibility, name) = (&cx.visibility, cx.name(&known.name.text, known.name.span));
+    let name = cx.name(&known.name.text, known.name.span);
     let about = docs(&known.docs, "An enum that behavior trees use.");
     let derives = known
         .derives

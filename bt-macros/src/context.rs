@@ -5,6 +5,7 @@ use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::{Model, Symbol, TreeId};
 use bracetree_compiler::names::usable;
 use bracetree_syntax::ast::Path;
+use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind};
 use bracetree_syntax::source::{self, FileId, Position};
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -78,19 +79,23 @@ impl<'a> Context<'a> {
 
     /// The Rust that is written at a place.
     pub fn written(&self, place: source::Span) -> TokenStream {
-        self.rust(place, self.checked.sources.text(place))
-    }
-
-    /// The Rust at a place, whose text without comments is `text`.
-    pub fn rust(&self, place: source::Span, text: &str) -> TokenStream {
-        if place.file == CALL && place.end > 0 {
+        if place.file == CALL {
             return self.input.tokens(place.range());
+        }
+        // A file may have comments and spaces that Rust does not.
+        let (source, mut text, mut end) =
+            (self.checked.sources[place.file].text(), String::new(), place.start);
+        let tokens = Lexer::new(place.file, source, place.range(), Dialect::File);
+        for token in tokens.filter(|token| token.kind != TokenKind::Comment) {
+            text.extend((token.span.start > end).then_some(' '));
+            text += &source[token.span.range()];
+            end = token.span.end;
         }
         respan(text.parse().unwrap_or_default(), self.ends(place)[0])
     }
 
     pub fn path(&self, path: &Path) -> TokenStream {
-        self.rust(path.span, &path.text())
+        self.written(path.span)
     }
 
     /// A generated name that stands for what is written at `place`.
@@ -108,10 +113,15 @@ impl<'a> Context<'a> {
 
     /// The path of an item that is generated with the trait, perhaps by another macro call.
     pub fn beside_api(&self, name: &str) -> TokenStream {
+        let (module, name) = (self.api_module(), ident(name, Span::call_site()));
+        quote!(#module #name)
+    }
+
+    /// What stands before the name in the trait's path, with its `::`.
+    pub fn api_module(&self) -> Option<TokenStream> {
         let mut path: Vec<_> = self.api().into_iter().collect();
         path.pop();
-        path.push(ident(name, Span::call_site()).into());
-        path.into_iter().collect()
+        (!path.is_empty()).then(|| path.into_iter().collect())
     }
 
     /// A name for a hidden item that no other macro call in the module makes.
@@ -140,14 +150,17 @@ impl<'a> Context<'a> {
     }
 }
 
-/// An identifier, raw if it is a keyword in any edition.
+/// An identifier, raw if it is a keyword.
 pub fn ident(name: &str, span: Span) -> Ident {
+    if is_keyword(name) { Ident::new_raw(name, span) } else { Ident::new(&usable(name), span) }
+}
+
+/// Whether a word is a keyword in any edition, other than those that start a path.
+pub fn is_keyword(name: &str) -> bool {
     const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
         final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct \
         trait true try type typeof unsafe unsized use virtual where while yield";
-    let is_keyword =
-        name.starts_with(|c: char| c.is_ascii_lowercase()) && KEYWORDS.split(' ').any(|word| word == name);
-    if is_keyword { Ident::new_raw(name, span) } else { Ident::new(&usable(name), span) }
+    name.starts_with(|c: char| c.is_ascii_lowercase()) && KEYWORDS.split(' ').any(|word| word == name)
 }
 
 pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {

@@ -5,6 +5,8 @@ use bracetree_syntax::source::{Position, Source};
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 use std::ops::Range;
 use std::path::PathBuf;
+use syn::parse::{ParseStream, Parser};
+use syn::{AttrStyle, Attribute, BinOp, Expr, ExprLit, Lit};
 
 /// Each token and closing bracket, in order.
 pub struct Input(Vec<Entry>);
@@ -20,8 +22,14 @@ struct Entry {
 
 pub fn read(tokens: TokenStream) -> (Input, check::Input) {
     let (mut text, mut entries) = (String::new(), Vec::<Entry>::new());
-    let mut open = vec![(tokens.into_iter(), None::<(usize, char, Span)>)];
+    let listed = |tokens: TokenStream| Vec::from_iter(tokens).into_iter();
+    let mut open = vec![(listed(tokens), None::<(usize, char, Span)>)];
     while let Some((rest, closer)) = open.last_mut() {
+        if let Some((comment, length)) = doc_comment(rest.as_slice()) {
+            text += &comment;
+            rest.nth(length - 1);
+            continue;
+        }
         let start = text.len();
         let Some(token) = rest.next() else {
             if let Some((opener, bracket, span)) = *closer {
@@ -39,9 +47,9 @@ pub fn read(tokens: TokenStream) -> (Input, check::Input) {
                     Delimiter::Parenthesis => ['(', ')'],
                     Delimiter::Brace => ['{', '}'],
                     Delimiter::Bracket => ['[', ']'],
-                    Delimiter::None if has_operator(group.stream()) => ['(', ')'],
+                    Delimiter::None if needs_parentheses(group.stream()) => ['(', ')'],
                     Delimiter::None => {
-                        open.push((group.stream().into_iter(), None));
+                        open.push((listed(group.stream()), None));
                         continue;
                     }
                 };
@@ -50,10 +58,7 @@ pub fn read(tokens: TokenStream) -> (Input, check::Input) {
                     text.pop();
                 }
                 text.push(brackets[0]);
-                open.push((
-                    group.stream().into_iter(),
-                    Some((entries.len(), brackets[1], group.span_close())),
-                ));
+                open.push((listed(group.stream()), Some((entries.len(), brackets[1], group.span_close()))));
             }
             // `$crate`, from a caller's own macro, is read as `crate`.
             TokenTree::Ident(name) => text += name.to_string().trim_start_matches('$'),
@@ -69,14 +74,46 @@ pub fn read(tokens: TokenStream) -> (Input, check::Input) {
 }
 
 /// Whether a fragment from a caller's own macro is an expression that must keep its grouping, such as `1 + 2`.
-fn has_operator(fragment: TokenStream) -> bool {
-    let mark = |token| if let TokenTree::Punct(punct) = token { punct.as_char() } else { ' ' };
-    let marks: String = fragment.into_iter().skip(1).map(mark).collect();
-    let is_generic_type = marks.ends_with('>');
-    !is_generic_type
-        && (marks.contains(['+', '-', '*', '/', '%', '<', '>', '&', '!'])
-            || marks.contains("||")
-            || marks.contains("=="))
+fn needs_parentheses(fragment: TokenStream) -> bool {
+    let Ok(Expr::Binary(binary)) = syn::parse2(fragment).map(ungrouped) else { return false };
+    // An assignment is a node, which is never an operand.
+    !matches!(
+        binary.op,
+        BinOp::AddAssign(_)
+            | BinOp::SubAssign(_)
+            | BinOp::MulAssign(_)
+            | BinOp::DivAssign(_)
+            | BinOp::RemAssign(_)
+    )
+}
+
+/// An expression without the invisible brackets that each macro on its way has put around it.
+fn ungrouped(mut expression: Expr) -> Expr {
+    while let Expr::Group(group) = expression {
+        expression = *group.expr;
+    }
+    expression
+}
+
+/// The comment that rustc has turned into the attribute at the start of `tokens`, and its count of tokens.
+///
+/// As a comment again it may stand wherever it may in a file.
+fn doc_comment(tokens: &[TokenTree]) -> Option<(String, usize)> {
+    let is_mark =
+        |at, mark| matches!(tokens.get(at), Some(TokenTree::Punct(punct)) if punct.as_char() == mark);
+    if !is_mark(0, '#') {
+        return None;
+    }
+    let (parser, length): (fn(ParseStream<'_>) -> _, _) =
+        if is_mark(1, '!') { (Attribute::parse_inner, 3) } else { (Attribute::parse_outer, 2) };
+    let attribute = parser.parse2(tokens.get(..length)?.iter().cloned().collect()).ok()?.pop()?;
+    let syn::Meta::NameValue(pair) = attribute.meta else { return None };
+    let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = ungrouped(pair.value) else { return None };
+    let opener = if matches!(attribute.style, AttrStyle::Outer) { "///" } else { "//!" };
+    // Four slashes would be a plain comment.
+    let line = |line: &str| format!(" {opener}{}{line}\n", if line.starts_with('/') { " " } else { "" });
+    let comment = text.value().replace("\r\n", "\n").split(['\n', '\r']).map(line).collect();
+    pair.path.is_ident("doc").then_some((comment, length))
 }
 
 /// Only the wording of a message depends on this, so it does no harm that an IDE may give no positions.

@@ -2,9 +2,13 @@
 
 mod api;
 mod context;
+mod dependency;
 mod dynamic;
+mod enum_homes;
+mod imports;
 mod input;
 mod report;
+mod rust;
 mod scripted;
 mod snapshot;
 mod stub;
@@ -21,18 +25,22 @@ use proc_macro2::TokenStream;
 /// Compiles behavior trees to state machines.
 #[proc_macro]
 pub fn behavior_tree(tokens: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    expand(tokens.into()).into()
+    dependency::localise(expand(tokens.into())).into()
 }
 
 fn expand(tokens: TokenStream) -> TokenStream {
     let (input, text) = input::read(tokens);
     let mut checked = check(vec![text], &mut Disk, Options { purpose: Purpose::Macro, infer: false });
+    let mistakes = rust::mistakes(&Context::new(&checked, &input));
+    checked.diagnostics.extend(mistakes);
+    let mut block_errors = TokenStream::new();
     if checked.has_errors() {
-        stub::repair(&mut checked.model);
+        block_errors = rust::block_errors(&Context::new(&checked, &input));
+        stub::repair(&mut checked);
     }
     let cx = Context::new(&checked, &input);
     let mut items = report::expand(&cx);
-    items.extend(api::expand(&cx));
+    items.extend([block_errors, imports::expand(&cx), api::expand(&cx)]);
     items.extend(cx.exported_trees().map(|id| tree::expand(&cx, id, dynamic::hot::expand)));
     items.extend([snapshot::expand(&cx), scripted::expand(&cx)]);
     items.extend(dynamic::expand(&cx));

@@ -1,6 +1,7 @@
 //! The test kit's environment for a trait: its hooks, and the trait implemented by scripts.
 
 use crate::context::{Context, ident};
+use crate::imports::generates;
 use bracetree_compiler::model::Declaration;
 use bracetree_syntax::ast::Returns;
 use proc_macro2::{Span, TokenStream};
@@ -11,8 +12,12 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
         return TokenStream::new();
     }
     let (visibility, api, trait_name) = (&cx.visibility, cx.api(), cx.model.api.trait_name());
-    let [scripted, hooks] = [format!("Scripted{trait_name}"), format!("Scripted{trait_name}Hooks")]
-        .map(|name| ident(&name, Span::call_site()));
+    let names = [format!("Scripted{trait_name}"), format!("Scripted{trait_name}Hooks")];
+    // Turning a feature on must not break a program that has one of these names.
+    if names.iter().any(|name| generates(cx, name)) {
+        return TokenStream::new();
+    }
+    let [scripted, hooks] = names.map(|name| ident(&name, Span::call_site()));
     let about = format!("An environment for tests, which implements `{trait_name}` by scripts.");
     let about_hooks = format!("The closures that a `{scripted}` calls as its nodes are ticked.");
     let nodes = || cx.model.declarations.iter().enumerate();

@@ -1,6 +1,8 @@
 //! What saving asks of a whole macro call. Each tree's own part is in `tree::snapshot`.
 
 use crate::context::{Context, ident};
+use crate::enum_homes::Home;
+use crate::imports::{generates, in_users_scope};
 use bracetree_compiler::model::Enum;
 use bracetree_syntax::ast::Path;
 use proc_macro2::{Span, TokenStream};
@@ -33,7 +35,8 @@ pub fn gated(items: &TokenStream) -> TokenStream {
 
 pub fn expand(cx: &Context<'_>) -> TokenStream {
     let Some(place) = request(cx) else { return TokenStream::new() };
-    let enums = cx.model.enums.iter().filter(|known| cx.defines(known)).map(|known| by_name(cx, known));
+    let enums =
+        cx.model.enums.iter().filter(|known| cx.home(known) != Home::Trait).map(|known| by_name(cx, known));
     let items = gated(&enums.collect());
     let message =
         "saving a tree needs the feature `serde` of bracetree: in Cargo.toml, add `features = [\"serde\"]`";
@@ -46,26 +49,19 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
 fn use_imports(cx: &Context<'_>) -> TokenStream {
     let derives = (cx.model.trees.iter().flat_map(|tree| &tree.derives))
         .chain(cx.model.enums.iter().flat_map(|known| &known.derives));
-    let is_bare = |name: &&str| derives.clone().any(|path| path.text() == *name);
+    let is_bare = |name: &&str| derives.clone().any(|path| path.text() == *name) && !generates(cx, name);
     let bounds = DERIVES.into_iter().filter(is_bare).map(|name| {
         let (lifetime, name) =
             ((name == "Deserialize").then(|| quote!(<'static>)), ident(name, Span::call_site()));
         quote!(#name #lifetime)
     });
-    gated(&quote! {
-        const _: () = {
-            mod import {
-                use super::*;
-                use ::bracetree::snapshot::engine::serde::*;
-                trait __Uses: #(#bounds)+* {}
-            }
-        };
-    })
+    let fallback = quote!(::bracetree::snapshot::engine::serde::{Deserialize, Serialize});
+    gated(&in_users_scope(&fallback, &quote!(trait __Uses: #(#bounds)+* {})))
 }
 
 /// A derive would save a variant's place in postcard, and the fingerprint does not cover an enum's order.
 fn by_name(cx: &Context<'_>, known: &Enum) -> TokenStream {
-    let name = cx.name(&known.name.text, known.name.span);
+    let name = cx.own_enum(known);
     let texts: Vec<_> = known.variants.iter().map(|variant| &variant.name.text).collect();
     let variants: Vec<_> = texts.iter().map(|text| ident(text, Span::call_site())).collect();
     quote! {

@@ -1,9 +1,11 @@
 //! Cuts a model with mistakes down to one that expands cleanly, so that the user's own code still resolves.
 
+use crate::rust::contains;
 use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::{Expr, ExprKind, Model, NodeKind, Tree};
-use bracetree_compiler::names::usable;
-use bracetree_syntax::ast::Returns;
+use bracetree_compiler::names::identity;
+use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
 use std::collections::HashSet;
 
@@ -13,21 +15,46 @@ struct Taken(HashSet<String>);
 
 impl Taken {
     fn claim(&mut self, name: &str) -> bool {
-        self.0.insert(usable(name))
+        self.0.insert(identity(name))
     }
 }
 
-pub fn repair(model: &mut Model) {
-    let (mut types, mut methods) = (Taken::default(), Taken::default());
-    types.claim(model.api.trait_name());
+pub fn repair(checked: &mut Checked) {
+    let errors: Vec<_> =
+        checked.diagnostics.iter().filter(|found| found.is_error()).map(|found| found.span).collect();
+    drop_collisions(&mut checked.model);
+    drop_refused_rust(&mut checked.model, &errors);
+}
+
+/// Leaves out the pieces of Rust that have an error. A type without a place is generated as an unknown one.
+fn drop_refused_rust(model: &mut Model, errors: &[Span]) {
+    let is_refused = |place: Span| errors.iter().any(|&error| contains(place, error));
+    model.written_types.retain(|_, place| !is_refused(*place));
+    model.api.visibility.take_if(|place| is_refused(*place));
+    model.api.supertraits.take_if(|place| is_refused(*place));
+    model.api.reused.take_if(|path| errors.contains(&path.span) && path.single().is_none());
+    let derives = model.trees.iter_mut().map(|tree| &mut tree.derives);
+    for derives in derives.chain(model.enums.iter_mut().map(|known| &mut known.derives)) {
+        // The others may need the one that is refused, or fail as it does.
+        if derives.iter().any(|path| is_refused(path.span)) {
+            derives.retain(|path| matches!(path.last().text.as_str(), "Clone" | "Debug" | "PartialEq"));
+        }
+    }
+}
+
+fn drop_collisions(model: &mut Model) {
+    let (mut types, mut methods) =
+        (Taken(model.foreign_type_names().into_keys().collect()), Taken::default());
+    if !types.claim(model.api.trait_name()) && model.api.reused.is_none() {
+        model.api.name = None;
+    }
     model.enums.retain(|known| types.claim(&known.name.text) && !known.variants.is_empty());
     for known in &mut model.enums {
         let mut variants = Taken::default();
         known.variants.retain(|variant| variants.claim(&variant.name.text));
     }
     model.declarations.retain(|node| {
-        methods.claim(&node.method_name())
-            && (node.returns != Returns::Status || methods.claim(&node.halt_method_name()))
+        node.method_names().iter().all(|name| methods.claim(name))
             && (!node.takes_ports() || types.claim(&node.ports_name()))
     });
     for node in &mut model.declarations {
@@ -38,8 +65,7 @@ pub fn repair(model: &mut Model) {
         }
     }
     for tree in &mut model.trees {
-        tree.exported = tree.exported
-            && ["", "State", "Blackboard"].iter().all(|end| types.claim(&(tree.type_name() + end)));
+        tree.exported = tree.exported && tree.type_names().iter().all(|name| types.claim(name));
         empty(tree);
     }
 }

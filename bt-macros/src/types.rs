@@ -4,7 +4,6 @@
 //! itself, a `&str` for a `String`, and otherwise a reference.
 
 use crate::context::{Context, ident};
-use bracetree_compiler::model::Enum;
 use bracetree_syntax::types::{Type, Value};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -25,13 +24,13 @@ impl Context<'_> {
                 let (element, length) = (self.ty(element), Literal::usize_unsuffixed(*length));
                 quote!([#element; #length])
             }
-            Type::Opaque { text, .. } => {
-                self.rust(self.model.written_types.get(ty).copied().unwrap_or_default(), text)
-            }
+            Type::Opaque { .. } => match self.model.written_types.get(ty) {
+                Some(&place) => self.written(place),
+                None => self.ty(&Type::Unknown),
+            },
             Type::DynDebug => quote!(dyn ::core::fmt::Debug),
             Type::Enum(name) => match self.model.enums.iter().find(|known| known.name.text == *name) {
-                Some(known) if self.defines(known) => ident(name, Span::call_site()).into_token_stream(),
-                Some(_) => self.beside_api(name),
+                Some(known) => self.enum_ty(known),
                 None => self.ty(&Type::Unknown),
             },
             Type::Unknown => self.hidden("Unknown").into_token_stream(),
@@ -42,20 +41,6 @@ impl Context<'_> {
     pub fn view_ty(&self, ty: &Type, lifetime: &TokenStream) -> TokenStream {
         let owned = if *ty == Type::String { quote!(::core::primitive::str) } else { self.ty(ty) };
         if ty.is_scalar() { owned } else { quote!(&#lifetime #owned) }
-    }
-
-    /// Whether this call generates an enum. Under `use trait`, one that belongs with the nodes already exists.
-    pub fn defines(&self, known: &Enum) -> bool {
-        let names_it = |ty: &Type| {
-            ty.to_string()
-                .split(|c| !bracetree_syntax::lexer::continues_word(c))
-                .any(|word| word == known.name.text)
-        };
-        self.model.api.reused.is_none()
-            || !self.model.declarations.iter().any(|node| {
-                let mut types = node.ports.iter().map(|port| &port.ty).chain(&node.state).chain(&node.memory);
-                node.name.span.file == known.name.span.file || types.any(names_it)
-            })
     }
 
     pub fn owned_literal(&self, value: &Value, ty: &Type) -> TokenStream {
@@ -131,30 +116,5 @@ impl Context<'_> {
             quote!(const #copy: #ty = #original;)
         });
         constants.collect()
-    }
-
-    /// The expansion names these types by absolute paths, which would leave a user's import of one unused.
-    pub fn use_imports(&self) -> TokenStream {
-        let is_bare = |ty: &Type| {
-            let text = |place| self.checked.sources.text(place);
-            self.model.written_types.get(ty).is_some_and(|&place| !text(place).contains(':'))
-        };
-        let uses = [Type::Duration, Type::DynDebug].into_iter().filter(is_bare).map(|ty| {
-            let (home, name) = if ty == Type::Duration {
-                (quote!(time), quote!(Duration))
-            } else {
-                (quote!(fmt), quote!(dyn Debug))
-            };
-            quote! {
-                const _: () = {
-                    mod import {
-                        use super::*;
-                        use ::core::#home::*;
-                        const _: ::core::option::Option<&#name> = ::core::option::Option::None;
-                    }
-                };
-            }
-        });
-        uses.collect()
     }
 }

@@ -3,11 +3,14 @@
 mod allocation;
 mod articles;
 pub mod clean;
+mod comments;
 mod environments;
 mod fragments;
 mod hostile;
 mod includes;
 mod inline_rust;
 mod names;
+mod reused_enums;
+mod rust_types;
 mod tree_type;
 mod visibility;

@@ -49,7 +49,7 @@ fn absolute(path: Option<&Path>) -> String {
     path.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default().display().to_string()
 }
 
-/// The text of the macro call, which is one line, with each node moved to the place where it is written.
+/// The text of the macro call, whose only line breaks end doc comments, with each node moved to the place where it is written.
 fn laid_out(cx: &Context<'_>) -> String {
     let whole = cx.checked.sources[CALL].text();
     let nodes = cx.model.trees.iter().flat_map(|tree| &tree.nodes);
@@ -58,7 +58,10 @@ fn laid_out(cx: &Context<'_>) -> String {
     let (mut text, mut copied, mut line, mut column) = (String::new(), 0, 1, 1);
     for head in heads {
         let (before, wanted) = (&whole[copied..head.start as usize], cx.locate(head).1);
-        (copied, column) = (head.start as usize, column + before.chars().count() as u32);
+        copied = head.start as usize;
+        for c in before.chars() {
+            (line, column) = if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        }
         text += before;
         if wanted.line > line {
             text += &"\n".repeat((wanted.line - line) as usize);
