@@ -93,13 +93,27 @@ test("a half-typed declaration does not spoil the next item", async () => {
 });
 
 test("every built-in node of the checker is known", async () => {
-  const table = read("../../bt-compiler/src/builtin.rs").split("\nbuiltins! {")[1]?.split("\n}")[0] ?? "";
-  const names = [...table.matchAll(/^ {4}([A-Z][\w |]*),/gm)].flatMap((row) => row[1]?.split(" | ") ?? []);
+  const table =
+    read("../../bt-compiler/src/builtin/table.rs").split("\nbuiltins! {")[1]?.split("\n}")[0] ?? "";
+  const rows = [...table.matchAll(/^ {4}[A-Z]\w* ([A-Z][\w |]*\w)\s+\[/gm)];
+  const names = rows.flatMap((row) => row[1]?.split(" | ") ?? []);
   assert.ok(names.includes("Sequence") && names.includes("Sleep"));
   await assertScopes(
     "btc",
     names.join("\n"),
     Object.fromEntries(names.map((name) => [name, "support.class"])),
+  );
+});
+
+test("every keyword of the parser is in the grammar", () => {
+  const table = read("../../bt-syntax/src/keyword.rs").split("\nkeywords! {")[1]?.split("\n}")[0] ?? "";
+  const keywords = [...table.matchAll(/"(\w+)"/g)].map((row) => row[1] ?? "");
+  assert.ok(keywords.includes("tree"));
+  const rules = [...read("syntaxes/btc.tmLanguage.json").matchAll(/"(?:match|begin)": "(.*?)"[,\n]/g)];
+  const words = new Set(rules.flatMap((rule) => rule[1]?.replaceAll("\\\\b", " ").match(/\w+/g) ?? []));
+  assert.deepEqual(
+    keywords.filter((keyword) => !words.has(keyword)),
+    [],
   );
 });
 

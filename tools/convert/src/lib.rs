@@ -3,6 +3,8 @@
 //! Each reader makes a `draft`, which is completed and written as `.btc`. Each writer works from the
 //! checked model. So any format reaches any other through the one checker.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod btc;
 mod draft;
 mod export;

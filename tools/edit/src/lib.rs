@@ -3,7 +3,10 @@
 //! The page holds the text and its history, and has no parser. It sends the text with each gesture;
 //! `rewrite` answers with the changes to make, and `view` with what to draw.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod api;
+mod capacity;
 mod document;
 mod includes;
 mod line_endings;

@@ -1,6 +1,6 @@
 //! What to draw, whatever the format: a box for each node, with its texts and its part in a tick.
 
-use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::builtin::Class;
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::find::is_lone_block;
 use bracetree_compiler::model::{Model, Node, NodeIndex, NodeKind, Tree, TreeId};
@@ -201,8 +201,13 @@ fn shape(model: &Model, node: &Node) -> Shape {
             None if model.declarations[id].returns == Returns::Bool => Shape::Condition,
             None => Shape::Action,
         },
-        NodeKind::Builtin(Builtin::IsTrue) | NodeKind::Condition(_) => Shape::Condition,
-        NodeKind::Builtin(builtin) => by_children(builtin.info().children.max),
+        NodeKind::Condition(_) => Shape::Condition,
+        NodeKind::Builtin(builtin) => match builtin.info().class {
+            Class::Composite | Class::Branch => Shape::Control,
+            Class::Decorator => Shape::Decorator,
+            Class::Action | Class::Assignment => Shape::Action,
+            Class::Condition => Shape::Condition,
+        },
         NodeKind::Call(_) => Shape::Subtree,
         NodeKind::If | NodeKind::While | NodeKind::For(..) | NodeKind::Match(..) | NodeKind::Select(_) => {
             Shape::Control

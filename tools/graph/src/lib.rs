@@ -1,5 +1,7 @@
 //! Pictures of trees: a [`Diagram`] says what to draw, and each format draws it.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod diagram;
 pub mod dot;
 mod layout;

@@ -3,6 +3,8 @@
 //! `server` speaks the protocol. `workspace` holds the open buffers and checks programs, and `project`
 //! knows which program a file is part of. Each other module answers one kind of request.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod analysis;
 mod completion;
 mod diagnostics;

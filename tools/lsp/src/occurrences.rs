@@ -3,7 +3,7 @@
 use super::analysis::Analysis;
 use super::project::Cursor;
 use super::workspace::Workspace;
-use bracetree_compiler::model::{Expr, NodeKind, Symbol};
+use bracetree_compiler::model::{Expr, Node, Symbol};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Value;
 use std::collections::{BTreeMap, HashSet};
@@ -88,13 +88,7 @@ pub fn references(analysis: &Analysis) -> HashSet<(Span, Symbol)> {
     let ports = model.declarations.iter().flat_map(|declaration| &declaration.ports);
     let ports = ports.chain(model.trees.iter().flat_map(|tree| &tree.parameters));
     ports.flat_map(|port| &port.default).for_each(&mut visit);
-    for node in model.trees.iter().flat_map(|tree| &tree.nodes) {
-        node.arguments.iter().for_each(|argument| argument.value.walk(&mut visit));
-        match &node.kind {
-            NodeKind::Condition(value) | NodeKind::Assign(_, value) => value.walk(&mut visit),
-            NodeKind::Match(_, arms) => arms.iter().flat_map(|arm| arm.values()).for_each(&mut visit),
-            _ => {}
-        }
-    }
+    let nodes = model.trees.iter().flat_map(|tree| &tree.nodes);
+    nodes.flat_map(Node::expressions).for_each(|expr| expr.walk(&mut visit));
     references
 }

@@ -1,5 +1,7 @@
 //! Stepping a tree on the interpreter with scripted leaves, for `bt run`, `bt graph` and the editor.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod scripts;
 
 use bracetree_compiler::check::Checked;

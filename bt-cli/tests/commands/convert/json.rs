@@ -112,3 +112,12 @@ fn a_users_text_stays_text() {
         assert_eq!(shape(back.text()), shape(&graph.to_string()));
     }
 }
+
+#[test]
+fn a_game_s_node_stays_its_own_when_a_built_in_takes_its_name() {
+    let graph = r#"[{"id": 1, "type": 1, "name": "Every", "parent": -1, "children": [2], "time": 3, "pos_x": 0, "pos_y": 0},
+        {"id": 2, "type": 3, "name": "A", "parent": 1, "children": [], "pos_x": 0, "pos_y": 0}]"#;
+    let source = bracetree_syntax::source::Source::new("input", graph);
+    convert::import(source, Format::Json, &Model::default(), &mut Disk).has("node Every {");
+    export("tree main = Finally { A B }", Format::Json).is_refused(1, "`Finally` has no twin");
+}

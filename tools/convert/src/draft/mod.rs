@@ -8,6 +8,7 @@ mod budget;
 mod calls;
 mod directions;
 mod emit;
+mod evidence;
 mod expr;
 mod names;
 mod nodes;

@@ -1,8 +1,9 @@
 //! Writing an expression in the type that its place wants.
 
 use super::Expr;
+use super::evidence::of_literals;
 use super::names::{Key, Names, Scope};
-use super::typing::{self, Types};
+use super::typing::Types;
 use crate::report::{Report, quoted};
 use bracetree_compiler::check;
 use bracetree_compiler::model::Model;
@@ -10,7 +11,7 @@ use bracetree_compiler::names::snake_case;
 use bracetree_syntax::ast::{self, Literal, Operator};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
-use bracetree_syntax::types::{Type, Value};
+use bracetree_syntax::types::Type;
 use std::collections::HashMap;
 
 const ATOM: u8 = u8::MAX;
@@ -38,10 +39,7 @@ pub fn literal(text: &str, ty: &Type, declared: &Model) -> Option<String> {
         _ => trimmed.to_owned(),
     };
     let written = ast::Expr { kind: ast::ExprKind::Literal(Literal::String(text)), span: Span::default() };
-    Some(match check::fit(declared, &written, ty).ok()? {
-        Value::Float(value) if *ty == Type::F32 => format!("{:?}", value as f32),
-        value => value.to_string(),
-    })
+    Some(check::fit(declared, &written, ty).ok()?.to_string())
 }
 
 /// Whether its value is a bool whatever its variables are.
@@ -93,7 +91,7 @@ impl<'a> Values<'a> {
         exprs.into_iter().for_each(|expr| operands(expr, &mut found));
         match found.iter().find_map(|operand| operand.variable()) {
             Some(name) => self.types[self.tree][name].clone(),
-            None => typing::of_literals(found),
+            None => of_literals(found),
         }
     }
 

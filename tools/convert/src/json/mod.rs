@@ -31,6 +31,44 @@ const BUILTINS: [(&str, Builtin); 6] = [
     ("AlwaysFailLeaf", Builtin::AlwaysFailure),
 ];
 
+/// Whether a graph can name a built-in. The list is closed: any other name may be a game's own node.
+fn has_name(builtin: Builtin) -> bool {
+    use Builtin::*;
+    matches!(
+        builtin,
+        Sequence
+            | Fallback
+            | ReactiveSequence
+            | ReactiveFallback
+            | SequenceWithMemory
+            | Parallel
+            | ParallelAll
+            | Race
+            | IfThenElse
+            | WhileDoElse
+            | TryCatch
+            | RandomSequence
+            | RandomFallback
+            | Utility
+            | Inverter
+            | ForceSuccess
+            | ForceFailure
+            | Repeat
+            | Retry
+            | KeepRunningUntilFailure
+            | RunOnce
+            | Timeout
+            | Delay
+            | Cooldown
+            | Wait
+            | WaitTicks
+            | AlwaysSuccess
+            | AlwaysFailure
+            | AlwaysRunning
+            | IsTrue
+    )
+}
+
 /// The parameter of `WaitLeaf`.
 const WAIT_TIME: &str = "wait_time";
 

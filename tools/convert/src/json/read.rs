@@ -2,7 +2,7 @@
 
 use super::graph::{self, Graph};
 use super::records::{self, Field, Record};
-use super::{BUILTINS, Role, WAIT_TIME};
+use super::{BUILTINS, Role, WAIT_TIME, has_name};
 use crate::draft::{Argument, Expr, Kind, Node, Nodes, Program, Tree};
 use crate::report::{Report, quoted};
 use bracetree_compiler::builtin::Builtin;
@@ -188,7 +188,8 @@ impl Reader<'_> {
 }
 
 fn has_port(builtin: Builtin, name: &str) -> bool {
-    builtin.info().ports.iter().any(|port| port.name == name || port.alias == Some(name))
+    let mut ports = builtin.info().ports.iter().filter(|port| !port.is_addition);
+    ports.any(|port| port.name == name || port.alias == Some(name))
 }
 
 /// Whether a node is one of our built-ins, and not a game's own that happens to have the name.
@@ -196,7 +197,7 @@ fn suits(builtin: Builtin, node: &Node) -> bool {
     let info = builtin.info();
     let required = info.ports.iter().filter(|port| port.default.is_none()).count();
     info.children.allows(node.children.len())
-        && !matches!(builtin, Builtin::Switch | Builtin::SetBool)
+        && has_name(builtin)
         && node.arguments.len() >= required
         && node.arguments.iter().all(|argument| has_port(builtin, &argument.port))
 }

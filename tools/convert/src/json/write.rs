@@ -1,6 +1,6 @@
 //! Writing one tree as a node graph, with its subtrees expanded.
 
-use super::{BUILTINS, KEYS, NONE, Role, WAIT_TIME};
+use super::{BUILTINS, KEYS, NONE, Role, WAIT_TIME, has_name};
 use crate::report::{Report, quoted};
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::Checked;
@@ -8,7 +8,7 @@ use bracetree_compiler::find::is_lone_block;
 use bracetree_compiler::model::{Expr, ExprKind, Model, Node, NodeKind, Tree, TreeId};
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::source::{FileId, Span};
-use bracetree_syntax::types::{Type, Value};
+use bracetree_syntax::types::Value;
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 use std::collections::BTreeMap;
@@ -64,13 +64,12 @@ impl<'a> Frame<'a> {
     }
 }
 
-fn to_json(value: &Value, ty: &Type) -> Json {
+fn to_json(value: &Value) -> Json {
     match value {
         Value::Bool(value) => json!(value),
         Value::String(text) | Value::Variant { name: text, .. } => json!(text),
-        Value::Array(values) => {
-            values.iter().map(|value| to_json(value, ty.element().unwrap_or(ty))).collect()
-        }
+        Value::Array(values) => values.iter().map(to_json).collect(),
+        // A JSON value holds only an `f64`, which would show digits that nobody wrote.
         Value::F32(number) => json!(number.to_string().parse().unwrap_or(f64::from(*number))),
         Value::Float(number) => json!(number),
         Value::Signed(number) => serde_json::to_value(number).unwrap_or_else(|_| json!(number.to_string())),
@@ -172,7 +171,7 @@ impl<'a> Writer<'a> {
             let name = &declaration.name.text;
             if BUILTINS.iter().any(|(taken, _)| taken == name) {
                 self.report.error(node.head, format!("the editor has its own `{name}`, so rename this node"));
-            } else if Builtin::named(name).is_some() {
+            } else if Builtin::named(name).is_some_and(has_name) {
                 let message =
                     format!("`{name}` may be read back as the built-in unless `--nodes` declares it");
                 self.report.warn(node.head, message);
@@ -180,7 +179,7 @@ impl<'a> Writer<'a> {
             return (name.clone(), declaration.children.map_or(Some(0), |arity| arity.max));
         }
         let builtin = if let NodeKind::Builtin(builtin) = node.kind
-            && builtin != Builtin::SetBool
+            && has_name(builtin)
         {
             builtin
         } else if matches!(node.kind, NodeKind::If) {
@@ -221,9 +220,7 @@ impl<'a> Writer<'a> {
                 (ExprKind::Value(ticks), NodeKind::Builtin(Builtin::WaitTicks)) => {
                     parameters.insert(WAIT_TIME.to_owned(), json!(ticks.as_i64().map(|ticks| ticks as f64)));
                 }
-                (ExprKind::Value(literal), _) => {
-                    _ = parameters.insert(key.to_owned(), to_json(literal, &value.ty))
-                }
+                (ExprKind::Value(literal), _) => _ = parameters.insert(key.to_owned(), to_json(literal)),
                 _ => {
                     let text = quoted(self.checked.sources.text(value.span));
                     self.refuse(value.span, &format!("{text}, which is not a literal,"));

@@ -8,9 +8,9 @@ use super::draft::{Draft, Splice, Step};
 use super::list::List;
 use super::separator::separator_before;
 use super::snippet::{Snippet, bare, indented};
+use crate::capacity::capacity;
 use crate::document::{Document, Point, Unconnected, is_comment};
 use crate::shape::{Entry, HOLE, Id, Path, Place, Shape, Slot, Syntax};
-use crate::view::capacity;
 use bracetree_compiler::model::Model;
 use bracetree_syntax::ast::{self, NodeKind};
 

@@ -1,9 +1,9 @@
-//! The nodes that can be placed, and the values that can be bound.
+//! The nodes that can be placed.
 
-use crate::shape::{Entry, HOLE, Slot};
-use bracetree_compiler::builtin::{BUILTINS, Builtin, BuiltinInfo, BuiltinPort, PortKind};
+use crate::shape::HOLE;
+use bracetree_compiler::builtin::{BUILTINS, BuiltinInfo, BuiltinPort, Class, PortKind, Rating};
 use bracetree_compiler::model::{self, Declaration, Model, Tree};
-use bracetree_syntax::ast::{Arity, Direction, NodeKind, Returns};
+use bracetree_syntax::ast::{Arity, Returns};
 use bracetree_syntax::print;
 use bracetree_syntax::types::Type;
 use serde::Serialize;
@@ -58,16 +58,6 @@ struct Port {
     required: bool,
     default: Option<String>,
     doc: String,
-}
-
-/// A variable, a constant or a literal that a field can offer.
-#[derive(Debug, Serialize)]
-pub struct Offer {
-    text: String,
-    /// Unless it is unknown.
-    #[serde(rename = "type")]
-    ty: Option<String>,
-    writable: bool,
 }
 
 /// The language's own forms: name, kind, text, whether it takes children, and what it does.
@@ -141,50 +131,6 @@ pub fn by_name(templates: &[Template]) -> HashMap<&str, usize> {
         .collect()
 }
 
-/// The most children that a pin takes, if there is a limit.
-pub fn capacity(entry: &Entry, slot: Slot, model: &Model) -> Option<usize> {
-    match (slot, entry.kind()) {
-        (Slot::Root(_) | Slot::Operand(_), _) => Some(1),
-        (_, Some(NodeKind::BareIf(_))) => Some(3),
-        (_, Some(NodeKind::Use(used))) => {
-            let name = used.path.text();
-            let declared = model.declarations.iter().find(|node| node.name.text == name && !node.inferred);
-            match (declared, Builtin::named(&name)) {
-                (Some(node), _) => node.children.map_or(Some(0), |arity| arity.max),
-                (None, Some(builtin)) if model.tree_named(&name).is_none() => builtin.info().children.max,
-                _ => used.block.is_none().then_some(0),
-            }
-        }
-        _ => None,
-    }
-}
-
-/// The constants and literals, which are the same in every tree.
-pub fn constants(model: &Model) -> Vec<Offer> {
-    let fixed = |text, ty| Offer { text, ty: Some(ty), writable: false };
-    let named = model
-        .constants
-        .iter()
-        .map(|constant| fixed(print::name(&constant.name.text), constant.ty.to_string()));
-    let variants = model.enums.iter().flat_map(|of| {
-        let name = &of.name.text;
-        of.variants.iter().map(move |variant| fixed(format!("{name}::{}", variant.name.text), name.clone()))
-    });
-    named
-        .chain(variants)
-        .chain([true, false].map(|value| fixed(value.to_string(), Type::Bool.to_string())))
-        .collect()
-}
-
-pub fn variables(tree: &Tree) -> Vec<Offer> {
-    let offer = |(index, variable): (usize, &model::Variable)| Offer {
-        text: print::name(&variable.name.text),
-        ty: variable.ty.is_known().then(|| variable.ty.to_string()),
-        writable: tree.parameters.get(index).is_none_or(|parameter| parameter.direction != Direction::In),
-    };
-    tree.variables.iter().enumerate().map(offer).collect()
-}
-
 fn parent_kind(arity: Arity) -> Kind {
     if arity.max == Some(1) { Kind::Decorator } else { Kind::Control }
 }
@@ -253,22 +199,19 @@ fn builtin(info: &BuiltinInfo) -> Template {
     Template {
         name: info.names[0].to_owned(),
         aliases: info.names[1..].to_vec(),
-        kind: match info.id {
-            Builtin::IfThenElse | Builtin::WhileDoElse | Builtin::Switch => Kind::Branch,
-            Builtin::IsTrue => Kind::Condition,
-            Builtin::SetBool => Kind::Data,
-            _ if takes_children => parent_kind(info.children),
-            _ => Kind::Action,
+        kind: match info.class {
+            Class::Composite => Kind::Control,
+            Class::Branch => Kind::Branch,
+            Class::Decorator => Kind::Decorator,
+            Class::Action => Kind::Action,
+            Class::Condition => Kind::Condition,
+            Class::Assignment => Kind::Data,
         },
         doc: info.doc.to_owned(),
         text: format!("{}{bindings}{}", info.names[0], if takes_children { " {\n}" } else { "" }),
         ports: info.ports.iter().map(builtin_port).collect(),
         takes_children,
-        rates: if info.id == Builtin::Utility {
-            Some("score")
-        } else {
-            info.id.needs_random().then_some("weight")
-        },
+        rates: info.rates.map(Rating::attribute),
         ..Template::default()
     }
 }
@@ -290,7 +233,7 @@ fn builtin_port(port: &BuiltinPort) -> Port {
         arrow: port.direction().arrow(),
         ty: ty.to_owned(),
         accepts: accepts.map(|types| types.split(' ').map(str::to_owned).collect()),
-        required: port.default.is_none() && port.direction() == Direction::In && accepts.is_some(),
+        required: port.is_required() && accepts.is_some(),
         default: port.default.map(str::to_owned),
         doc: String::new(),
     }

@@ -3,6 +3,7 @@
 mod catalog;
 mod highlight;
 mod nodes;
+mod offers;
 #[cfg(test)]
 mod tests;
 
@@ -17,8 +18,6 @@ use bracetree_syntax::source::FileId;
 use serde::Serialize;
 use std::collections::HashMap;
 
-pub use catalog::capacity;
-
 const OPENED: FileId = FileId(0);
 
 #[derive(Debug, Serialize)]
@@ -28,7 +27,7 @@ pub struct View {
     nodes: Vec<nodes::Node>,
     canvases: Vec<Canvas>,
     templates: Vec<catalog::Template>,
-    constants: Vec<catalog::Offer>,
+    constants: Vec<offers::Offer>,
     problems: Vec<Problem>,
     highlights: Vec<(usize, usize, highlight::Style)>,
     has_syntax_errors: bool,
@@ -42,7 +41,7 @@ struct Canvas {
     file: Option<String>,
     root: Id,
     unconnected: Vec<(Id, Point)>,
-    variables: Vec<catalog::Offer>,
+    variables: Vec<offers::Offer>,
 }
 
 #[derive(Debug, Serialize)]
@@ -105,7 +104,7 @@ impl View {
                     file: included.map(|source| source.name().to_owned()),
                     root,
                     unconnected: Vec::new(),
-                    variables: tree.map(catalog::variables).unwrap_or_default(),
+                    variables: tree.map(offers::variables).unwrap_or_default(),
                 });
             }
         }
@@ -136,7 +135,7 @@ impl View {
         problems.sort_by_key(|problem| problem.range);
         View {
             highlights: highlight::highlights(&document.text, &nodes, model, &utf16),
-            constants: catalog::constants(model),
+            constants: offers::constants(model),
             has_syntax_errors: !document.syntax_errors.is_empty(),
             nodes,
             canvases,

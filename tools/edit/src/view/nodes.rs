@@ -1,6 +1,7 @@
 //! What a card and the inspector show of one node.
 
-use super::catalog::{Kind, Template, capacity};
+use super::catalog::{Kind, Template};
+use crate::capacity::capacity;
 use crate::shape::{self, Entry, HOLE, Id, Syntax};
 use bracetree_compiler::model::{Model, Tree, namespaces};
 use bracetree_syntax::ast::{self, ExprKind, Literal, NodeKind};

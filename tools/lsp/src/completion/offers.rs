@@ -7,6 +7,7 @@ use crate::hover::{describe, markdown};
 use bracetree_compiler::builtin::{BUILTINS, PortKind};
 use bracetree_compiler::model::{self, NodeKind, Symbol, Tree, TreeId};
 use bracetree_syntax::ast::{Binding, Direction, Name, Use};
+use bracetree_syntax::keyword::{Keyword, Role};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
@@ -35,11 +36,9 @@ impl<'a> Offers<'a> {
     pub fn at(&self, place: &Place) -> Vec<Offer> {
         let mut offers = match *place {
             Place::Free => Vec::new(),
-            Place::Item => words::offers(words::ITEMS),
-            Place::Member => {
-                [words::DIRECTIONS, words::MEMBERS].into_iter().flat_map(words::offers).collect()
-            }
-            Place::Parameter => words::offers(words::DIRECTIONS),
+            Place::Item => words::with_roles(&[Role::Item, Role::Visibility]),
+            Place::Member => words::with_roles(&[Role::Direction, Role::Member]),
+            Place::Parameter => words::with_roles(&[Role::Direction]),
             Place::Type => self.types(),
             Place::Returns => words::offers(words::RETURNS),
             Place::ItemAttribute => words::offers(words::ITEM_ATTRIBUTES),
@@ -98,9 +97,10 @@ impl<'a> Offers<'a> {
         offers.extend(declared.map(|(id, node)| self.node(&node.name.text, Symbol::Declaration(id))));
         offers.extend(self.variables(&|_, _| true));
         offers.extend(BUILTINS.iter().map(|info| self.node(info.id.name(), Symbol::Builtin(info.id))));
-        offers.extend(words::offers(words::SUGAR));
-        offers.extend(words::offers(if self.before.ends_with('}') { words::ELSE } else { &[] }));
-        offers.extend(words::offers(if self.in_rust { words::INLINE_RUST } else { &[] }));
+        offers.extend(words::keywords(|word| {
+            word.role() == Role::Node && (word != Keyword::Do || self.in_rust)
+        }));
+        offers.extend(words::keywords(|word| word == Keyword::Else && self.before.ends_with('}')));
         offers
     }
 
@@ -303,7 +303,7 @@ impl<'a> Offers<'a> {
         offers.extend(
             constants.map(|(id, it)| self.offer(&it.name.text, Kind::CONSTANT, Symbol::Constant(id))),
         );
-        offers.extend(words::offers(if fits(&Type::Bool) { words::BOOLS } else { &[] }));
+        offers.extend(words::keywords(|word| word.role() == Role::Value && fits(&Type::Bool)));
         offers
     }
 }

@@ -1,32 +1,49 @@
 //! The fixed words of the language, each with what usually follows it.
 
 use super::Offer;
+use bracetree_syntax::keyword::{Keyword, Role};
 use lsp_types::CompletionItemKind;
 
 /// Snippets. The first word of each is its label.
 pub type Words = &'static [&'static str];
 
-pub const ITEMS: Words = &[
-    "tree ${1:main} = ${2:Sequence} {\n\t$0\n}",
-    "node ${1:Name}",
-    "include \"$1\";",
-    "enum ${1:Name} { $0 }",
-    "const ${1:NAME}: ${2:Type};",
-    "trait ${1:Name};",
-    "pub",
-];
-pub const DIRECTIONS: Words = &["in ${1:name}: $0", "out ${1:name}: $0", "inout ${1:name}: $0"];
-pub const MEMBERS: Words = &["state: $0", "memory: $0", "children: ${1:1}"];
-pub const SUGAR: Words = &[
-    "if ($1) {\n\t$0\n}",
-    "while ($1) {\n\t$0\n}",
-    "for ${1:item} in $2 {\n\t$0\n}",
-    "match $1 {\n\t$0\n}",
-    "var ${1:name} = $0",
-];
-pub const ELSE: Words = &["else {\n\t$0\n}"];
-pub const INLINE_RUST: Words = &["do { $0 }"];
-pub const BOOLS: Words = &["true", "false"];
+fn snippet(keyword: Keyword) -> &'static str {
+    match keyword {
+        Keyword::Tree => "tree ${1:main} = ${2:Sequence} {\n\t$0\n}",
+        Keyword::Node => "node ${1:Name}",
+        Keyword::Include => "include \"$1\";",
+        Keyword::Enum => "enum ${1:Name} { $0 }",
+        Keyword::Const => "const ${1:NAME}: ${2:Type};",
+        Keyword::Trait => "trait ${1:Name};",
+        Keyword::Use => "use trait ${1:Name};",
+        Keyword::In => "in ${1:name}: $0",
+        Keyword::Out => "out ${1:name}: $0",
+        Keyword::InOut => "inout ${1:name}: $0",
+        Keyword::State => "state: $0",
+        Keyword::Memory => "memory: $0",
+        Keyword::Children => "children: ${1:1}",
+        Keyword::If => "if ($1) {\n\t$0\n}",
+        Keyword::Else => "else {\n\t$0\n}",
+        Keyword::While => "while ($1) {\n\t$0\n}",
+        Keyword::For => "for ${1:item} in $2 {\n\t$0\n}",
+        Keyword::Match => "match $1 {\n\t$0\n}",
+        Keyword::Select => "select {\n\twhile $1 => $2,\n\t_ => $0,\n}",
+        Keyword::Var => "var ${1:name} = $0",
+        Keyword::Do => "do { $0 }",
+        Keyword::Pub | Keyword::WindsDown | Keyword::True | Keyword::False | Keyword::As | Keyword::Dyn => {
+            keyword.text()
+        }
+    }
+}
+
+pub fn keywords(wanted: impl Fn(Keyword) -> bool) -> Vec<Offer> {
+    Keyword::ALL.iter().filter(|&&keyword| wanted(keyword)).map(|&keyword| offer(snippet(keyword))).collect()
+}
+
+pub fn with_roles(roles: &[Role]) -> Vec<Offer> {
+    keywords(|keyword| roles.contains(&keyword.role()))
+}
+
 pub const RETURNS: Words = &["bool", "()", "Status"];
 pub const TYPES: Words = &[
     "bool", "i32", "u32", "f32", "f64", "String", "Duration", "i8", "i16", "i64", "i128", "isize", "u8",
@@ -46,10 +63,11 @@ pub fn attribute_list(attribute: &str) -> Words {
 }
 
 pub fn offers(words: Words) -> Vec<Offer> {
-    let offer = |snippet: &&str| {
-        let label = snippet.split([' ', ':', '(']).next().filter(|word| !word.is_empty()).unwrap_or(snippet);
-        let snippet = (label != *snippet).then(|| (*snippet).to_owned());
-        Offer { snippet, ..Offer::new(label, CompletionItemKind::KEYWORD) }
-    };
-    words.iter().map(offer).collect()
+    words.iter().copied().map(offer).collect()
+}
+
+fn offer(snippet: &str) -> Offer {
+    let label = snippet.split([' ', ':', '(']).next().filter(|word| !word.is_empty()).unwrap_or(snippet);
+    let snippet = (label != snippet).then(|| snippet.to_owned());
+    Offer { snippet, ..Offer::new(label, CompletionItemKind::KEYWORD) }
 }

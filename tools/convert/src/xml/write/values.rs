@@ -20,7 +20,7 @@ impl Writer<'_> {
     fn plain(&mut self, value: &Value, ty: &Type, span: Span) -> String {
         match value {
             Value::String(text) => self.text(text, span),
-            Value::F32(_) => value.to_string(),
+
             Value::Duration(time) => {
                 if time.subsec_nanos() % 1_000_000 != 0 {
                     self.refuse(span, "a time that is not whole milliseconds");
@@ -39,7 +39,9 @@ impl Writer<'_> {
                 }
                 parts.join(";")
             }
-            Value::Bool(_) | Value::Signed(_) | Value::Unsigned(_) | Value::Float(_) => value.to_string(),
+            Value::Bool(_) | Value::Signed(_) | Value::Unsigned(_) | Value::F32(_) | Value::Float(_) => {
+                value.to_string()
+            }
         }
     }
 
