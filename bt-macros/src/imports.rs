@@ -26,7 +26,6 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
 /// Code that sees the names of the caller's module, and behind those the ones that `fallback` imports.
 pub fn in_users_scope(fallback: &TokenStream, code: &TokenStream) -> TokenStream {
     quote! {
-        #[allow(unused_imports)]
         const _: () = {
             mod import {
                 use #fallback;

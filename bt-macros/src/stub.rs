@@ -59,6 +59,7 @@ fn drop_collisions(model: &mut Model) {
     });
     for node in &mut model.declarations {
         let mut fields = Taken::default();
+        fields.claim("__lifetime");
         node.ports.retain(|port| fields.claim(&port.name.text));
         for port in &mut node.ports {
             port.default.take_if(|default| is_error(default));

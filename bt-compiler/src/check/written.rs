@@ -9,12 +9,12 @@ use bracetree_syntax::types::Type;
 impl Checker<'_> {
     /// The type of a node's input. A `String` is lent as `&str`, so `str` means the same.
     pub(super) fn input_type(&mut self, written: &ast::Type) -> Type {
-        if written.text == "str" { Type::String } else { self.written_type(written) }
+        if self.is_str(written) { Type::String } else { self.written_type(written) }
     }
 
     /// The type of a variable, a constant, a state or an output.
     pub(super) fn stored_type(&mut self, written: &ast::Type) -> Type {
-        if written.text == "str" {
+        if self.is_str(written) {
             let error = Diagnostic::error(written.span, "a `str` has no size, so it cannot be stored");
             self.report.push(error.help("write `String`"));
             return Type::String;
@@ -25,6 +25,10 @@ impl Checker<'_> {
             return Type::Unknown;
         }
         ty
+    }
+
+    fn is_str(&self, written: &ast::Type) -> bool {
+        written.text == "str" && !self.names.enums.contains_key("str")
     }
 
     fn written_type(&mut self, written: &ast::Type) -> Type {
@@ -41,11 +45,19 @@ impl Checker<'_> {
             TypeKind::Array(element, None) => opaque(Some(self.stored_type(element))),
             TypeKind::Other => opaque(None),
             TypeKind::Path(path, arguments) => match (path.last().text.as_str(), arguments.as_slice()) {
-                ("Vec", [element]) if element.text == "str" => opaque(Some(self.stored_type(element))),
+                ("Vec", [element]) if self.is_str(element) => opaque(Some(self.stored_type(element))),
                 ("Vec", [element]) => opaque(Some(self.written_type(element))),
                 (_, []) if self.names.enums.contains_key(&written.text) => {
                     self.refer(path.span, Symbol::Enum(self.names.enums[&written.text]));
                     Type::Enum(written.text.clone())
+                }
+                ("Option", [value]) if self.is_str(value) => {
+                    self.stored_type(value);
+                    Type::Unknown
+                }
+                ("Self", []) => {
+                    self.report.error(written.span, "there is no `Self` here; write the type's name");
+                    Type::Unknown
                 }
                 ("Duration", []) => {
                     self.model.written_durations.push(WrittenDuration { span: path.span, list: None });

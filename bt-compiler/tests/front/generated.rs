@@ -29,6 +29,8 @@ fn a_generated_name_may_not_hide_a_type_that_is_used() {
     each_reports(&[
         ("pub tree vec = A", "vec", "the Rust name `Vec`, and hide"),
         ("enum Option { X }  node N { in x: (u8, Box<Option<u8>>) }", "Option", "and hide"),
+        ("node N { in __lifetime: u8 }", "__lifetime", "generated code uses"),
+        ("node N { state: Box<Self> }", "Self", "no `Self` here"),
         ("trait Vec;", "Vec", "and hide"),
         ("pub tree spot(in at: Spot) = A", "spot", "and hide"),
     ]);
@@ -53,9 +55,13 @@ fn one_name_in_two_unicode_forms_is_one_error_in_a_file_and_one_name_in_rust() {
 #[test]
 fn str_is_an_input_of_text_and_cannot_be_stored() {
     assert_eq!(variables("node N { in s?: str }  tree main(in s) = N (s)", "main"), "s: String");
-    for text in
-        ["node N { out s: str }", "node N { state: Vec<str> }", "tree main(in s: str) = A", "const S: str;"]
-    {
+    clean(alone("enum str { A }  node N { in s: str = str::A, out t: str }"));
+    for text in [
+        "node N { out s: str }",
+        "node N { state: Vec<str> }",
+        "tree main(in s: str) = A",
+        "const S: Option<str>;",
+    ] {
         reports(&checked(text), &[("str", "write `String`")]);
     }
 }

@@ -48,6 +48,9 @@ pub fn check(model: &Model, report: &mut Report) {
         if !methods.claim(&node.method_names(), &node.name, report) {
             refused.insert(node.name.span);
         }
+        for port in node.ports.iter().filter(|port| port.name.text == "__lifetime") {
+            report.error(port.name.span, "generated code uses the name `__lifetime`");
+        }
         Taken::all(node.ports.iter().map(|port| &port.name), report);
     }
     for tree in model.trees.iter().filter(|tree| tree.exported) {
