@@ -12,8 +12,7 @@ pub(super) fn admit(request: &Request, bound: IpAddr, names: &[String]) -> Resul
     if !is_ours(host, bound, names) {
         return Err(Response::error(403, "the Host header names another server"));
     }
-    let own_origin = format!("http://{host}");
-    let foreign_origin = request.headers("origin").any(|origin| !origin.eq_ignore_ascii_case(&own_origin));
+    let foreign_origin = request.headers("origin").any(|origin| !is_own_origin(origin, host, names));
     // A browser sends no Origin when another site embeds a script or an image. A link may still lead here.
     let embedded = request.headers("sec-fetch-site").any(|site| site != "same-origin" && site != "none")
         && !request.headers("sec-fetch-dest").any(|destination| destination == "document");
@@ -21,6 +20,15 @@ pub(super) fn admit(request: &Request, bound: IpAddr, names: &[String]) -> Resul
         return Err(Response::error(403, "the request comes from another origin"));
     }
     Ok(())
+}
+
+/// A proxy that adds TLS may pass the `Host` on, or put the server's address in its place.
+fn is_own_origin(origin: &str, host: &str, names: &[String]) -> bool {
+    match origin.split_once("://") {
+        Some(("http" | "https", site)) if site.eq_ignore_ascii_case(host) => true,
+        Some(("https", site)) => names.iter().any(|name| name.eq_ignore_ascii_case(site)),
+        _ => false,
+    }
 }
 
 /// Any port will do, since a tunnel changes it. A name can be made to resolve here, but an address cannot.

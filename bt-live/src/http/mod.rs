@@ -1,13 +1,14 @@
 //! The small HTTP server behind the live view and the editor.
 //!
-//! It gives each connection a thread and answers one request on it. It never touches the file system:
-//! every reply comes from the handler. Before the handler sees a request, `guard` has checked who sent
+//! It gives each connection a thread and answers one request on it. It serves no files: every
+//! reply comes from the handler. Before the handler sees a request, `guard` has checked who sent
 //! it and `request` has bounded its size and time.
 
 mod bundle;
 mod guard;
 mod request;
 mod response;
+mod secret;
 mod server;
 
 use std::time::Duration;
@@ -15,6 +16,7 @@ use std::time::Duration;
 pub use bundle::Bundle;
 pub use request::Request;
 pub use response::{Events, Response};
+pub use secret::Secret;
 pub use server::Server;
 
 /// What a [`Server`] accepts.

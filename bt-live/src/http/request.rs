@@ -18,9 +18,13 @@ pub struct Request {
 }
 
 impl Request {
-    /// `GET` or `POST`.
+    /// `GET` or `POST`. A `HEAD` is handled as a `GET`, whose body is then left out.
     pub fn method(&self) -> &str {
-        &self.method
+        if self.wants_body() { &self.method } else { "GET" }
+    }
+
+    pub(super) fn wants_body(&self) -> bool {
+        self.method != "HEAD"
     }
 
     /// The path, without the query.
@@ -85,8 +89,8 @@ impl Request {
         limit: usize,
         deadline: Instant,
     ) -> Result<(), Response> {
-        if self.method != "GET" && self.method != "POST" {
-            return Err(Response::error(405, "only GET and POST are served"));
+        if !matches!(self.method(), "GET" | "POST") {
+            return Err(Response::error(405, "only GET, HEAD and POST are served"));
         }
         let length = self.body_length()?;
         if length > limit {

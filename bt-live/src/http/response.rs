@@ -58,15 +58,16 @@ impl Response {
         Response { status: 200, content_type: "text/event-stream", body: Body::Stream(Box::new(produce)) }
     }
 
-    pub(super) fn send(self, stream: &TcpStream, timeout: Duration) -> io::Result<()> {
+    pub(super) fn send(self, stream: &TcpStream, timeout: Duration, with_body: bool) -> io::Result<()> {
         let Response { status, content_type, body } = self;
         let reason = if status == 200 { "OK" } else { "Refused" };
         let head = format!("HTTP/1.1 {status} {reason}\r\nContent-Type: {content_type}\r\n{COMMON_HEADERS}");
         match body {
             Body::Whole(bytes) => {
                 write(stream, format!("{head}Content-Length: {}\r\n\r\n", bytes.len()).as_bytes(), timeout)?;
-                write(stream, &bytes, timeout)
+                write(stream, if with_body { &bytes } else { &[] }, timeout)
             }
+            Body::Stream(_) if !with_body => write(stream, format!("{head}\r\n").as_bytes(), timeout),
             Body::Stream(produce) => {
                 write(stream, format!("{head}\r\nretry: 1000\n\n").as_bytes(), timeout)?;
                 produce(&mut Events { stream, timeout })

@@ -122,7 +122,7 @@ fn accept(listener: &TcpListener, shared: &Arc<Shared>) {
             continue;
         };
         if shared.open().len() >= shared.options.connections {
-            _ = Response::error(503, "there are too many connections").send(&stream, BRIEFLY);
+            _ = Response::error(503, "there are too many connections").send(&stream, BRIEFLY, true);
             continue;
         }
         shared.open().insert(id, Arc::clone(&stream));
@@ -141,28 +141,23 @@ struct Connection {
 impl Connection {
     fn serve(&self) -> io::Result<()> {
         self.stream.set_nodelay(true)?;
-        let timeout = self.shared.options.timeout;
-        match self.read() {
-            Ok(Some(request)) => (self.shared.handler)(&request).send(&self.stream, timeout),
-            Ok(None) => Ok(()),
-            Err(refusal) => {
-                refusal.send(&self.stream, timeout)?;
-                self.linger()
-            }
+        let Options { timeout, body_bytes, ref hosts, .. } = self.shared.options;
+        let deadline = Instant::now() + timeout;
+        let mut request = match Request::read_head(&self.stream, deadline) {
+            Ok(Some(request)) => request,
+            Ok(None) => return Ok(()),
+            Err(refusal) => return self.refuse(refusal, true),
+        };
+        let admitted = guard::admit(&request, self.shared.address.ip(), hosts);
+        match admitted.and_then(|()| request.read_body(&self.stream, body_bytes, deadline)) {
+            Ok(()) => (self.shared.handler)(&request).send(&self.stream, timeout, request.wants_body()),
+            Err(refusal) => self.refuse(refusal, request.wants_body()),
         }
     }
 
-    fn read(&self) -> Result<Option<Request>, Response> {
-        let options = &self.shared.options;
-        let deadline = Instant::now() + options.timeout;
-        let Some(mut request) = Request::read_head(&self.stream, deadline)? else { return Ok(None) };
-        guard::admit(&request, self.shared.address.ip(), &options.hosts)?;
-        request.read_body(&self.stream, options.body_bytes, deadline)?;
-        Ok(Some(request))
-    }
-
     /// Closing with input unread resets the connection, and the client would lose the refusal.
-    fn linger(&self) -> io::Result<()> {
+    fn refuse(&self, refusal: Response, with_body: bool) -> io::Result<()> {
+        refusal.send(&self.stream, self.shared.options.timeout, with_body)?;
         self.stream.shutdown(Shutdown::Write)?;
         let deadline = Instant::now() + Duration::from_secs(1);
         while request::read_more(&self.stream, &mut Vec::new(), deadline).is_ok() {}

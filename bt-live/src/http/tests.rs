@@ -23,7 +23,7 @@ fn reply(mut stream: TcpStream) -> String {
     text
 }
 
-fn status(server: &Server, headers: &str) -> u16 {
+pub(super) fn status(server: &Server, headers: &str) -> u16 {
     reply(send(server, &format!("POST / HTTP/1.1\r\n{headers}\r\n\r\n")))[9..12].parse().unwrap()
 }
 
@@ -72,6 +72,35 @@ fn admits_only_its_own_host_and_origin() {
     ] {
         assert_eq!(status(&server, headers), expected, "{headers}");
     }
+}
+
+#[test]
+fn admits_its_own_site_behind_a_proxy_with_tls() {
+    let server = echo(Options { hosts: vec!["robot.test".to_owned()], ..Options::default() });
+    for (host, origin, expected) in [
+        ("robot.test", "https://robot.test", 200),
+        ("robot.test:8443", "https://robot.test:8443", 200),
+        ("127.0.0.1:7878", "https://robot.test", 200),
+        ("robot.test", "https://robot.test:8443", 403),
+        ("robot.test", "https://other.test", 403),
+    ] {
+        assert_eq!(
+            status(&server, &format!("Host: {host}\r\nOrigin: {origin}")),
+            expected,
+            "{host} {origin}"
+        );
+    }
+}
+
+#[test]
+fn a_head_is_a_get_without_its_body() {
+    let head = GET.replace("GET", "HEAD");
+    let server =
+        Server::local(0, Options::default(), |request| Response::json(request.method().into())).unwrap();
+    assert_eq!(reply(send(&server, &head)) + "GET", reply(send(&server, GET)));
+    assert!(reply(send(&server, &head.replace("localhost", "other.test"))).ends_with("\r\n\r\n"));
+    let (server, _) = streaming(Options::default(), "a".to_owned());
+    assert!(reply(send(&server, &head)).ends_with("Connection: close\r\n\r\n"));
 }
 
 #[test]
