@@ -1,9 +1,10 @@
 //! Checking the bindings of a node or a subtree call against its ports.
 
+use super::Checker;
 use super::levels::Lint;
-use super::{Checker, expr};
+use super::scope::{Owner, ValueName};
 use crate::builtin::BuiltinPort;
-use crate::model::{Argument, Expr, ExprKind, Port, Symbol, TreeId};
+use crate::model::{Argument, Expr, Port, Symbol, TreeId};
 use bracetree_syntax::ast::{self, Binding, Direction};
 use bracetree_syntax::diagnostic::{Diagnostic, listed};
 use bracetree_syntax::types::Type;
@@ -15,25 +16,25 @@ pub(super) struct Signature<'a> {
     pub required: bool,
 }
 
-fn builtin_ports(owner: Symbol) -> &'static [BuiltinPort] {
-    if let Symbol::Builtin(builtin) = owner { builtin.info().ports } else { &[] }
+fn builtin_ports(owner: Owner) -> &'static [BuiltinPort] {
+    if let Owner::Builtin(builtin) = owner { builtin.info().ports } else { &[] }
 }
 
-fn noun(owner: Symbol) -> &'static str {
-    if matches!(owner, Symbol::Tree(_)) { "parameter" } else { "port" }
+fn noun(owner: Owner) -> &'static str {
+    if matches!(owner, Owner::Tree(_)) { "parameter" } else { "port" }
 }
 
 impl Checker<'_> {
-    fn declared_ports(&self, owner: Symbol) -> &[Port] {
+    fn declared_ports(&self, owner: Owner) -> &[Port] {
         match owner {
-            Symbol::Declaration(id) => &self.model.declarations[id].ports,
-            Symbol::Tree(id) => &self.model.trees[id].parameters,
-            _ => &[],
+            Owner::Declaration(id) => &self.model.declarations[id].ports,
+            Owner::Tree(id) => &self.model.trees[id].parameters,
+            Owner::Builtin(_) => &[],
         }
     }
 
     /// The ports of a built-in, a user's node or a tree.
-    pub(super) fn signatures(&self, owner: Symbol) -> impl Iterator<Item = Signature<'_>> {
+    pub(super) fn signatures(&self, owner: Owner) -> impl Iterator<Item = Signature<'_>> {
         let declared = self.declared_ports(owner).iter().map(|port| Signature {
             name: &port.name.text,
             direction: port.direction,
@@ -46,25 +47,25 @@ impl Checker<'_> {
         }))
     }
 
-    pub(super) fn port_index(&self, owner: Symbol, name: &str) -> Option<usize> {
+    pub(super) fn port_index(&self, owner: Owner, name: &str) -> Option<usize> {
         (self.declared_ports(owner).iter().position(|port| port.name.text == name)).or_else(|| {
             builtin_ports(owner).iter().position(|port| port.name == name || port.alias == Some(name))
         })
     }
 
-    fn is_damaged(&self, owner: Symbol) -> bool {
+    fn is_damaged(&self, owner: Owner) -> bool {
         match owner {
-            Symbol::Declaration(id) => self.model.declarations[id].damaged,
-            Symbol::Tree(id) => self.trees[id].syntax.damaged,
-            _ => false,
+            Owner::Declaration(id) => self.model.declarations[id].damaged,
+            Owner::Tree(id) => self.trees[id].syntax.damaged,
+            Owner::Builtin(_) => false,
         }
     }
 
     /// Keeps a binding that could not be checked from causing more messages about its variables.
     pub(super) fn lose_binding(&mut self, tree: TreeId, binding: &Binding) {
         binding.value.paths(&mut |path| {
-            if let Some(symbol @ Symbol::Variable(_, variable)) = self.value_symbol(Some(tree), path) {
-                self.refer(path.span, symbol);
+            if let Some(ValueName::Variable(_, variable)) = self.value_named(Some(tree), path) {
+                self.refer(path.span, Symbol::Variable(tree, variable));
                 if !matches!(binding.arrow, Some((Direction::In, _))) {
                     self.trees[tree].maybe_written.push(variable);
                 }
@@ -76,7 +77,7 @@ impl Checker<'_> {
     pub(super) fn arguments(
         &mut self,
         tree: TreeId,
-        owner: Symbol,
+        owner: Owner,
         used: &ast::Use,
         excused: bool,
     ) -> Vec<Argument> {
@@ -89,9 +90,7 @@ impl Checker<'_> {
             let Some(port) = self.port_index(owner, &binding.port.text) else {
                 self.lose_binding(tree, binding);
                 // As in `time <- 5 s`, a bare name after a faulty value is part of that value.
-                let after_error = arguments
-                    .last()
-                    .is_some_and(|last: &Argument| matches!(last.value.kind, ExprKind::Error));
+                let after_error = arguments.last().is_some_and(|last: &Argument| last.value.is_error());
                 unknown.extend((!after_error || binding.arrow.is_some()).then_some(binding));
                 continue;
             };
@@ -132,7 +131,7 @@ impl Checker<'_> {
     fn unknown_port(
         &self,
         tree: TreeId,
-        owner: Symbol,
+        owner: Owner,
         used: &ast::Use,
         binding: &Binding,
         missing: &[usize],
@@ -162,9 +161,9 @@ impl Checker<'_> {
         (Diagnostic::error(binding.port.span, message).suggest(nearest).help(help), meant)
     }
 
-    fn missing(&mut self, tree: TreeId, owner: Symbol, used: &ast::Use, position: usize) {
+    fn missing(&mut self, tree: TreeId, owner: Owner, used: &ast::Use, position: usize) {
         let Some(Signature { name, direction, .. }) = self.signatures(owner).nth(position) else { return };
-        let is_call = matches!(owner, Symbol::Tree(_));
+        let is_call = matches!(owner, Owner::Tree(_));
         let what = if is_call { "argument" } else { "input" };
         let value = if direction == Direction::In { "value" } else { "variable" };
         let message = format!("`{}` is missing its {what} `{name}`", used.path.key());
@@ -177,16 +176,10 @@ impl Checker<'_> {
         }
     }
 
-    fn argument(&mut self, tree: TreeId, owner: Symbol, position: usize, binding: &Binding) -> Expr {
+    fn argument(&mut self, tree: TreeId, owner: Owner, position: usize, binding: &Binding) -> Expr {
         let name = &binding.port.text;
         let direction = self.signatures(owner).nth(position).map_or(Direction::In, |port| port.direction);
-        let symbol = match owner {
-            Symbol::Declaration(id) => Symbol::Port(id, position),
-            Symbol::Builtin(builtin) => Symbol::BuiltinPort(builtin, position),
-            Symbol::Tree(callee) => Symbol::Variable(callee, position),
-            other => other,
-        };
-        self.refer(binding.port.span, symbol);
+        self.refer(binding.port.span, owner.port_symbol(position));
         let value = &binding.value;
         if let Some((arrow, span)) = binding.arrow.filter(|(arrow, _)| *arrow != direction) {
             let (what, keyword, right) = (noun(owner), direction.keyword(), direction.arrow());
@@ -202,11 +195,10 @@ impl Checker<'_> {
                 self.report.push(error);
             }
             self.lose_binding(tree, &Binding { arrow: None, ..binding.clone() });
-            return expr::error(value.span);
+            return Expr::error(value.span);
         }
         if direction != Direction::In {
-            let variable =
-                if let ast::ExprKind::Path(path) = &value.ungrouped().kind { path.single() } else { None };
+            let variable = value.ungrouped().name();
             if variable.is_none() && !matches!(value.kind, ast::ExprKind::Error) {
                 let (what, keyword) = (noun(owner), direction.keyword());
                 self.report.error(
@@ -215,12 +207,12 @@ impl Checker<'_> {
                 );
             }
             if variable.and_then(|variable| self.writable(tree, variable)).is_none() {
-                return expr::error(value.span);
+                return Expr::error(value.span);
             }
         }
         match owner {
-            Symbol::Builtin(builtin) => self.builtin_argument(tree, &builtin.info().ports[position], binding),
-            _ => {
+            Owner::Builtin(builtin) => self.builtin_argument(tree, &builtin.info().ports[position], binding),
+            Owner::Declaration(_) | Owner::Tree(_) => {
                 let ty: Type = self.declared_ports(owner)[position].ty.clone();
                 self.port_value(Some(tree), value, &ty, name)
             }

@@ -28,33 +28,41 @@ impl Checker<'_> {
             PortKind::Number => self.number(tree, value, name, Type::F64),
             PortKind::Rounds | PortKind::Ticks | PortKind::Threshold => self.number(tree, value, name, COUNT),
             // Typed with the other cases, in `switch`.
-            PortKind::Comparable => expr::error(value.span),
+            PortKind::Comparable => Expr::error(value.span),
         }
     }
 
     /// A value of any number type, or any integer type if `literal_type` is one.
     fn number(&mut self, tree: TreeId, value: &ast::Expr, port: &str, literal_type: Type) -> Expr {
-        let whole = literal_type == COUNT;
+        let number = self.loosely_typed(tree, value, port, &literal_type);
+        self.require_number(number, port, literal_type == COUNT)
+    }
+
+    /// A value of its own type, or of `literal_type` if it is a literal that has none.
+    fn loosely_typed(&mut self, tree: TreeId, value: &ast::Expr, port: &str, literal_type: &Type) -> Expr {
         let untyped = matches!(
             signed(value),
             Some((Literal::Integer(_, None) | Literal::Float(_, None) | Literal::String(_), _))
         );
-        let number =
-            self.port_value(Some(tree), value, if untyped { &literal_type } else { &Type::Unknown }, port);
+        self.port_value(Some(tree), value, if untyped { literal_type } else { &Type::Unknown }, port)
+    }
+
+    fn require_number(&mut self, number: Expr, port: &str, whole: bool) -> Expr {
         if matches!(number.ty, Type::Int(_) | Type::Unknown) || !whole && number.ty.is_number() {
             return number;
         }
         let wanted = if whole { "a whole number" } else { "a number" };
         self.report
-            .error(value.span, format!("mismatched types: `{port}` takes {wanted}, found `{}`", number.ty));
-        expr::error(value.span)
+            .error(number.span, format!("mismatched types: `{port}` takes {wanted}, found `{}`", number.ty));
+        Expr::error(number.span)
     }
 
     fn milliseconds(&mut self, tree: TreeId, value: &ast::Expr, port: &str) -> Expr {
-        if self.own_type(Some(tree), &[value]) == Type::Duration {
-            return self.typed(Some(tree), value, &Type::Duration);
+        let given = self.loosely_typed(tree, value, port, &COUNT);
+        if given.ty == Type::Duration {
+            return given;
         }
-        let count = self.number(tree, value, port, COUNT);
+        let count = self.require_number(given, port, true);
         let kind = match count.value().and_then(Value::as_i64).map(u64::try_from) {
             Some(Ok(count)) => ExprKind::Value(Value::Duration(Duration::from_millis(count))),
             Some(Err(_)) => {
@@ -128,7 +136,14 @@ impl Checker<'_> {
                     "with {children} children write 1 to {children}, or count back from all of them with -1 to -{children}"
                 )
             }
-            _ => return,
+            PortKind::Rounds
+            | PortKind::Ticks
+            | PortKind::Threshold
+            | PortKind::Number
+            | PortKind::Time
+            | PortKind::Flag
+            | PortKind::FlagOutput
+            | PortKind::Comparable => return,
         };
         self.report.push(
             Diagnostic::error(value.span, format!("{count} is out of range for `{}`", port.name)).help(help),

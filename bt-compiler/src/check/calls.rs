@@ -4,6 +4,7 @@
 //! beneath it are one range of ids. Sizes are added up callees first; nothing is expanded.
 
 use super::Checker;
+use crate::builtin::Builtin;
 use crate::model::{NodeIndex, NodeKind, TreeId};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::limits;
@@ -91,19 +92,14 @@ impl Checker<'_> {
             for &child in &node.children {
                 extent.add(measured[child], level);
             }
-            match node.kind {
-                NodeKind::Call(callee) => {
-                    let tree = &self.model.trees[callee];
-                    extent.add(extents[callee], usize::from(tree.nodes[0].children.is_empty()));
-                    (needs_clock, needs_random) =
-                        (needs_clock | tree.needs_clock, needs_random | tree.needs_random);
-                }
-                NodeKind::Builtin(builtin) => {
-                    (needs_clock, needs_random) =
-                        (needs_clock | builtin.needs_clock(), needs_random | builtin.needs_random());
-                }
-                _ => {}
+            if let Some(callee) = node.callee() {
+                let tree = &self.model.trees[callee];
+                extent.add(extents[callee], usize::from(tree.nodes[0].children.is_empty()));
+                (needs_clock, needs_random) =
+                    (needs_clock | tree.needs_clock, needs_random | tree.needs_random);
             }
+            needs_clock |= node.builtin().is_some_and(Builtin::needs_clock);
+            needs_random |= node.builtin().is_some_and(Builtin::needs_random);
             measured[index] = extent;
         }
         let tree = &mut self.model.trees[id];

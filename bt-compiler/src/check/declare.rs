@@ -2,8 +2,9 @@
 
 use super::attributes::{self, TreeAttributes};
 use super::load::{Instance, Loaded};
+use super::scope::Owner;
 use super::{Checker, Purpose, TreeFacts, index};
-use crate::model::{Constant, Declaration, Enum, Port, Symbol, Tree};
+use crate::model::{Api, Constant, Declaration, Enum, Port, Symbol, Tree};
 use bracetree_syntax::ast::{self, Direction, Item, ItemKind, MemberKind, Name, Returns};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
@@ -23,8 +24,15 @@ impl<'a> Checker<'a> {
         for item in items() {
             match &item.kind {
                 ItemKind::Enum { name, variants } => self.declare_enum(item, name, variants),
-                ItemKind::Trait { .. } | ItemKind::UseTrait(_) => self.declare_trait(item),
-                _ => {}
+                ItemKind::Trait { name, supertraits } => {
+                    self.declare_trait(item, name, Api { supertraits: *supertraits, ..Api::default() })
+                }
+                ItemKind::UseTrait(path) => self.declare_trait(
+                    item,
+                    path.last(),
+                    Api { reused: Some(path.clone()), ..Api::default() },
+                ),
+                ItemKind::Include(_) | ItemKind::Const { .. } | ItemKind::Node(_) | ItemKind::Tree(_) => {}
             }
         }
         for item in items() {
@@ -47,20 +55,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn declare_trait(&mut self, item: &Item) {
-        let mut api =
-            crate::model::Api { docs: item.docs.clone(), visibility: item.visibility, ..Default::default() };
-        let name = match &item.kind {
-            ItemKind::Trait { name, supertraits } => {
-                api.supertraits = *supertraits;
-                name
-            }
-            ItemKind::UseTrait(path) => {
-                api.reused = Some(path.clone());
-                path.last()
-            }
-            _ => return,
-        };
+    fn declare_trait(&mut self, item: &Item, name: &Name, api: Api) {
+        let mut api = Api { docs: item.docs.clone(), visibility: item.visibility, ..api };
         for attribute in attributes::allowed(&item.attributes, &["dynamic"], &mut self.report) {
             let options = api.dynamic.get_or_insert_default();
             for option in attributes::list(attribute, &mut self.report) {
@@ -76,7 +72,7 @@ impl<'a> Checker<'a> {
             }
         }
         match &self.model.api.name {
-            None => self.model.api = crate::model::Api { name: Some(name.clone()), ..api },
+            None => self.model.api = Api { name: Some(name.clone()), ..api },
             // A tool may read the declarations of several macro calls together.
             Some(first) if first.span.file != name.span.file && self.options.purpose != Purpose::Macro => {}
             Some(first) => {
@@ -161,11 +157,14 @@ impl<'a> Checker<'a> {
         let declaration = self.declaration(item, node);
         let id =
             *self.names.declarations.entry(node.name.text.clone()).or_insert(self.model.declarations.len());
-        let symbol = Symbol::Declaration(id);
-        self.refer(node.name.span, symbol);
+        self.refer(node.name.span, Symbol::Declaration(id));
         let is_new = id == self.model.declarations.len();
         for (position, port) in declaration.ports.iter().enumerate() {
-            let position = if is_new { Some(position) } else { self.port_index(symbol, &port.name.text) };
+            let position = if is_new {
+                Some(position)
+            } else {
+                self.port_index(Owner::Declaration(id), &port.name.text)
+            };
             if let Some(position) = position {
                 self.refer(port.name.span, Symbol::Port(id, position));
             }

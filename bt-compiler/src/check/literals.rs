@@ -21,14 +21,19 @@ pub(super) fn natural_type(literal: &Literal) -> Type {
 
 /// A literal and whether a minus sign stands before it.
 pub(super) fn signed(expr: &Expr) -> Option<(&Literal, bool)> {
-    match &expr.ungrouped().kind {
-        ExprKind::Literal(literal) => Some((literal, false)),
-        ExprKind::Negate(inner) => match &inner.ungrouped().kind {
-            ExprKind::Literal(number @ (Literal::Integer(..) | Literal::Float(..))) => Some((number, true)),
-            _ => None,
-        },
-        _ => None,
+    let kind = &expr.ungrouped().kind;
+    if let ExprKind::Negate(inner) = kind
+        && let ExprKind::Literal(number @ (Literal::Integer(..) | Literal::Float(..))) =
+            &inner.ungrouped().kind
+    {
+        return Some((number, true));
     }
+    if let ExprKind::Literal(literal) = kind { Some((literal, false)) } else { None }
+}
+
+/// Whether this is the `1ms` by which a count of any integer type becomes a time.
+pub(super) fn is_millisecond(expr: &Expr) -> bool {
+    matches!(expr.ungrouped().kind, ExprKind::Literal(Literal::Duration(time)) if time.as_nanos() == 1_000_000)
 }
 
 /// The value that a literal, an array of literals or a variant has on a port of type `ty`.
@@ -113,7 +118,15 @@ pub(super) fn advise(error: Diagnostic, ty: &Type) -> Diagnostic {
         Type::Opaque { .. } | Type::Char => error.help(format!(
             "no literal gives a `{ty}`; use a variable, or a Rust constant declared with `const NAME: {ty};`"
         )),
-        _ => error,
+        Type::Bool
+        | Type::Int(_)
+        | Type::F32
+        | Type::F64
+        | Type::String
+        | Type::Enum(_)
+        | Type::Array(..)
+        | Type::DynDebug
+        | Type::Unknown => error,
     }
 }
 
@@ -142,12 +155,10 @@ pub(super) fn convert(
             } else {
                 digits.to_owned()
             };
-            match literal::number(&digits).map_err(|_| unfit())? {
-                number @ Literal::Integer(..) if matches!(ty, Type::Int(_)) => {
-                    exactly(&number, text.starts_with('-'), ty, span)
-                }
-                number => exactly(&number, text.starts_with('-'), ty, span).map_err(|_| unfit()),
-            }
+            let number = literal::number(&digits).map_err(|_| unfit())?;
+            let is_out_of_range = matches!((&number, ty), (Literal::Integer(..), Type::Int(_)));
+            exactly(&number, text.starts_with('-'), ty, span)
+                .map_err(|error| if is_out_of_range { error } else { unfit() })
         }
         _ => exactly(&Literal::String(text.to_owned()), false, ty, span),
     }

@@ -5,6 +5,8 @@
 //! and `aliasing`, `guards`, `lints` and `generated` check the finished model. A large program is first
 //! measured from its `shape` alone.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod aliasing;
 mod arguments;
 mod attributes;
@@ -26,7 +28,9 @@ mod scope;
 mod shape;
 mod slips;
 mod undeclared;
-mod unify;
+mod unknown;
+mod uses;
+mod writes;
 mod written;
 
 use crate::model::{Model, Symbol, VariableId};
@@ -113,6 +117,7 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
         sources: &loaded.sources,
         model: Model::default(),
         names: scope::Names::default(),
+        answers: infer::Answers::default(),
         trees: Vec::new(),
         incomplete: loaded.incomplete,
     };
@@ -140,6 +145,7 @@ struct Checker<'a> {
     sources: &'a Sources,
     model: Model,
     names: scope::Names,
+    answers: infer::Answers,
     /// Parallel to `model.trees`.
     trees: Vec<TreeFacts<'a>>,
     /// Whether an item or a file was lost to an error, so that an unknown name may be an echo.

@@ -15,7 +15,7 @@ impl Checker<'_> {
         let mut scrutinee = self.typed(Some(tree), &choice.scrutinee, &Type::Unknown);
         if !self.is_comparable(&scrutinee.ty) {
             self.report.push(expr::inapplicable("match", &scrutinee.ty, scrutinee.span));
-            scrutinee = expr::error(scrutinee.span);
+            scrutinee = Expr::error(scrutinee.span);
         }
         let mut covered = HashSet::new();
         let mut has_wildcard = false;
@@ -67,7 +67,7 @@ impl Checker<'_> {
                 format!("`{}` is not a literal, a variant with its enum, or a constant", name.text),
             );
             self.report.push(error.suggest(variant).help("write `_` to match any value"));
-            return expr::error(name.span);
+            return Expr::error(name.span);
         }
         let value = self.typed(None, pattern, ty);
         self.fixed(value, "a pattern")

@@ -1,11 +1,9 @@
-//! What a name stands for, and what to say when it stands for nothing.
+//! What a name stands for.
 
-use super::shape::is_bare;
-use super::{Checker, slips};
-use crate::builtin::{BUILTINS, Builtin};
-use crate::model::{DeclarationId, Enum, Symbol, TreeId, namespaces};
+use super::Checker;
+use crate::builtin::Builtin;
+use crate::model::{DeclarationId, Enum, Symbol, TreeId, VariableId, namespaces};
 use bracetree_syntax::ast::{self, Path};
-use bracetree_syntax::diagnostic::{Diagnostic, listed};
 use bracetree_syntax::types::Type;
 use std::collections::{HashMap, HashSet};
 
@@ -23,121 +21,90 @@ pub(super) struct Names {
     pub undeclared: HashSet<String>,
 }
 
-impl Checker<'_> {
-    /// What a name in a node's place stands for. The user's names hide the built-ins.
-    pub(super) fn node_symbol(&self, tree: TreeId, used: &ast::Use) -> Option<Symbol> {
-        let name = used.path.key();
-        self.user_node(tree, &name)
-            .or_else(|| self.value_symbol(Some(tree), &used.path).filter(|_| is_bare(used)))
-            .or_else(|| Builtin::named(&name).map(Symbol::Builtin))
+/// The tree whose variables an expression may name, if any.
+pub(super) type Scope = Option<TreeId>;
+
+/// What has ports.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Owner {
+    Declaration(DeclarationId),
+    Builtin(Builtin),
+    Tree(TreeId),
+}
+
+/// What a name in an expression stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ValueName {
+    Variable(TreeId, VariableId),
+    Constant(usize),
+    Variant(usize, usize),
+}
+
+/// What a name in a node's place stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Named {
+    Node(Owner),
+    Value(ValueName),
+}
+
+impl Owner {
+    pub fn symbol(self) -> Symbol {
+        match self {
+            Owner::Declaration(id) => Symbol::Declaration(id),
+            Owner::Builtin(builtin) => Symbol::Builtin(builtin),
+            Owner::Tree(id) => Symbol::Tree(id),
+        }
     }
 
-    pub(super) fn user_node(&self, tree: TreeId, name: &str) -> Option<Symbol> {
+    pub fn port_symbol(self, port: usize) -> Symbol {
+        match self {
+            Owner::Declaration(id) => Symbol::Port(id, port),
+            Owner::Builtin(builtin) => Symbol::BuiltinPort(builtin, port),
+            Owner::Tree(id) => Symbol::Variable(id, port),
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// The user's names hide the built-ins.
+    pub(super) fn node_named(&self, tree: TreeId, used: &ast::Use) -> Option<Named> {
+        let name = used.path.key();
+        (self.user_node(tree, &name).map(Named::Node))
+            .or_else(|| self.value_named(Some(tree), &used.path).filter(|_| used.is_bare()).map(Named::Value))
+            .or_else(|| Builtin::named(&name).map(|builtin| Named::Node(Owner::Builtin(builtin))))
+    }
+
+    pub(super) fn user_node(&self, tree: TreeId, name: &str) -> Option<Owner> {
         namespaces(&self.trees[tree].namespace)
             .find_map(|namespace| match namespace {
                 "" => self.names.trees.get(name),
                 _ => self.names.trees.get(&format!("{namespace}{name}")),
             })
-            .map(|&callee| Symbol::Tree(callee))
-            .or_else(|| self.names.declarations.get(name).map(|&id| Symbol::Declaration(id)))
+            .map(|&callee| Owner::Tree(callee))
+            .or_else(|| self.names.declarations.get(name).map(|&id| Owner::Declaration(id)))
     }
 
-    /// What a name in an expression stands for. Outside a tree there are no variables.
-    pub(super) fn value_symbol(&self, tree: Option<TreeId>, path: &Path) -> Option<Symbol> {
+    pub(super) fn value_named(&self, scope: Scope, path: &Path) -> Option<ValueName> {
         match &path.segments[..] {
-            [name] => tree
-                .and_then(|tree| Some(Symbol::Variable(tree, *self.trees[tree].variables.get(&name.text)?)))
-                .or_else(|| self.names.constants.get(&name.text).map(|&id| Symbol::Constant(id))),
+            [name] => scope
+                .and_then(|tree| {
+                    Some(ValueName::Variable(tree, *self.trees[tree].variables.get(&name.text)?))
+                })
+                .or_else(|| self.names.constants.get(&name.text).map(|&id| ValueName::Constant(id))),
             [of, variant] => {
                 let id = *self.names.enums.get(&of.text)?;
-                Some(Symbol::Variant(id, *self.names.variants.get(&(id, variant.text.clone()))?))
+                Some(ValueName::Variant(id, *self.names.variants.get(&(id, variant.text.clone()))?))
             }
             _ => None,
         }
     }
 
-    pub(super) fn unknown_node(&mut self, tree: TreeId, used: &ast::Use) {
-        let name = used.path.text();
-        let facts = &self.trees[tree];
-        if facts.variables.contains_key(&name) {
-            return self
-                .report
-                .error(used.path.span, format!("`{name}` is a variable, so it takes no ports or children"));
+    pub(super) fn type_of_value(&self, value: ValueName) -> Type {
+        match value {
+            ValueName::Variable(tree, id) => self.model.trees[tree].variables[id].ty.clone(),
+            ValueName::Constant(id) => self.model.constants[id].ty.clone(),
+            ValueName::Variant(id, _) => Type::Enum(self.model.enums[id].name.text.clone()),
         }
-        if self.report.is_full() || self.names.undeclared.contains(&name) {
-            return;
-        }
-        if let Some(help) = slips::foreign_word(&name) {
-            return self
-                .report
-                .push(Diagnostic::error(used.path.span, format!("unknown node `{name}`")).help(help));
-        }
-        let trees = namespaces(&facts.namespace).flat_map(|namespace| {
-            self.model.trees.iter().filter_map(move |other| other.path.strip_prefix(namespace))
-        });
-        let candidates = (self.model.declarations.iter().map(|declaration| declaration.name.text.as_str()))
-            .chain(trees)
-            .chain(BUILTINS.iter().flat_map(|info| info.names.iter().copied()))
-            .chain(
-                self.model.trees[tree]
-                    .variables
-                    .iter()
-                    .take_while(|_| is_bare(used))
-                    .map(|variable| variable.name.text.as_str()),
-            );
-        let in_namespace =
-            self.names.trees_by_last_name.get(&name).map(|&id| self.model.trees[id].path.clone());
-        let nearest = in_namespace.or_else(|| self.report.nearest(&name, candidates));
-        if nearest.is_none() {
-            // A missing declaration is one mistake, however often the node is used.
-            self.names.undeclared.insert(name.clone());
-            if self.incomplete {
-                return;
-            }
-        }
-        let error = if used.path.single().is_some() {
-            Diagnostic::error(used.path.span, format!("unknown node `{name}`"))
-                .suggest(nearest)
-                .help(format!("declare it with `node {name}`, or define it with `tree {name} = ...`"))
-        } else {
-            Diagnostic::error(used.path.span, format!("unknown tree `{name}`")).suggest(nearest)
-        };
-        self.report.push(error);
-    }
-
-    pub(super) fn unknown_value(&mut self, path: &Path) {
-        let error = match &path.segments[..] {
-            [of, variant] if self.names.enums.contains_key(&of.text) => {
-                let variants = || {
-                    self.model.enums[self.names.enums[&of.text]]
-                        .variants
-                        .iter()
-                        .map(|variant| variant.name.text.as_str())
-                };
-                Diagnostic::error(variant.span, format!("`{}` has no variant `{}`", of.text, variant.text))
-                    .suggest(self.report.nearest(&variant.text, variants()))
-                    .help(format!("its variants are {}", listed(variants())))
-            }
-            _ if self.incomplete => return,
-            [of, _] => Diagnostic::error(of.span, format!("unknown enum `{}`", of.text))
-                .suggest(
-                    self.report
-                        .nearest(&of.text, self.model.enums.iter().map(|known| known.name.text.as_str())),
-                )
-                .help(format!(
-                    "declare it with `enum {} {{ ... }}`, or name a Rust value with `const`",
-                    of.text
-                )),
-            _ => {
-                Diagnostic::error(path.span, format!("unknown constant `{}`", path.text()))
-                    .suggest(self.report.nearest(
-                        &path.text(),
-                        self.model.constants.iter().map(|known| known.name.text.as_str()),
-                    ))
-                    .help("declare a Rust constant with `const NAME: Type;`")
-            }
-        };
-        self.report.push(error);
     }
 
     pub(super) fn enum_of(&self, ty: &Type) -> Option<&Enum> {

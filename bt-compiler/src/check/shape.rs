@@ -1,8 +1,9 @@
 //! Which nodes stand beneath which, whatever their ports and types.
 
 use super::Checker;
+use super::scope::Owner;
 use crate::builtin::Builtin;
-use crate::model::{Node, NodeIndex, NodeKind, Symbol, TreeId};
+use crate::model::{Node, NodeIndex, NodeKind, TreeId};
 use bracetree_syntax::ast;
 use bracetree_syntax::source::Span;
 
@@ -56,11 +57,6 @@ fn body(body: &ast::ArmBody) -> Child<'_> {
         ast::ArmBody::Node(node) => Child::Node(node),
         ast::ArmBody::Block(block) => Child::Block(block),
     }
-}
-
-/// Whether a name has neither ports nor children.
-pub(super) fn is_bare(used: &ast::Use) -> bool {
-    used.parens.is_none() && used.block.is_none()
 }
 
 pub(super) fn is_bare_var(node: &ast::Node) -> bool {
@@ -137,7 +133,7 @@ impl Checker<'_> {
     fn blank_or_call(&self, tree: TreeId, syntax: &ast::Node) -> Node {
         let syntax = syntax.ungrouped();
         if let ast::NodeKind::Use(used) = &syntax.kind
-            && let Some(Symbol::Tree(callee)) = self.user_node(tree, &used.path.key())
+            && let Some(Owner::Tree(callee)) = self.user_node(tree, &used.path.key())
         {
             return Node { kind: NodeKind::Call(callee), head: used.path.span, ..blank(syntax.span) };
         }

@@ -2,52 +2,30 @@
 //!
 //! `Walk (to = HOME)` is a node and then an assignment. Only the declarations show that a port was meant.
 
+use super::Checker;
 use super::levels::Lint;
-use super::{Checker, shape};
-use crate::model::{Symbol, TreeId};
+use super::scope::{Named, Owner};
+use crate::model::TreeId;
 use bracetree_syntax::ast::{self, Direction, ExprKind, NodeKind};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
 
-/// Advice for a word of another language in a node's place.
-pub(super) fn foreign_word(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "let" => "declare a variable with `var`",
-        "loop" => "loop for ever with `Repeat (n <- -1) { ... }` or `while (true) { ... }`",
-        "elif" | "elsif" | "elseif" => "write `else if`",
-        "and" => "write `&&`",
-        "or" => "write `||`",
-        "not" => "write `!`",
-        "return" | "break" | "continue" => {
-            "a node ends its parent by its result; see `AlwaysSuccess` and `AlwaysFailure`"
-        }
-        "node" | "tree" | "include" | "enum" | "const" => {
-            "declarations go at the top level, outside any tree"
-        }
-        _ => return None,
-    })
-}
-
 /// The name that an assignment or a comparison starts with.
 fn leading_name(node: &ast::Node) -> Option<&ast::Name> {
-    match &node.ungrouped().kind {
-        NodeKind::Assign(assign) => Some(&assign.name),
-        NodeKind::Condition(condition) => match &condition.kind {
-            ExprKind::Binary(_, left, _) => match &left.kind {
-                ExprKind::Path(path) => path.single(),
-                _ => None,
-            },
-            _ => None,
-        },
-        _ => None,
+    let kind = &node.ungrouped().kind;
+    if let NodeKind::Condition(condition) = kind
+        && let ExprKind::Binary(_, left, _) = &condition.kind
+    {
+        return left.name();
     }
+    if let NodeKind::Assign(assign) = kind { Some(&assign.name) } else { None }
 }
 
 impl Checker<'_> {
     /// The error for `next`, if it starts with the name of a port of `used`, and whether that port is required.
     fn misplaced_port(&self, tree: TreeId, used: &ast::Use, next: &ast::Node) -> Option<(Diagnostic, bool)> {
         let name = leading_name(next)?;
-        let owner = self.node_symbol(tree, used)?;
+        let Named::Node(owner) = self.node_named(tree, used)? else { return None };
         let port = self.signatures(owner).nth(self.port_index(owner, &name.text)?)?;
         let value = if port.direction == Direction::In { "value" } else { "variable" };
         let node = used.path.key();
@@ -57,17 +35,14 @@ impl Checker<'_> {
         );
         let help = format!("write `{node} ({} {} {value})`", name.text, port.direction.arrow());
         let may_be_missing =
-            matches!(owner, Symbol::Tree(_)) && !self.trees[tree].levels.denies(Lint::MissingArgument);
+            matches!(owner, Owner::Tree(_)) && !self.trees[tree].levels.denies(Lint::MissingArgument);
         Some((error.help(help), port.required && !may_be_missing))
     }
 
     /// Reports `Walk (to = HOME)` and `Walk to <- HOME`. Returns whether the two nodes are refused.
     pub(super) fn refuse_loose_ports(&mut self, tree: TreeId, node: &ast::Node, next: &ast::Node) -> bool {
         let NodeKind::Use(used) = &node.kind else { return false };
-        if !shape::is_bare(used)
-            || leading_name(next).is_none()
-            || !self.is_blank_between(node.span, next.span)
-        {
+        if !used.is_bare() || leading_name(next).is_none() || !self.is_blank_between(node.span, next.span) {
             return false;
         }
         let Some((error, is_required)) = self.misplaced_port(tree, used, next) else { return false };
@@ -95,7 +70,7 @@ impl Checker<'_> {
     pub(super) fn refuse_missing_arrow(
         &mut self,
         tree: TreeId,
-        owner: Symbol,
+        owner: Owner,
         port: &ast::Binding,
         value: &ast::Binding,
     ) -> bool {
@@ -129,16 +104,16 @@ impl Checker<'_> {
     pub(super) fn children_in_parentheses(
         &self,
         tree: TreeId,
-        owner: Symbol,
+        owner: Owner,
         used: &ast::Use,
     ) -> Option<Diagnostic> {
         let is_node = |binding: &ast::Binding| {
             binding.arrow.is_none() && self.user_node(tree, &binding.port.text).is_some()
         };
         let takes_children = match owner {
-            Symbol::Builtin(builtin) => builtin.info().children.max != Some(0),
-            Symbol::Declaration(id) => self.model.declarations[id].children.is_some(),
-            _ => false,
+            Owner::Builtin(builtin) => builtin.info().children.max != Some(0),
+            Owner::Declaration(id) => self.model.declarations[id].children.is_some(),
+            Owner::Tree(_) => false,
         };
         let parens = used
             .parens

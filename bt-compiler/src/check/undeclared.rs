@@ -1,8 +1,10 @@
 //! `--infer`: declaring each unknown node with the ports and children that it is used with.
 
 use super::Checker;
+use super::scope::{Named, Owner};
+use super::shape::is_bare_var;
 use crate::builtin::Builtin;
-use crate::model::{Declaration, DeclarationId, Port, Symbol, TreeId};
+use crate::model::{Declaration, DeclarationId, Port, TreeId};
 use bracetree_syntax::ast::{self, Arity, Direction, Name, NodeKind};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::limits;
@@ -21,9 +23,12 @@ impl<'a> Checker<'a> {
         for builtin in [Builtin::Timeout, Builtin::Delay, Builtin::Cooldown] {
             self.declare_leaf_named_as(builtin, &uses);
         }
+        for builtin in [Builtin::Finally, Builtin::Every] {
+            self.declare_namesake(builtin, &uses);
+        }
         for (tree, used) in uses {
-            match (self.node_symbol(tree, used), used.path.single()) {
-                (Some(Symbol::Declaration(id)), _) if self.model.declarations[id].inferred => {
+            match (self.node_named(tree, used), used.path.single()) {
+                (Some(Named::Node(Owner::Declaration(id))), _) if self.model.declarations[id].inferred => {
                     self.widen(id, used)
                 }
                 (None, Some(name)) => {
@@ -38,9 +43,8 @@ impl<'a> Checker<'a> {
     /// Trees written for libraries without the timed decorators have leaves of those names.
     fn declare_leaf_named_as(&mut self, builtin: Builtin, uses: &[(TreeId, &ast::Use)]) {
         let mut same = uses.iter().filter(|(_, used)| used.path.key() == builtin.name());
-        let is_builtin_leaf = |&(tree, used): &(TreeId, &ast::Use)| {
-            used.block.is_none() && self.node_symbol(tree, used) == Some(Symbol::Builtin(builtin))
-        };
+        let is_builtin_leaf =
+            |&(tree, used): &(TreeId, &ast::Use)| used.block.is_none() && self.is_use_of(builtin, tree, used);
         let Some(&(_, first)) = same.clone().next().filter(|_| same.all(is_builtin_leaf)) else { return };
         let name = builtin.name();
         let message =
@@ -48,6 +52,35 @@ impl<'a> Checker<'a> {
         let help = format!("declare it with `node {name}`, or give the built-in its child");
         self.report.push(Diagnostic::warning(first.path.span, message).help(help));
         self.declare_inferred(first.path.last());
+    }
+
+    fn is_use_of(&self, builtin: Builtin, tree: TreeId, used: &ast::Use) -> bool {
+        used.path.key() == builtin.name()
+            && self.node_named(tree, used) == Some(Named::Node(Owner::Builtin(builtin)))
+    }
+
+    /// Trees that are older than a built-in may have a node of its name, which a use that does not fit shows.
+    fn declare_namesake(&mut self, builtin: Builtin, uses: &[(TreeId, &ast::Use)]) {
+        let (info, owner) = (builtin.info(), Owner::Builtin(builtin));
+        let fits = |used: &ast::Use| {
+            let is_bound = |name| used.bindings.iter().any(|binding| binding.port.text == name);
+            let children = used.block.iter().flat_map(|block| &block.nodes).filter(|node| !is_bare_var(node));
+            info.children.allows(children.count())
+                && used.bindings.iter().all(|binding| self.port_index(owner, &binding.port.text).is_some())
+                && info.ports.iter().all(|port| !port.is_required() || is_bound(port.name))
+        };
+        let Some((_, misfit)) =
+            uses.iter().find(|&&(tree, used)| self.is_use_of(builtin, tree, used) && !fits(used))
+        else {
+            return;
+        };
+        let name = builtin.name();
+        let message = format!(
+            "this `{name}` has other ports or children than the built-in, so it is taken for a node of your own"
+        );
+        let help = format!("declare it with `node {name}`, or write it as the built-in is written");
+        self.report.push(Diagnostic::warning(misfit.path.span, message).help(help));
+        self.declare_inferred(misfit.path.last());
     }
 
     fn declare_inferred(&mut self, name: &Name) -> DeclarationId {

@@ -4,6 +4,8 @@
 //! spelling of its own, and so owes nothing to how trees are printed or classed. A new form gets a new
 //! fact; what a released tree hashes stays as it is, which the fixtures in `tests/front` hold it to.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod spelling;
 
 use crate::builtin::Builtin;

@@ -141,6 +141,16 @@ impl Operator {
         self.precedence() == 3
     }
 
+    /// Whether it gives a bool from two bools.
+    pub fn is_logical(self) -> bool {
+        self.precedence() < 3
+    }
+
+    /// Whether it applies to a `Duration` and a whole number.
+    pub fn may_scale(self) -> bool {
+        self == Operator::Multiply || self == Operator::Divide
+    }
+
     /// Whether it gives a number from two numbers.
     pub fn is_arithmetic(self) -> bool {
         self.precedence() > 3

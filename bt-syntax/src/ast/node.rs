@@ -70,6 +70,13 @@ pub struct Use {
     pub damaged: bool,
 }
 
+impl Use {
+    /// Whether the name has neither ports nor children.
+    pub fn is_bare(&self) -> bool {
+        self.parens.is_none() && self.block.is_none()
+    }
+}
+
 /// `port <- value`, `port -> variable`, `port <-> variable` or just `port`.
 #[derive(Clone, Debug)]
 pub struct Binding {

@@ -1,8 +1,9 @@
 //! What stands inside each form. Code that only looks through a tree uses these, and names no forms.
 
 use super::expr::{Expr, ExprKind, Pattern, PatternKind};
-use super::name::Path;
+use super::name::{Name, Path};
 use super::node::{Else, Node, NodeKind};
+use super::ty::Type;
 
 impl Node {
     /// The nodes written directly inside this one, in order, with those of its blocks.
@@ -51,6 +52,28 @@ impl Node {
             pending[first_child..].reverse();
             Some(node)
         })
+    }
+
+    /// The variable that this node declares, and its type if that is written.
+    pub fn declared(&self) -> Option<(&Name, Option<&Type>)> {
+        match &self.kind {
+            NodeKind::Var(var) => Some((&var.name, var.ty.as_ref())),
+            NodeKind::For(each) => Some((&each.variable, None)),
+            NodeKind::Use(_)
+            | NodeKind::Not(_)
+            | NodeKind::And(_)
+            | NodeKind::Or(_)
+            | NodeKind::Group(_)
+            | NodeKind::If(_)
+            | NodeKind::BareIf(_)
+            | NodeKind::While(..)
+            | NodeKind::Match(_)
+            | NodeKind::Select(_)
+            | NodeKind::Assign(_)
+            | NodeKind::Condition(_)
+            | NodeKind::Do(_)
+            | NodeKind::Error => None,
+        }
     }
 
     /// Calls `visit` on each expression written in this node itself, other than in patterns and attributes.

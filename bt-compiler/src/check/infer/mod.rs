@@ -1,0 +1,50 @@
+//! The types of variables and operations.
+//!
+//! `variables` finds each tree's variables. `constraints` walks each expression once, and says which terms
+//! share a type (`unify`) and which rules must wait until a type is known (`solve`). A mistake is no error
+//! here: the first type wins, and `build`, which only reads the answers, reports the place that disagrees.
+
+mod answers;
+mod constraints;
+mod solve;
+mod unify;
+mod variables;
+
+use super::Checker;
+use super::scope::Scope;
+use bracetree_syntax::ast::Expr;
+use bracetree_syntax::types::Type;
+use constraints::Constraints;
+
+pub(super) use answers::Answers;
+
+impl Checker<'_> {
+    pub(super) fn infer(&mut self) {
+        (0..self.trees.len()).for_each(|tree| self.collect_variables(tree));
+        if self.options.infer {
+            self.declare_unknown_nodes();
+        }
+        let mut constraints = Constraints::of_program(self);
+        let answers = constraints.solve();
+        let Constraints { mut solver, variables, .. } = constraints;
+        for (tree, terms) in variables.iter().enumerate() {
+            let model = &mut self.model.trees[tree];
+            for (position, &term) in terms.iter().enumerate() {
+                let (ty, typed_at) = solver.table.type_of(term);
+                if let Some(parameter) = model.parameters.get_mut(position) {
+                    parameter.ty = ty.clone();
+                }
+                model.variables[position].ty = ty;
+                self.trees[tree].typed_at.push(typed_at);
+            }
+        }
+        self.answers = answers;
+    }
+
+    /// The types of the two sides of an operation, or twice the type of an array.
+    pub(super) fn inferred(&self, scope: Scope, expr: &Expr, wanted: &Type) -> [Type; 2] {
+        // A default or a pattern names no variable, and so is a problem of its own.
+        let alone = || Constraints::of_value(self, expr, wanted).solve().get(None, expr.span);
+        self.answers.get(scope, expr.span).or_else(alone).unwrap_or([Type::Unknown, Type::Unknown])
+    }
+}
