@@ -15,7 +15,7 @@ behavior_tree! {
     node Walk { in to: [i32; 2], state: u32 }
     node Rest
     node TakeTurns { memory: usize, children: 1.. }
-
+    #[allow(starts_before_halt)]
     tree main(inout hp: i32 = 100, in share: i32 = 1) = ReactiveFallback {
         #[name = "hunt"]
         Sequence {

@@ -29,6 +29,11 @@ lints! {
     MissingArgument "missing_argument" Deny,
     UnusedTree "unused_tree" Warn,
     Unreachable "unreachable" Warn,
+    StartsBeforeHalt "starts_before_halt" Warn,
+    RestartingGuard "restarting_guard" Warn,
+    OpenGuard "open_guard" Warn,
+    OverwrittenBeforeCleanup "overwritten_before_cleanup" Warn,
+    NeverRead "never_read" Warn,
 }
 
 /// The level of each lint, where an attribute sets it.

@@ -29,6 +29,7 @@ mod shape;
 mod slips;
 mod undeclared;
 mod unknown;
+mod usage;
 mod uses;
 mod writes;
 mod written;

@@ -64,6 +64,22 @@ fn unreachable_spares_what_can_be_reached() {
 }
 
 #[test]
+fn a_count_that_may_be_out_of_range_may_fail_its_node() {
+    for node in ["WaitTicks (n <- k)", "WaitTicks (n <- K)", "Wait (msec <- k)", "Wait (msec <- K)"] {
+        let text =
+            format!("const K: i32;  tree main = Sequence {{ var k = 0  k -= 1  Fallback {{ {node}  A }} }}");
+        reports(&checked(&text), &[]);
+    }
+    each_child_reports(&[("var k = 1u8  WaitTicks (n <- k) || A", "A", "never fails")]);
+}
+
+#[test]
+fn a_cleanup_that_fails_may_fail_the_node_that_halted_it() {
+    reports(&checked("tree main = ReactiveFallback { Ready  ForceSuccess { Finally { A B } } } || C"), &[]);
+    each_child_reports(&[("ReactiveFallback { Ready  ForceSuccess { A } } || C", "C", "never fails")]);
+}
+
+#[test]
 fn attributes_on_a_tree_or_an_include_set_each_level() {
     for (lint, usual, tree, at) in [
         ("never_written", "error", "tree main = IsTrue (input <- x)", "x"),

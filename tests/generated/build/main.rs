@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 
 const RANDOM_TREES: u64 = 204;
 const LITE_TREES: u64 = 30;
+const LINTS: &str = "never_written, missing_argument, unreachable, unused_tree, starts_before_halt, \
+    restarting_guard, open_guard, overwritten_before_cleanup, never_read";
 const TRACES: &str = "../../../shared/traces/btcpp.jsonl";
 
 fn main() {
@@ -37,8 +39,7 @@ fn write(out: &Path, name: &str, header: &str, derives: &str, trees: Vec<String>
     let (mut includes, mut cases) = (String::new(), String::new());
     for (number, text) in trees.iter().enumerate() {
         let path = out.join(format!("{name}{number}.btc"));
-        let allowed = text
-            .replace("tree ", "#[allow(never_written, missing_argument, unreachable, unused_tree)]\ntree ");
+        let allowed = text.replace("tree ", &format!("#[allow({LINTS})]\ntree "));
         fs::write(&path, allowed).expect("OUT_DIR is writable");
         writeln!(includes, "{derives} include {path:?} as t{number};").unwrap();
         writeln!(cases, "(T{number}Main, include_str!({path:?})),").unwrap();
