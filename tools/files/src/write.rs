@@ -16,8 +16,8 @@ pub fn rewrite(path: &Path, text: &str) -> io::Result<()> {
     };
     let bytes = match start[..] {
         [0xEF, 0xBB, 0xBF] => [&start, text.as_bytes()].concat(),
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16("\u{FEFF}", u16::to_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16("\u{FEFF}", u16::to_be_bytes),
+        [0xFF, 0xFE, ..] => utf16("\u{FEFF}", u16::to_le_bytes),
+        [0xFE, 0xFF, ..] => utf16("\u{FEFF}", u16::to_be_bytes),
         _ => text.into(),
     };
     replace(path, &bytes)

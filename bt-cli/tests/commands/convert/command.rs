@@ -105,3 +105,18 @@ fn a_node_of_the_user_s_own_keeps_its_name() {
     let sandbox = Sandbox::new().with("a.xml", xml("<Sequence><HaltFlee/><Flee/></Sequence>"));
     assert!(flat(&sandbox.bt("convert a.xml --nodes guard.btc").ok()).contains("{ HaltFlee_2 Flee }"));
 }
+
+#[test]
+fn xml_is_read_in_the_encoding_that_it_declares() {
+    let cases: [(_, &[u8], _); 3] = [
+        ("ISO-8859-15", b"\xA4", "€"),
+        ("Shift_JIS", b"\x95\xE0\x82\xAD", "歩く"),
+        ("GB2312", b"\xD7\xDF", "走"),
+    ];
+    for (encoding, bytes, text) in cases {
+        let file = format!("<?xml version=\"1.0\" encoding=\"{encoding}\"?>{}", xml(r#"<A name="@"/>"#));
+        let file = file.split('@').map(str::as_bytes).collect::<Vec<_>>().join(bytes);
+        let converted = Sandbox::new().with("a.xml", file).bt("convert a.xml").quiet();
+        assert!(converted.contains(&format!("#[name = \"{text}\"] A")), "{converted}");
+    }
+}
