@@ -23,7 +23,8 @@ impl Client {
         let mut output = BufReader::new(process.stdout.take().unwrap());
         let (sender, incoming) = channel();
         std::thread::spawn(move || {
-            while let Ok(Some(message)) = Message::read(&mut output) {
+            // The answer to a malformed message has no id, and `Message` cannot hold it.
+            for message in std::iter::from_fn(|| Message::read(&mut output).transpose()).flatten() {
                 let _ = sender.send(message);
             }
         });

@@ -7,6 +7,7 @@ mod editor;
 mod navigation;
 mod projects;
 mod protocol;
+mod refactoring;
 mod rename;
 mod typing;
 

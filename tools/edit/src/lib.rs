@@ -13,7 +13,6 @@ mod line_endings;
 mod rewrite;
 mod shape;
 mod simulation;
-mod utf16;
 mod view;
 mod workspace;
 

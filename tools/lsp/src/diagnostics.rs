@@ -1,19 +1,21 @@
 //! Errors and warnings, and their quick fixes.
 
-use super::analysis::Analysis;
-use super::workspace::Workspace;
+use super::position::range_of;
+use super::workspace::{Buffer, Workspace};
 use bracetree_files::is_rust;
+use bracetree_project::Analysis;
 use bracetree_syntax::diagnostic::Diagnostic;
 use lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, DiagnosticRelatedInformation, DiagnosticSeverity,
     DiagnosticTag, NumberOrString, PublishDiagnosticsParams, TextEdit, WorkspaceEdit,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 /// Remembers what the editor shows, so as to send only what differs.
 pub struct Publisher {
-    shown: BTreeMap<PathBuf, PublishDiagnosticsParams>,
+    /// By URI.
+    shown: BTreeMap<String, PublishDiagnosticsParams>,
     /// Off where rust-analyzer expands the macro, and so shows the same messages.
     in_rust: bool,
 }
@@ -24,18 +26,29 @@ impl Publisher {
     }
 
     pub fn changes(&mut self, workspace: &mut Workspace) -> Vec<PublishDiagnosticsParams> {
-        let current: BTreeMap<_, _> = (gather(workspace).into_iter())
-            .filter(|(path, _)| self.in_rust || !is_rust(path))
-            .filter_map(|(path, diagnostics)| {
-                let version = workspace.buffers.get(&path).map(|buffer| buffer.version);
-                let params = PublishDiagnosticsParams::new(workspace.uri_of(&path)?, diagnostics, version);
-                Some((path, params))
-            })
-            .collect();
-        let cleared = (self.shown.iter())
-            .filter(|(path, old)| current.get(*path).is_none_or(|new| new.uri != old.uri))
+        let mut current = BTreeMap::new();
+        for (path, diagnostics) in
+            gather(workspace).into_iter().filter(|(path, _)| self.in_rust || !is_rust(path))
+        {
+            // They hold for each buffer of the file that has the text that was checked.
+            let checked = workspace.buffer(&path).map(|buffer| buffer.source.text());
+            let alike = |buffer: &&Buffer| buffer.path == path && Some(buffer.source.text()) == checked;
+            let open = workspace
+                .buffers()
+                .iter()
+                .filter(alike)
+                .map(|buffer| (buffer.uri.clone(), Some(buffer.version)));
+            let closed = workspace.uri_of(&path).filter(|_| checked.is_none()).map(|uri| (uri, None));
+            for (uri, version) in open.chain(closed) {
+                current.insert(
+                    uri.to_string(),
+                    PublishDiagnosticsParams::new(uri, diagnostics.clone(), version),
+                );
+            }
+        }
+        let cleared = (self.shown.iter().filter(|(uri, _)| !current.contains_key(*uri)))
             .map(|(_, old)| PublishDiagnosticsParams::new(old.uri.clone(), Vec::new(), None));
-        let changed = current.iter().filter(|(path, new)| self.shown.get(*path) != Some(new));
+        let changed = current.iter().filter(|(uri, new)| self.shown.get(*uri) != Some(new));
         let changes = cleared.chain(changed.map(|(_, new)| new.clone())).collect();
         self.shown = current;
         changes
@@ -44,13 +57,13 @@ impl Publisher {
 
 /// An open file gets the diagnostics of its own program; a closed one, those of any open file's program.
 fn gather(workspace: &mut Workspace) -> BTreeMap<PathBuf, Vec<lsp_types::Diagnostic>> {
-    let open: Vec<_> = workspace.buffers.keys().cloned().collect();
+    let open: BTreeSet<_> = workspace.buffers().iter().map(|buffer| buffer.path.clone()).collect();
     let mut by_file: BTreeMap<_, _> = open.iter().map(|path| (path.clone(), Vec::new())).collect();
     for path in &open {
-        for analysis in workspace.analyses_of(path) {
+        for analysis in workspace.programs.analyses_of(path) {
             for diagnostic in &analysis.checked.diagnostics {
                 let file = analysis.path(diagnostic.span.file);
-                if file != path && workspace.buffers.contains_key(file) {
+                if file != path && open.contains(file) {
                     continue;
                 }
                 let converted = convert(workspace, &analysis, diagnostic);
@@ -75,7 +88,7 @@ fn convert(workspace: &Workspace, analysis: &Analysis, diagnostic: &Diagnostic) 
         .collect();
     let is_dead_code = matches!(diagnostic.lint, Some("unused_tree" | "unreachable"));
     lsp_types::Diagnostic {
-        range: analysis.range(diagnostic.span),
+        range: range_of(analysis, diagnostic.span),
         severity: Some(if diagnostic.is_error() {
             DiagnosticSeverity::ERROR
         } else {
@@ -90,17 +103,13 @@ fn convert(workspace: &Workspace, analysis: &Analysis, diagnostic: &Diagnostic) 
     }
 }
 
-pub fn quick_fixes(workspace: &mut Workspace, params: &CodeActionParams) -> Option<Vec<CodeAction>> {
-    let wanted = params.context.only.as_ref();
-    if wanted.is_some_and(|kinds| !kinds.contains(&CodeActionKind::QUICKFIX)) {
-        return None;
-    }
+pub fn quick_fixes(workspace: &mut Workspace, params: &CodeActionParams) -> Vec<CodeAction> {
     let path = workspace.path_of(&params.text_document.uri);
     let mut actions = Vec::new();
-    for analysis in workspace.analyses_of(&path) {
+    for analysis in workspace.programs.analyses_of(&path) {
         for diagnostic in &analysis.checked.diagnostics {
             let Some(replacement) = &diagnostic.replacement else { continue };
-            let range = analysis.range(diagnostic.span);
+            let range = range_of(&analysis, diagnostic.span);
             let touches = range.start <= params.range.end && params.range.start <= range.end;
             if !touches || analysis.path(diagnostic.span.file) != path {
                 continue;
@@ -116,5 +125,5 @@ pub fn quick_fixes(workspace: &mut Workspace, params: &CodeActionParams) -> Opti
             });
         }
     }
-    Some(actions)
+    actions
 }

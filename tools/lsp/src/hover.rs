@@ -1,11 +1,13 @@
 //! The signature and the docs of a symbol.
 
-use super::analysis::Analysis;
+use super::client::Client;
+use super::position::range_of;
 use super::workspace::Workspace;
 use bracetree_compiler::builtin::{BuiltinInfo, BuiltinPort, PortKind};
 use bracetree_compiler::model::{Model, Symbol, Tree};
+use bracetree_project::Analysis;
 use bracetree_syntax::types::Type;
-use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
+use lsp_types::{Hover, HoverContents, TextDocumentPositionParams};
 
 /// A symbol as it is or would be declared, and its docs in Markdown.
 pub struct Description {
@@ -13,20 +15,15 @@ pub struct Description {
     pub docs: String,
 }
 
-pub fn hover(workspace: &mut Workspace, at: &TextDocumentPositionParams) -> Option<Hover> {
+pub fn hover(workspace: &mut Workspace, at: &TextDocumentPositionParams, client: &Client) -> Option<Hover> {
     let cursor = workspace.cursor(at)?;
-    let analysis = workspace.analysis_of(&cursor.unit);
+    let analysis = workspace.programs.analysis_of(&cursor.unit);
     let (span, symbol) = analysis.symbol_at(&cursor)?;
     let Description { signature, docs } = describe(&analysis, symbol);
-    let text = format!("```btc\n{signature}\n```\n\n{docs}");
     Some(Hover {
-        contents: HoverContents::Markup(markdown(text.trim_end())),
-        range: Some(analysis.range(span)),
+        contents: HoverContents::Markup(client.markup("hover", "/contentFormat", Some(&signature), &docs)),
+        range: Some(range_of(&analysis, span)),
     })
-}
-
-pub fn markdown(text: &str) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value: text.to_owned() }
 }
 
 pub fn describe(analysis: &Analysis, symbol: Symbol) -> Description {

@@ -1,12 +1,14 @@
 //! Document symbols.
 
-use super::analysis::Analysis;
+use super::client::Client;
 use super::hover::describe;
+use super::position::range_of;
 use super::workspace::Workspace;
 use bracetree_compiler::model::{Symbol, Variable};
+use bracetree_project::Analysis;
 use bracetree_syntax::ast::{Item, ItemKind, MemberKind, Name};
 use bracetree_syntax::source::Span;
-use lsp_types::{DocumentSymbol, DocumentSymbolParams, SymbolKind};
+use lsp_types::{DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, SymbolKind};
 use std::collections::HashMap;
 
 struct Outliner<'a> {
@@ -14,17 +16,21 @@ struct Outliner<'a> {
     symbols: HashMap<Span, Symbol>,
 }
 
-pub fn symbols(workspace: &mut Workspace, params: &DocumentSymbolParams) -> Option<Vec<DocumentSymbol>> {
+pub fn symbols(
+    workspace: &mut Workspace,
+    params: &DocumentSymbolParams,
+    client: &Client,
+) -> Option<DocumentSymbolResponse> {
     let path = workspace.path_of(&params.text_document.uri);
     let mut entries = Vec::new();
-    for analysis in workspace.analyses_of(&path) {
+    for analysis in workspace.programs.analyses_of(&path) {
         // In reverse, so that a file included in several namespaces is shown in the first.
         let symbols = analysis.model().references.iter().rev().copied().collect();
         let outliner = Outliner { analysis: &analysis, symbols };
         let items = &analysis.syntax(analysis.file(&path)?).items;
         entries.extend(items.iter().filter_map(|item| outliner.item(item)));
     }
-    Some(entries)
+    Some(client.symbols(&params.text_document.uri, entries))
 }
 
 impl Outliner<'_> {
@@ -48,7 +54,7 @@ impl Outliner<'_> {
             ItemKind::Include(_) | ItemKind::UseTrait(_) => return None,
         };
         let children = Some(children).filter(|children| !children.is_empty());
-        Some(DocumentSymbol { range: self.analysis.range(item.span), children, ..self.leaf(name, kind) })
+        Some(DocumentSymbol { range: range_of(self.analysis, item.span), children, ..self.leaf(name, kind) })
     }
 
     fn variables(&self, tree: &Name) -> Vec<DocumentSymbol> {
@@ -66,7 +72,7 @@ impl Outliner<'_> {
 
     #[expect(deprecated, reason = "the struct cannot be made without its deprecated field")]
     fn entry(&self, name: &Name, kind: SymbolKind, symbol: Option<Symbol>) -> DocumentSymbol {
-        let range = self.analysis.range(name.span);
+        let range = range_of(self.analysis, name.span);
         DocumentSymbol {
             name: name.text.clone(),
             detail: symbol.map(|symbol| describe(self.analysis, symbol).signature),

@@ -1,46 +1,28 @@
-//! Byte offsets and the protocol's positions, which count lines from 0 and columns in UTF-16 units.
+//! Byte offsets as the protocol's positions.
 
-use bracetree_syntax::source::Source;
-use line_index::{LineIndex, TextSize, WideEncoding::Utf16, WideLineCol};
-use lsp_types::{Position, Range};
-use std::cell::OnceCell;
+use bracetree_project::{Analysis, Lines};
+use bracetree_refactor::Edit;
+use bracetree_syntax::source::Span;
+use lsp_types::{Position, Range, TextEdit};
 
-/// A text, which is indexed when a position in it is first needed.
-pub struct Lines {
-    source: Source,
-    index: OnceCell<LineIndex>,
+pub fn position(lines: &Lines, offset: usize) -> Position {
+    let (line, character) = lines.place(offset);
+    Position { line, character }
 }
 
-impl Lines {
-    pub fn new(source: Source) -> Lines {
-        Lines { source, index: OnceCell::new() }
-    }
+pub fn range(lines: &Lines, bytes: std::ops::Range<usize>) -> Range {
+    Range::new(position(lines, bytes.start), position(lines, bytes.end))
+}
 
-    pub fn text(&self) -> &str {
-        self.source.text()
-    }
+pub fn range_of(analysis: &Analysis, span: Span) -> Range {
+    range(analysis.lines(span.file), span.range())
+}
 
-    fn index(&self) -> &LineIndex {
-        // In the protocol a lone `\r` ends a line too.
-        self.index.get_or_init(|| LineIndex::new(&self.text().replace("\r\n", " \n").replace('\r', "\n")))
-    }
+pub fn bytes(lines: &Lines, Range { start, end }: Range) -> std::ops::Range<usize> {
+    let start = lines.offset(start.line, start.character);
+    start..lines.offset(end.line, end.character).max(start)
+}
 
-    /// The offset of a position. One past the end of its line or inside a character moves back.
-    pub fn offset(&self, Position { line, character }: Position) -> usize {
-        let bytes = self.source.line_range(line.saturating_add(1));
-        let place = self.index().to_utf8(Utf16, WideLineCol { line, col: character });
-        let column = place.map_or(bytes.len(), |place| bytes.len().min(place.col as usize));
-        (bytes.start..=bytes.start + column)
-            .rfind(|&at| self.text().is_char_boundary(at))
-            .unwrap_or(bytes.start)
-    }
-
-    pub fn position(&self, offset: usize) -> Position {
-        let place = self.index().line_col(TextSize::new(offset as u32));
-        Position::new(place.line, self.index().to_wide(Utf16, place).map_or(place.col, |wide| wide.col))
-    }
-
-    pub fn range(&self, bytes: std::ops::Range<usize>) -> Range {
-        Range::new(self.position(bytes.start), self.position(bytes.end))
-    }
+pub fn text_edits(lines: &Lines, edits: Vec<Edit>) -> Vec<TextEdit> {
+    edits.into_iter().map(|edit| TextEdit::new(range(lines, edit.range), edit.text)).collect()
 }

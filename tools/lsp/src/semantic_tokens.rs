@@ -1,5 +1,6 @@
 //! Colours for editors that have no grammar for the language.
 
+use super::position::position;
 use super::workspace::Workspace;
 use bracetree_compiler::model::Symbol;
 use bracetree_files::is_rust;
@@ -41,7 +42,7 @@ fn class_of(symbol: Symbol) -> Class {
 
 pub fn full(workspace: &mut Workspace, params: &SemanticTokensParams) -> Option<SemanticTokens> {
     let path = Some(workspace.path_of(&params.text_document.uri)).filter(|path| !is_rust(path))?;
-    let analysis = workspace.analyses_of(&path).pop()?;
+    let analysis = workspace.programs.analyses_of(&path).pop()?;
     let file = analysis.file(&path)?;
     let source = analysis.lines(file);
     let symbols: HashMap<_, _> = analysis.model().references.iter().copied().collect();
@@ -64,7 +65,7 @@ pub fn full(workspace: &mut Workspace, params: &SemanticTokensParams) -> Option<
         // A token may not cross a line break.
         for line in text.split(['\n', '\r']) {
             if !line.is_empty() {
-                let start = source.position(offset);
+                let start = position(source, offset);
                 data.push(SemanticToken {
                     delta_line: start.line - last.line,
                     delta_start: start.character - if start.line == last.line { last.character } else { 0 },

@@ -1,34 +1,48 @@
 //! The protocol: starting, stopping, and passing each message to its handler.
 
-use super::diagnostics::{self, Publisher};
+use super::client::Client;
+use super::diagnostics::Publisher;
+use super::transport::{self, Incoming, send};
 use super::workspace::Workspace;
-use super::{completion, formatting, hover, navigation, outline, rename, semantic_tokens, uri};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use super::{actions, completion, formatting, hover, navigation, outline, refactoring, semantic_tokens, uri};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{Notification as _, PublishDiagnostics};
 use lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
 
 type Reply = Result<Value, (ErrorCode, String)>;
 
 struct Server {
-    connection: Connection,
+    incoming: Receiver<Incoming>,
     workspace: Workspace,
     publisher: Publisher,
-    /// What the editor can do.
-    client: Value,
+    client: Client,
     /// Whether a text has changed since diagnostics were published.
     stale: bool,
-    shut_down: bool,
+    stage: Stage,
 }
 
-fn capabilities() -> Value {
+#[derive(PartialEq)]
+enum Stage {
+    Waiting,
+    Serving,
+    ShutDown,
+}
+
+fn capabilities(client: &Client) -> Value {
+    let plain_if = |lacks, options| if lacks { json!(true) } else { options };
     json!({
         "positionEncoding": "utf-16",
         "textDocumentSync": { "openClose": true, "change": lsp_types::TextDocumentSyncKind::INCREMENTAL, "save": true },
-        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+        "codeActionProvider": plain_if(
+            client.lacks("codeAction", "/codeActionLiteralSupport"),
+            json!({ "codeActionKinds": actions::KINDS }),
+        ),
         "completionProvider": { "triggerCharacters": completion::TRIGGERS },
         "definitionProvider": true,
         "documentFormattingProvider": true,
@@ -36,56 +50,63 @@ fn capabilities() -> Value {
         "documentSymbolProvider": true,
         "hoverProvider": true,
         "referencesProvider": true,
-        "renameProvider": { "prepareProvider": true },
+        "renameProvider": plain_if(client.lacks("rename", "/prepareSupport"), json!({ "prepareProvider": true })),
         "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true },
+        "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
     })
 }
 
 /// The answer to a request, or why it is refused.
 type Answer<T> = Result<Option<T>, String>;
 
-/// Serves until the editor says `exit` or goes away.
-pub fn serve(connection: Connection) -> Result<(), String> {
-    let (id, mut params) =
-        connection.initialize_start().map_err(|_| "the input ended before an `initialize` request")?;
-    let named = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-    let folders = named.chain([&params["rootUri"]]).filter_map(Value::as_str).map(uri::to_path).collect();
+/// Serves the editor on stdin and stdout until it says `exit` or goes away.
+pub fn serve_stdio() -> Result<(), String> {
     let mut server = Server {
-        connection,
-        workspace: Workspace::new(folders),
-        publisher: Publisher::new(params["initializationOptions"]["rustDiagnostics"] != false),
-        client: params.get_mut("capabilities").map(Value::take).unwrap_or_default(),
+        incoming: transport::listen(),
+        workspace: Workspace::default(),
+        publisher: Publisher::new(true),
+        client: Client::default(),
         stale: false,
-        shut_down: false,
+        stage: Stage::Waiting,
     };
-    let info = json!({ "name": "bt", "version": env!("CARGO_PKG_VERSION") });
-    server.send(Response::new_ok(id, json!({ "capabilities": capabilities(), "serverInfo": info })));
     while let Some(message) = server.next_message() {
         match message {
-            Message::Notification(notification) if notification.method == "exit" => break,
-            Message::Notification(notification) => server.notified(notification),
-            Message::Request(request) => server.requested(request),
-            Message::Response(_) => {}
+            Ok(Message::Notification(notification)) if notification.method == "exit" => break,
+            Ok(Message::Notification(notification)) => server.notified(notification),
+            Ok(Message::Request(request)) => server.requested(request),
+            Ok(Message::Response(_)) => {}
+            Err(cause) => transport::refuse(&cause),
         }
     }
-    if server.shut_down { Ok(()) } else { Err("the editor left without a `shutdown` request".to_owned()) }
+    match server.stage {
+        Stage::Waiting => Err("the input ended before an `initialize` request".to_owned()),
+        Stage::Serving => Err("the editor left without a `shutdown` request".to_owned()),
+        Stage::ShutDown => Ok(()),
+    }
+}
+
+fn folder_paths(folders: &Value) -> Vec<PathBuf> {
+    let uris = folders.as_array().into_iter().flatten().filter_map(|folder| folder["uri"].as_str());
+    uris.map(uri::to_path).collect()
 }
 
 impl Server {
-    fn send(&self, message: impl Into<Message>) {
-        // If the editor has gone, the next read ends the loop.
-        let _ = self.connection.sender.send(message.into());
-    }
-
-    fn client_can(&self, pointer: &str) -> bool {
-        self.client.pointer(pointer) == Some(&Value::Bool(true))
+    fn initialize(&mut self, mut params: Value) -> Value {
+        let mut folders = folder_paths(&params["workspaceFolders"]);
+        folders.extend(params["rootUri"].as_str().map(uri::to_path));
+        self.workspace.change_folders(folders, &[]);
+        self.publisher = Publisher::new(params["initializationOptions"]["rustDiagnostics"] != false);
+        self.client = Client(params.get_mut("capabilities").map(Value::take).unwrap_or_default());
+        self.stage = Stage::Serving;
+        let info = json!({ "name": "bt", "version": env!("CARGO_PKG_VERSION") });
+        json!({ "capabilities": capabilities(&self.client), "serverInfo": info })
     }
 
     /// Checks only when no message waits, so a burst of keys costs one check.
-    fn next_message(&mut self) -> Option<Message> {
-        self.connection.receiver.try_recv().ok().or_else(|| {
+    fn next_message(&mut self) -> Option<Incoming> {
+        self.incoming.try_recv().ok().or_else(|| {
             self.publish();
-            self.connection.receiver.recv().ok()
+            self.incoming.recv().ok()
         })
     }
 
@@ -95,7 +116,7 @@ impl Server {
         }
         let changes = catch_unwind(AssertUnwindSafe(|| self.publisher.changes(&mut self.workspace)));
         for params in changes.unwrap_or_default() {
-            self.send(Notification::new(PublishDiagnostics::METHOD.to_owned(), params));
+            send(Notification::new(PublishDiagnostics::METHOD.to_owned(), self.client.diagnostics(params)));
         }
     }
 
@@ -103,6 +124,7 @@ impl Server {
         uri::mend(&mut params);
         let workspace = &mut self.workspace;
         let applied = match method.as_str() {
+            _ if self.stage != Stage::Serving => return,
             "initialized" => return self.watch_files(),
             "textDocument/didOpen" => {
                 from_value(params).map(|open: DidOpenTextDocumentParams| workspace.open(open.text_document))
@@ -113,7 +135,12 @@ impl Server {
             "textDocument/didClose" => from_value(params)
                 .map(|close: DidCloseTextDocumentParams| workspace.close(&close.text_document.uri)),
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
-                workspace.reread_disk();
+                workspace.programs.reread_disk();
+                Ok(())
+            }
+            "workspace/didChangeWorkspaceFolders" => {
+                let event = &params["event"];
+                workspace.change_folders(folder_paths(&event["added"]), &folder_paths(&event["removed"]));
                 Ok(())
             }
             _ => return,
@@ -125,49 +152,57 @@ impl Server {
     }
 
     fn watch_files(&self) {
-        if self.client_can("/workspace/didChangeWatchedFiles/dynamicRegistration") {
+        if self.client.can("/workspace/didChangeWatchedFiles/dynamicRegistration") {
             let registration = json!({
                 "id": "files",
                 "method": "workspace/didChangeWatchedFiles",
                 "registerOptions": { "watchers": [{ "globPattern": "**/*.{btc,rs}" }] },
             });
             let params = json!({ "registrations": [registration] });
-            self.send(Request::new(0.into(), "client/registerCapability".to_owned(), params));
+            send(Request::new(0.into(), "client/registerCapability".to_owned(), params));
         }
     }
 
     fn requested(&mut self, Request { id, method, mut params }: Request) {
-        self.publish();
         uri::mend(&mut params);
+        if let Some(uri) = params["textDocument"]["uri"].as_str().and_then(|uri| uri.parse().ok()) {
+            self.stale |= self.workspace.turn_to(&uri);
+        }
+        self.publish();
         let reply = catch_unwind(AssertUnwindSafe(|| self.reply(&method, params))).unwrap_or_else(|_| {
             Err((ErrorCode::InternalError, format!("`{method}` met a bug in bt; its log has the details")))
         });
-        self.send(match reply {
+        send(match reply {
             Ok(result) => Response { id, response_result: Ok(result) },
             Err((code, message)) => Response::new_err(id, code as i32, message),
         });
     }
 
     fn reply(&mut self, method: &str, params: Value) -> Reply {
-        let snippets = self.client_can("/textDocument/completion/completionItem/snippetSupport");
-        let workspace = &mut self.workspace;
+        let (workspace, client) = (&mut self.workspace, &self.client);
         match method {
-            _ if self.shut_down => Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned())),
+            "initialize" if self.stage == Stage::Waiting => Ok(self.initialize(params)),
+            _ if self.stage == Stage::Waiting => {
+                Err((ErrorCode::ServerNotInitialized, "the first request must be `initialize`".to_owned()))
+            }
+            _ if self.stage == Stage::ShutDown => {
+                Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned()))
+            }
             "shutdown" => {
-                self.shut_down = true;
+                self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
             "bracetree/declarations" => call(params, |p| Ok(navigation::declarations(workspace, &p))),
-            "textDocument/codeAction" => call(params, |p| Ok(diagnostics::quick_fixes(workspace, &p))),
-            "textDocument/completion" => call(params, |p| Ok(completion::complete(workspace, &p, snippets))),
+            "textDocument/codeAction" => call(params, |p| Ok(actions::offer(workspace, &p, client))),
+            "textDocument/completion" => call(params, |p| Ok(completion::complete(workspace, &p, client))),
             "textDocument/definition" => call(params, |p| Ok(navigation::definition(workspace, &p))),
             "textDocument/documentHighlight" => call(params, |p| Ok(navigation::highlights(workspace, &p))),
-            "textDocument/documentSymbol" => call(params, |p| Ok(outline::symbols(workspace, &p))),
+            "textDocument/documentSymbol" => call(params, |p| Ok(outline::symbols(workspace, &p, client))),
             "textDocument/formatting" => call(params, |p| Ok(formatting::format(workspace, &p))),
-            "textDocument/hover" => call(params, |p| Ok(hover::hover(workspace, &p))),
-            "textDocument/prepareRename" => call(params, |p| rename::prepare(workspace, &p)),
+            "textDocument/hover" => call(params, |p| Ok(hover::hover(workspace, &p, client))),
+            "textDocument/prepareRename" => call(params, |p| refactoring::prepare_rename(workspace, &p)),
             "textDocument/references" => call(params, |p| Ok(navigation::references(workspace, &p))),
-            "textDocument/rename" => call(params, |p| rename::rename(workspace, &p)),
+            "textDocument/rename" => call(params, |p| refactoring::rename(workspace, &p)),
             "textDocument/semanticTokens/full" => call(params, |p| Ok(semantic_tokens::full(workspace, &p))),
             _ => Err((ErrorCode::MethodNotFound, format!("bt does not answer `{method}`"))),
         }

@@ -39,9 +39,3 @@ pub fn from_path(path: &Path) -> Option<Uri> {
     let url = Url::from_file_path(path).ok()?;
     percent_encode(url.as_str().as_bytes(), ILLEGAL).to_string().parse().ok()
 }
-
-/// A path that is equal for all the ways to name one file, even one that has not been saved yet.
-pub fn identity(path: &Path) -> PathBuf {
-    let unsaved = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(unsaved).unwrap_or_else(|| path.to_owned())
-}

@@ -3,7 +3,7 @@
 use super::Refusal;
 use crate::document::Document;
 use crate::shape::Shape;
-use crate::utf16::Utf16;
+use bracetree_project::Utf16;
 use std::ops::Range;
 
 /// Text to put in place of a range of bytes.

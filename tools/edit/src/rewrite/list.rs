@@ -1,9 +1,10 @@
 //! Adding to and removing from anything written between brackets, in the style of what is there.
 
 use super::draft::Splice;
-use super::separator::{separator_after, separator_before};
-use super::snippet::{Snippet, indented};
+use super::separator::separator_after;
+use super::snippet::Snippet;
 use crate::document::Document;
+use bracetree_refactor::layout::{indented, separator_before};
 use bracetree_syntax::ast;
 use bracetree_syntax::source::Span;
 use std::ops::Range;

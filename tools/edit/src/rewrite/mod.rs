@@ -13,6 +13,7 @@ mod tests;
 use super::document::Document;
 use super::shape::{Id, Shape, Syntax};
 use bracetree_compiler::model::Model;
+use bracetree_refactor::layout::separator_before;
 use draft::Draft;
 use snippet::Snippet;
 use structure::Target;
@@ -89,9 +90,5 @@ pub fn copy(document: &Document, nodes: &[Id]) -> String {
         shape.topmost(nodes.iter().copied()).into_iter().filter_map(|id| Snippet::lift(document, &shape, id));
     let snippets: Vec<_> = lifted.map(|(snippet, _)| snippet).collect();
     let following = snippets.iter().skip(1).map(|next| next.body.as_str()).chain([""]);
-    snippets
-        .iter()
-        .zip(following)
-        .map(|(one, next)| one.lines(separator::separator_before(next, "")) + "\n")
-        .collect()
+    snippets.iter().zip(following).map(|(one, next)| one.lines(separator_before(next, "")) + "\n").collect()
 }

@@ -10,8 +10,3 @@ pub fn separator_after(document: &Document, offset: usize) -> Option<Range<usize
     let is_separator = matches!(token.kind, TokenKind::Punct(',' | ';'));
     (is_separator && token.span.start as usize == document.skip_spaces(offset)).then(|| token.span.range())
 }
-
-/// `usual`, or `;` where `next` would otherwise be read as the ports or the rest of the node before it.
-pub fn separator_before<'a>(next: &str, usual: &'a str) -> &'a str {
-    if usual.is_empty() && next.starts_with(['(', '-']) { ";" } else { usual }
-}

@@ -5,9 +5,8 @@ use super::separator::separator_after;
 use crate::document::Document;
 use crate::line_endings::with_line_feeds;
 use crate::shape::{self, Id, Shape};
+use bracetree_refactor::layout::{dedented, is_tight};
 use bracetree_syntax::ast::{self, NodeKind};
-use bracetree_syntax::lexer::TokenKind;
-use bracetree_syntax::{literal, print};
 use std::ops::Range;
 
 /// Its texts have lost their place's indentation.
@@ -76,7 +75,7 @@ impl Snippet {
         let beside = Some(end..document.line_end(end))
             .filter(|rest| alone && document.ends_line(end) && document.has_comments(rest.clone()));
         let indent = document.indent(body.start).len();
-        let lifted = |range| dedented(document, range, indent);
+        let lifted = |range: Range<usize>| dedented(&document.masked[range], indent);
         let snippet = Snippet {
             above: (start < body.start).then(|| lifted(start..document.skip_back(body.start))),
             body: lifted(body.clone()),
@@ -117,37 +116,4 @@ pub fn bare<'a>(document: &Document, node: &'a ast::Node) -> &'a ast::Node {
         !layer.attributes.is_empty() || around.any(|side| document.has_comments(side))
     };
     node.layers().find(is_bare).unwrap_or(node)
-}
-
-fn is_tight(node: &ast::Node) -> bool {
-    let is_name = matches!(&node.kind, NodeKind::Use(used) if used.block.is_none());
-    let is_negation = matches!(&node.kind, NodeKind::Not(inner) if is_tight(inner));
-    node.attributes.is_empty() && (is_name || is_negation || matches!(node.kind, NodeKind::Group(_)))
-}
-
-fn dedented(document: &Document, range: Range<usize>, indent: usize) -> String {
-    let (mut text, mut copied) = (String::new(), range.start);
-    // Indenting a string that spans lines would change its value, so it is written with escapes.
-    for token in document.tokens_in(range.clone()).iter().filter(|token| token.kind == TokenKind::String) {
-        let written = &document.masked[token.span.range()];
-        if let Some(value) = written.contains('\n').then(|| literal::string(written).ok()).flatten() {
-            text += &document.masked[copied..token.span.start as usize];
-            text += &print::string(&value);
-            copied = token.span.end as usize;
-        }
-    }
-    text += &document.masked[copied..range.end];
-    let lines = text.split('\n').map(|line| {
-        let spaces = line.len() - line.trim_start_matches([' ', '\t']).len();
-        &line[spaces.min(indent)..]
-    });
-    lines.collect::<Vec<_>>().join("\n")
-}
-
-/// Starts each line but the first with `indent`.
-pub fn indented(text: &str, indent: &str) -> String {
-    let mut lines = text.split('\n');
-    let first = lines.next().unwrap_or_default();
-    let rest = lines.flat_map(|line| ["\n", if line.is_empty() { indent.trim_end() } else { indent }, line]);
-    std::iter::once(first).chain(rest).collect()
 }

@@ -6,12 +6,12 @@
 use super::Refusal;
 use super::draft::{Draft, Splice, Step};
 use super::list::List;
-use super::separator::separator_before;
-use super::snippet::{Snippet, bare, indented};
+use super::snippet::{Snippet, bare};
 use crate::capacity::capacity;
 use crate::document::{Document, Point, Unconnected, is_comment};
 use crate::shape::{Entry, HOLE, Id, Path, Place, Shape, Slot, Syntax};
 use bracetree_compiler::model::Model;
+use bracetree_refactor::layout::{indented, separator_before};
 use bracetree_syntax::ast::{self, NodeKind};
 
 const MARKER: &str = "bracetree_editor_marker";

@@ -3,8 +3,8 @@
 use super::catalog::Kind;
 use super::nodes::Node;
 use crate::document::lex;
-use crate::utf16::Utf16;
 use bracetree_compiler::model::{Model, Symbol};
+use bracetree_project::Utf16;
 use bracetree_syntax::keyword::{Keyword, is_reserved};
 use bracetree_syntax::lexer::TokenKind;
 use bracetree_syntax::source::FileId;

@@ -9,9 +9,9 @@ mod tests;
 
 use super::document::{Document, Point};
 use super::shape::{self, HOLE, Id, Shape, Syntax};
-use super::utf16::Utf16;
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::Tree;
+use bracetree_project::Utf16;
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::limits;
 use bracetree_syntax::source::FileId;

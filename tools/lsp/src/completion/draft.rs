@@ -1,8 +1,7 @@
 //! The text with a marker at the cursor, finished well enough for the parser to keep the marker.
 
 use super::place::{self, Place};
-use crate::project::Cursor;
-use crate::summary::dialect;
+use bracetree_project::{Cursor, dialect};
 use bracetree_syntax::lexer::{Lexer, TokenKind};
 use bracetree_syntax::parser::parse_range;
 use bracetree_syntax::source::{FileId, Span};

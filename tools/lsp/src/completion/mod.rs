@@ -9,10 +9,11 @@ mod offers;
 mod place;
 mod words;
 
-use super::project::{Cursor, Program};
-use super::summary::{dialect, included_path};
-use super::workspace::{Drafts, Workspace};
+use super::client::Client;
+use super::position;
+use super::workspace::Workspace;
 use bracetree_files::is_rust;
+use bracetree_project::{Cursor, Drafts, Program, dialect, identity, included_path};
 use bracetree_syntax::lexer::{Lexer, Token, TokenKind};
 use bracetree_syntax::source::{FileId, Span};
 use draft::MARKER;
@@ -44,12 +45,12 @@ impl Offer {
 pub fn complete(
     workspace: &mut Workspace,
     params: &CompletionParams,
-    snippets: bool,
+    client: &Client,
 ) -> Option<Vec<CompletionItem>> {
     let cursor = workspace.cursor(&params.text_document_position)?;
-    let program = workspace.analysis_of(&cursor.unit).program.clone();
+    let program = workspace.programs.analysis_of(&cursor.unit).program.clone();
     let (path, offset) = (&cursor.unit.path, cursor.offset);
-    let source = &workspace.buffers.get(path)?.source;
+    let source = &workspace.buffer(path)?.source;
     let text = source.text();
     let trigger = params.context.as_ref().and_then(|context| context.trigger_character.as_deref());
 
@@ -80,14 +81,15 @@ pub fn complete(
             (offset..offset, offers(workspace, &program, &cursor, offset..offset).filter(|_| !is_idle)?)
         }
     };
-    let range = source.range(replaced);
+    let range = position::range(source, replaced);
+    let snippets = client.can("/textDocument/completion/completionItem/snippetSupport");
     let finish = |(rank, Offer { item, text, snippet }): (usize, Offer)| {
         let snippet = snippet.filter(|_| snippets);
         CompletionItem {
             sort_text: Some(format!("{rank:05}")),
             insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
             text_edit: Some(TextEdit::new(range, snippet.unwrap_or(text)).into()),
-            ..item
+            ..client.completion(item)
         }
     };
     Some(offers.into_iter().enumerate().map(finish).collect())
@@ -111,9 +113,9 @@ fn offers(
     word: Range<usize>,
 ) -> Option<Vec<Offer>> {
     let path = &cursor.unit.path;
-    let text = workspace.buffers.get(path)?.source.text();
+    let text = workspace.buffer(path)?.source.text();
     let drafts = Drafts::from([(path.clone(), draft::with_marker(text, cursor, &word))]);
-    let analysis = workspace.check(program, &drafts);
+    let analysis = workspace.programs.check(program, &drafts);
     let file = analysis.file(path)?;
     let marker = Span::new(file, word.start..word.start + MARKER.len());
     let offers = Offers {
@@ -135,7 +137,7 @@ fn files(from: &Path, folder: &str) -> Vec<Offer> {
             if entry.path().is_dir() {
                 return Some(Offer::new(name + "/", CompletionItemKind::FOLDER));
             }
-            let is_other_tree = name.ends_with(".btc") && super::uri::identity(&entry.path()) != from;
+            let is_other_tree = name.ends_with(".btc") && identity(&entry.path()) != from;
             is_other_tree.then(|| Offer::new(name, CompletionItemKind::FILE))
         })
         .collect();

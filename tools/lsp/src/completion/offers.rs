@@ -2,10 +2,10 @@
 
 use super::place::Place;
 use super::{MARKER, Offer, words};
-use crate::analysis::{Analysis, extent};
-use crate::hover::{describe, markdown};
+use crate::hover::describe;
 use bracetree_compiler::builtin::{BUILTINS, PortKind};
 use bracetree_compiler::model::{self, NodeKind, Symbol, Tree, TreeId};
+use bracetree_project::{Analysis, extent};
 use bracetree_syntax::ast::{Binding, Direction, Name, Use};
 use bracetree_syntax::keyword::{Keyword, Role};
 use bracetree_syntax::print;
@@ -78,7 +78,7 @@ impl<'a> Offers<'a> {
         offer.text = print::path(name);
         offer.item.detail = Some(description.signature);
         offer.item.documentation =
-            (!description.docs.is_empty()).then(|| Documentation::MarkupContent(markdown(&description.docs)));
+            (!description.docs.is_empty()).then_some(Documentation::String(description.docs));
         offer
     }
 

@@ -1,6 +1,6 @@
 //! What the project's index remembers of a file: enough to tell which program it is part of.
 
-use super::uri::identity;
+use super::identity::identity;
 use bracetree_files::{crate_dir, is_rust};
 use bracetree_syntax::ast::{self, ItemKind, NodeKind};
 use bracetree_syntax::files::starts_at_crate;
@@ -23,6 +23,7 @@ pub struct Summary {
     pub dynamic: bool,
 }
 
+/// How the trees in a file are read.
 pub fn dialect(path: &Path) -> Dialect {
     if is_rust(path) { Dialect::Rust } else { Dialect::File }
 }

@@ -1,7 +1,8 @@
-//! Byte offsets as the UTF-16 offsets that a browser counts in.
+//! Byte offsets as the UTF-16 offsets that browsers and editors count in.
 
 use line_index::{LineIndex, TextSize, WideEncoding};
 
+/// An index of one text.
 pub struct Utf16 {
     index: LineIndex,
     /// The units before each line of the index.
@@ -9,9 +10,10 @@ pub struct Utf16 {
 }
 
 impl Utf16 {
+    /// Indexes a text.
     pub fn new(text: &str) -> Utf16 {
         // A look-up reads its whole line, so a file on one line would be slow. Here each word is a line.
-        let words = text.replace(' ', "\n");
+        let words = text.replace(|c: char| c.is_ascii() && !c.is_alphanumeric(), "\n");
         let mut starts = vec![0];
         for word in words.split_inclusive('\n') {
             starts.push(starts[starts.len() - 1] + WideEncoding::Utf16.measure(word));

@@ -1,16 +1,20 @@
 //! A checked program, and what its names stand for.
 
-use super::position::Lines;
-use super::project::{Cursor, Program};
-use super::uri;
+use super::identity::identity;
+use super::index::{Cursor, Program};
+use super::lines::Lines;
+use super::names::names_a_port;
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Model, Symbol, Tree};
+use bracetree_compiler::model::{Model, Symbol};
 use bracetree_syntax::ast::{File, Name};
 use bracetree_syntax::source::{FileId, Span};
 use std::path::{Path, PathBuf};
 
+/// A checked program, with the identities of its files.
 pub struct Analysis {
+    /// What was checked.
     pub program: Program,
+    /// The result.
     pub checked: Checked,
     /// The identity of each text.
     paths: Vec<PathBuf>,
@@ -18,34 +22,35 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(program: Program, checked: Checked) -> Self {
-        let paths = checked.sources.iter().map(|(_, source)| source.path().map(uri::identity));
+    pub(crate) fn new(program: Program, checked: Checked) -> Self {
+        let paths = checked.sources.iter().map(|(_, source)| source.path().map(identity));
         let lines = checked.sources.iter().map(|(_, source)| Lines::new(source.clone())).collect();
         Analysis { program, lines, paths: paths.map(Option::unwrap_or_default).collect(), checked }
     }
 
+    /// Its model.
     pub fn model(&self) -> &Model {
         &self.checked.model
     }
 
+    /// The identity of one of its texts.
     pub fn path(&self, file: FileId) -> &Path {
         &self.paths[file.0 as usize]
     }
 
+    /// Its text with this identity.
     pub fn file(&self, path: &Path) -> Option<FileId> {
         self.paths.iter().position(|known| known == path).map(|index| FileId(index as u32))
     }
 
+    /// The syntax of one of its texts.
     pub fn syntax(&self, file: FileId) -> &File {
         &self.checked.syntax[file.0 as usize]
     }
 
+    /// The lines of one of its texts.
     pub fn lines(&self, file: FileId) -> &Lines {
         &self.lines[file.0 as usize]
-    }
-
-    pub fn range(&self, span: Span) -> lsp_types::Range {
-        self.lines(span.file).range(span.range())
     }
 
     /// The name that the cursor touches. In the short binding `(n)`, that is the variable.
@@ -53,17 +58,8 @@ impl Analysis {
         let point = Span::new(self.file(&cursor.unit.path)?, cursor.offset..cursor.offset);
         let touched = self.model().references.iter().filter(|(span, _)| span.contains(point));
         touched
-            .min_by_key(|&&(span, symbol)| (span.end == point.end, self.names_a_port(span, symbol)))
+            .min_by_key(|&&(span, symbol)| (span.end == point.end, names_a_port(self.model(), span, symbol)))
             .copied()
-    }
-
-    /// Whether a reference is to a port, or to a parameter from outside its tree.
-    pub fn names_a_port(&self, span: Span, symbol: Symbol) -> bool {
-        if let Symbol::Variable(tree, _) = symbol {
-            !extent(&self.model().trees[tree]).contains(span)
-        } else {
-            matches!(symbol, Symbol::Port(..) | Symbol::BuiltinPort(..))
-        }
     }
 
     /// The name that defines a symbol, if the program has one.
@@ -80,9 +76,4 @@ impl Analysis {
             Symbol::Builtin(_) | Symbol::BuiltinPort(..) | Symbol::File(_) => return None,
         })
     }
-}
-
-/// From a tree's name to the end of its root.
-pub fn extent(tree: &Tree) -> Span {
-    tree.nodes.first().map_or(tree.name.span, |root| tree.name.span.to(root.span))
 }

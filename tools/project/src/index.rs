@@ -19,6 +19,7 @@ const MOST_ENTRIES: usize = 50_000;
 /// A `.btc` file, or one macro call of a Rust file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Unit {
+    /// The identity of its file.
     pub path: PathBuf,
     /// An index into the file's parts.
     pub part: usize,
@@ -26,15 +27,18 @@ pub struct Unit {
 
 /// A place in an open document that is in the tree language.
 pub struct Cursor {
+    /// What it is in.
     pub unit: Unit,
     /// The bytes of the unit.
     pub bounds: Range<usize>,
+    /// Its byte in the file.
     pub offset: usize,
 }
 
 /// What is checked together.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Program {
+    /// The top of its includes.
     pub root: Unit,
     /// The macro call whose declarations it borrows.
     pub lender: Option<Unit>,
@@ -53,12 +57,12 @@ struct Entry {
 
 /// The tree files and macro calls around the open files, by their identities.
 #[derive(Default)]
-pub struct Project {
+pub struct Index {
     files: BTreeMap<PathBuf, Entry>,
 }
 
-impl Project {
-    /// Takes a file from the editor, until [`Project::release`].
+impl Index {
+    /// Takes a file from the editor, until [`Index::release`].
     pub fn set_buffer(&mut self, path: &Path, parts: Vec<Summary>) {
         self.files.insert(path.to_owned(), Entry { origin: Origin::Buffer, parts });
         self.follow_includes(vec![path.to_owned()]);
@@ -196,7 +200,7 @@ fn sources_under(root: &Path, depth: usize) -> Vec<PathBuf> {
                 }
             } else if Format::of_path(&path) == Some(Format::Btc) || is_rust(&path) {
                 let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-                found.push(if is_link { super::uri::identity(&path) } else { path });
+                found.push(if is_link { super::identity::identity(&path) } else { path });
             }
         }
     }

@@ -1,0 +1,19 @@
+//! The refactorings of the graph editor and the language server.
+//!
+//! Each gives the edits to make, or the reason why it is refused. It tries them on a copy first, so that
+//! what it gives adds no error.
+
+mod edit;
+mod extract;
+mod inline;
+pub mod layout;
+mod rename;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+pub use edit::{Edit, applied};
+pub use extract::make_subtree;
+pub use inline::{inline_subtree, is_only_call};
+pub use rename::{Renamed, old_name, rename};
+pub use subject::{Subject, new_item_name, unused_name};
