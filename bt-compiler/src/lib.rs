@@ -17,3 +17,4 @@ pub mod lower;
 pub mod model;
 pub mod names;
 pub mod outline;
+pub mod pack;

@@ -1,6 +1,6 @@
 //! The Rust names that the macro makes from the names in a program.
 
-use crate::model::{Declaration, Model, Tree};
+use crate::model::{Declaration, Model, Tree, unqualified};
 use bracetree_syntax::ast::{Name, Returns};
 use bracetree_syntax::lexer::{composed, continues_word};
 use bracetree_syntax::source::Span;
@@ -68,7 +68,7 @@ impl Model {
             let first = names.entry(identity(name)).or_insert(place);
             *first = place.min(*first);
         };
-        for (ty, &place) in &self.written_types {
+        for (ty, &place) in self.written_types.iter().filter(|(_, place)| self.is_own(**place)) {
             let Type::Opaque { text, .. } = ty else { continue };
             for (at, _) in text.match_indices('<').filter(|&(at, _)| !text[at + 1..].starts_with('\'')) {
                 let before = text[..at].trim_end_matches(continues_word);
@@ -100,23 +100,24 @@ impl Model {
             .chain(enums)
             .chain(nodes.map(|node| (vec![node.ports_name()], Some(&node.name))))
             .chain(trees.map(|tree| (tree.type_names().into(), Some(&tree.name))))
+            .filter(|(_, owner)| owner.is_none_or(|owner| self.is_own(owner.span)))
     }
 }
 
 impl Declaration {
     /// The name of its method.
     pub fn method_name(&self) -> String {
-        usable(&snake_case(&self.name.text))
+        usable(&snake_case(unqualified(&self.name.text)))
     }
 
     /// The name of the method that is told of a halt.
     pub fn halt_method_name(&self) -> String {
-        format!("halt_{}", snake_case(&self.name.text))
+        format!("halt_{}", snake_case(unqualified(&self.name.text)))
     }
 
     /// The name of the method that is called after a halt, until it has ended, if the node `winds_down`.
     pub fn wind_down_method_name(&self) -> String {
-        format!("wind_down_{}", snake_case(&self.name.text))
+        format!("wind_down_{}", snake_case(unqualified(&self.name.text)))
     }
 
     /// The names of all the methods that it adds to the trait.
@@ -128,7 +129,7 @@ impl Declaration {
 
     /// The name of the struct of its ports.
     pub fn ports_name(&self) -> String {
-        format!("{}Ports", upper_camel_case(&self.name.text))
+        format!("{}Ports", upper_camel_case(unqualified(&self.name.text)))
     }
 }
 

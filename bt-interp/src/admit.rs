@@ -68,7 +68,7 @@ pub(crate) fn unrunnable<V: Declarations>(
 ) -> Vec<Diagnostic> {
     let types = V::TYPES.iter().map(|ty| (ty.text, ty)).collect();
     let mut judge = Judge { model, types, errors: Vec::new(), messages: HashSet::new() };
-    for known in model.enums.iter().filter(|known| !is_compiled(&known.name)) {
+    for known in model.enums.iter().filter(|known| !is_compiled(model, &known.name)) {
         if judge.types.contains_key(known.name.text.as_str()) {
             let message = format!("`{}` is already the name of a Rust type", known.name.text);
             judge.report(known.name.span, message, "give the enum another name");
@@ -78,8 +78,25 @@ pub(crate) fn unrunnable<V: Declarations>(
     judge.errors
 }
 
-fn is_compiled(name: &Name) -> bool {
-    name.span.file == COMPILED
+/// A program's own trees, and those of sets that they call.
+pub(crate) fn reachable(model: &Model) -> impl Iterator<Item = TreeId> {
+    let mut is_reached: Vec<_> = model.trees.iter().map(|tree| model.is_own(tree.name.span)).collect();
+    let mut pending: Vec<_> =
+        (0..is_reached.len()).filter(|&id| is_reached[id] && !model.sets.is_empty()).collect();
+    while let Some(id) = pending.pop() {
+        for node in &model.trees[id].nodes {
+            if let NodeKind::Call(callee) = node.kind
+                && !std::mem::replace(&mut is_reached[callee], true)
+            {
+                pending.push(callee);
+            }
+        }
+    }
+    (0..is_reached.len()).filter(move |&id| is_reached[id])
+}
+
+fn is_compiled(model: &Model, name: &Name) -> bool {
+    name.span.file == COMPILED || !model.is_own(name.span)
 }
 
 const REBUILD: &str = "declare it in the `behavior_tree!` call, and build the program again";
@@ -118,7 +135,7 @@ impl<V: Declarations> Judge<'_, V> {
         defaults.for_each(|default| self.constant(default));
         // A node that was not compiled in may have brought the types.
         let has_unknown_node = tree.nodes.iter().any(
-            |node| matches!(node.kind, NodeKind::Declared(id) if !is_compiled(&self.model.declarations[id].name)),
+            |node| matches!(node.kind, NodeKind::Declared(id) if !is_compiled(self.model, &self.model.declarations[id].name)),
         );
         for variable in tree.variables.iter().filter(|_| !has_unknown_node) {
             if !self.can_store(&variable.ty) {
@@ -159,7 +176,7 @@ impl<V: Declarations> Judge<'_, V> {
     fn constant(&mut self, expr: &Expr) {
         let ExprKind::Constant(id) = expr.kind else { return };
         let name = &self.model.constants[id].name;
-        if !is_compiled(name) {
+        if !is_compiled(self.model, name) {
             self.report(
                 expr.span,
                 format!("the constant `{}` is not compiled into this program", name.text),
@@ -182,7 +199,7 @@ impl<V: Declarations> Judge<'_, V> {
     }
 
     fn declared(&mut self, node: &Node, declaration: &Declaration) {
-        if !is_compiled(&declaration.name) {
+        if !is_compiled(self.model, &declaration.name) {
             let message = format!("the node `{}` is not compiled into this program", declaration.name.text);
             return self.report(node.head, message, REBUILD);
         }

@@ -10,6 +10,8 @@ pub(crate) const COMPILED: FileId = FileId(0);
 pub trait Declarations: Values {
     /// The call's enums, constants and nodes.
     const TEXT: &'static str;
+    /// The path and the packed text of each node set that it composes.
+    const SETS: &'static [(&'static str, &'static str)] = &[];
     /// Whether its environment is a `Clock`.
     const HAS_CLOCK: bool;
     /// Whether its environment is a `Random`.

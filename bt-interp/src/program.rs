@@ -8,8 +8,9 @@ use crate::declarations::{AnyProgram, Declarations};
 use crate::engine::Machine;
 use crate::error::{Diagnostic, Error, ErrorKind};
 use crate::value::{Slot, Values};
-use bracetree_compiler::check::{Checked, Input, Options, Purpose, check};
+use bracetree_compiler::check::{Checked, Input, Options, PackedSets, Purpose, check};
 use bracetree_compiler::model::{Model, TreeId};
+use bracetree_compiler::pack::Packed;
 use bracetree_syntax::files::{Disk, Files};
 use bracetree_syntax::source::{FileId, Source, Sources};
 use std::collections::HashMap;
@@ -76,11 +77,18 @@ impl<V: Declarations> Program<V> {
 
     fn load(source: Source, files: &mut dyn Files) -> Result<Self, Error> {
         let checked = Self::check(Input::file(source), files, Purpose::Interpreter);
-        Self::admit(checked, |model| admit::unrunnable::<V>(model, 0..model.trees.len()))
+        Self::admit(checked, |model| admit::unrunnable::<V>(model, admit::reachable(model)))
     }
 
     pub(crate) fn check(input: Input, files: &mut dyn Files, purpose: Purpose) -> Checked {
         let compiled = Input::file(Source::new("<compiled declarations>", V::TEXT));
+        let unpack = |&(path, set): &(&str, _)| Some((path.to_owned(), Arc::new(Packed::read(set)?)));
+        let compiled = match V::SETS {
+            [] => compiled,
+            sets => {
+                compiled.with_sets(Arc::new(PackedSets(sets.iter().filter_map(unpack).collect()))).composing()
+            }
+        };
         check(vec![compiled, input], files, Options { purpose, infer: false })
     }
 
@@ -104,7 +112,7 @@ impl<V: Declarations> Program<V> {
         let loaded = Loaded {
             serial: PROGRAMS.fetch_add(1, Ordering::Relaxed),
             catalog: catalog::<V>(&model),
-            trees: model.trees.iter().map(|tree| tree.path.clone()).zip(0..).collect(),
+            trees: own_trees(&model).map(str::to_owned).zip(0..).collect(),
             codes: model.trees.iter().map(|_| OnceLock::new()).collect(),
             warnings: diagnostics,
             model: Arc::new(model),
@@ -125,7 +133,7 @@ impl<V: Declarations> Program<V> {
 impl<V> Program<V> {
     /// The names of its trees, in the order that they were read.
     pub fn trees(&self) -> impl Iterator<Item = &str> + Clone {
-        self.loaded.model.trees.iter().map(|tree| tree.path.as_str())
+        own_trees(&self.loaded.model)
     }
 
     /// The warnings about its text.
@@ -157,6 +165,11 @@ impl<V> Program<V> {
     pub(crate) fn instantiated(&self) -> impl Iterator<Item = &str> {
         self.trees().zip(&self.loaded.codes).filter_map(|(name, code)| code.get().and(Some(name)))
     }
+}
+
+/// The names of the trees that are not a set's, which come first.
+fn own_trees(model: &Model) -> impl Iterator<Item = &str> + Clone {
+    model.trees.iter().take_while(|tree| model.is_own(tree.name.span)).map(|tree| tree.path.as_str())
 }
 
 fn catalog<V: Values>(model: &Model) -> Catalog {

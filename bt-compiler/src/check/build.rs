@@ -156,7 +156,9 @@ impl<'a> Checker<'a> {
     }
 
     fn inline_rust(&mut self, tree: TreeId, inline: &ast::Do, keyword: Span) -> NodeKind {
-        if self.trees[tree].in_rust && self.options.purpose != Purpose::Interpreter {
+        // The interpreter refuses a set's leaf only if a loaded tree reaches it.
+        let is_loaded = self.options.purpose == Purpose::Interpreter && self.model.is_own(keyword);
+        if self.trees[tree].in_rust && !is_loaded {
             return NodeKind::Do(inline.clone());
         }
         let error = Diagnostic::error(

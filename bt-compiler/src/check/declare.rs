@@ -1,6 +1,7 @@
 //! Gathering the items: the trait line, enums, constants, nodes and the headers of trees.
 
 use super::attributes::{self, TreeAttributes};
+use super::link::Kind;
 use super::load::{Instance, Loaded};
 use super::scope::Owner;
 use super::{Checker, Purpose, TreeFacts, index};
@@ -19,11 +20,17 @@ impl<'a> Checker<'a> {
         for &(span, file) in &loaded.references {
             self.refer(span, Symbol::File(file));
         }
-        let items = || loaded.syntax.iter().flat_map(|file| &file.items);
+        let items = || loaded.items();
         // Types name enums and defaults name constants, so those come first.
         for item in items() {
             match &item.kind {
-                ItemKind::Enum { name, variants } => self.declare_enum(item, name, variants),
+                ItemKind::Enum { name, variants } => {
+                    self.declare_enum(item, &self.link.declared(Kind::Type, name), variants)
+                }
+                ItemKind::Trait { .. } | ItemKind::UseTrait(_) if !self.model.is_own(item.span) => {}
+                ItemKind::UseTrait(path) if loaded.set_lines.contains(&path.span) => {
+                    attributes::allowed(&item.attributes, &[], &mut self.report);
+                }
                 ItemKind::Trait { name, supertraits } => {
                     self.declare_trait(item, name, Api { supertraits: *supertraits, ..Api::default() })
                 }
@@ -37,7 +44,7 @@ impl<'a> Checker<'a> {
         }
         for item in items() {
             if let ItemKind::Const { name, ty } = &item.kind {
-                self.declare_constant(item, name, ty);
+                self.declare_constant(item, &self.link.declared(Kind::Constant, name), ty);
             }
         }
         for item in items() {
@@ -155,8 +162,11 @@ impl<'a> Checker<'a> {
     fn declare_node(&mut self, item: &Item, node: &ast::NodeDecl) {
         attributes::allowed(&item.attributes, &[], &mut self.report);
         let declaration = self.declaration(item, node);
-        let id =
-            *self.names.declarations.entry(node.name.text.clone()).or_insert(self.model.declarations.len());
+        let id = *self
+            .names
+            .declarations
+            .entry(declaration.name.text.clone())
+            .or_insert(self.model.declarations.len());
         self.refer(node.name.span, Symbol::Declaration(id));
         let is_new = id == self.model.declarations.len();
         for (position, port) in declaration.ports.iter().enumerate() {
@@ -199,7 +209,7 @@ impl<'a> Checker<'a> {
 
     fn declaration(&mut self, item: &Item, node: &ast::NodeDecl) -> Declaration {
         let mut declaration = Declaration {
-            name: node.name.clone(),
+            name: self.link.declared(Kind::Node, &node.name),
             docs: item.docs.clone(),
             returns: node.returns.map(|(returns, _)| returns).unwrap_or_default(),
             damaged: node.damaged,
@@ -227,8 +237,8 @@ impl<'a> Checker<'a> {
                 MemberKind::Port(port) => {
                     declaration.ports.push(self.node_port(port, is_control, node.damaged))
                 }
-                MemberKind::State(ty) => declaration.state = Some(self.stored_type(ty)),
-                MemberKind::Memory(ty) => declaration.memory = Some(self.stored_type(ty)),
+                MemberKind::State(ty) => declaration.state = Some(self.private_type(ty)),
+                MemberKind::Memory(ty) => declaration.memory = Some(self.private_type(ty)),
                 MemberKind::Children(arity) => declaration.children = Some(*arity),
                 MemberKind::WindsDown if declaration.returns == Returns::Status => {
                     declaration.winds_down = true
@@ -282,11 +292,13 @@ impl<'a> Checker<'a> {
         let attributes = TreeAttributes::read(&item.attributes, &mut self.report).over(&instance.inherited);
         let (id, name) = (self.model.trees.len(), &syntax.name);
         let path = format!("{}{}", instance.namespace, name.text);
-        let mut exported = item.visibility.is_some() || name.text == "main";
+        let mut exported = (item.visibility.is_some() || name.text == "main") && self.model.is_own(name.span);
         if let Some(&first) = self.names.trees.get(&path) {
             self.duplicate("a tree", name, self.model.trees[first].name.span);
             exported = false;
-        } else if let Some(&node) = self.names.declarations.get(&path) {
+        } else if let Some(&node) = self.names.declarations.get(&path)
+            && self.model.set_of(self.model.declarations[node].name.span) == self.model.set_of(name.span)
+        {
             self.duplicate("a node", name, self.model.declarations[node].name.span);
         } else {
             self.names.trees.insert(path.clone(), id);

@@ -19,6 +19,7 @@ mod generated;
 mod guards;
 mod infer;
 mod levels;
+mod link;
 mod lints;
 mod literals;
 mod load;
@@ -39,13 +40,14 @@ use bracetree_syntax::ast;
 use bracetree_syntax::diagnostic::{Diagnostic, Report};
 use bracetree_syntax::files::Files;
 use bracetree_syntax::source::{FileId, Sources, Span};
+use load::LoneLine;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use declare::DYNAMIC_OPTIONS;
 pub use levels::LINTS;
 pub use literals::fit;
-pub use load::Input;
+pub use load::{FindSets, FoundSet, Input, PackedSets};
 
 /// Who will use the model, which decides a few rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,6 +79,8 @@ pub struct Checked {
     pub syntax: Vec<ast::File>,
     /// The included files that could not be read.
     pub unread: Vec<PathBuf>,
+    /// The paths of the node sets that could not be found.
+    pub missing_sets: Vec<ast::Path>,
     /// The model, whole only if there are no errors.
     pub model: Model,
     /// The errors and warnings, in order of position.
@@ -97,8 +101,24 @@ impl Checked {
 
 /// Checks the program that `inputs` and their includes make together.
 pub fn check(inputs: Vec<Input>, files: &mut dyn Files, options: Options) -> Checked {
+    let (checked, has_lone_line) = check_with(inputs.clone(), files, options, LoneLine::Repeats);
+    // A lone `use trait` fetches the declarations only for a program that needs some and has none.
+    let nodes = &checked.model.declarations;
+    if has_lone_line && nodes.iter().all(|node| node.inferred) && (checked.has_errors() || !nodes.is_empty())
+    {
+        return check_with(inputs, files, options, LoneLine::Fetches).0;
+    }
+    checked
+}
+
+fn check_with(
+    inputs: Vec<Input>,
+    files: &mut dyn Files,
+    options: Options,
+    lone_line: LoneLine,
+) -> (Checked, bool) {
     let mut report = Report::default();
-    let mut loaded = load::load(inputs, files, options, &mut report);
+    let mut loaded = load::load(inputs, files, options, lone_line, &mut report);
     let (model, report) = if !loaded.refused {
         analyse(&loaded, options, report)
     } else if options.purpose == Purpose::Macro && loaded.empty_trees() {
@@ -107,8 +127,11 @@ pub fn check(inputs: Vec<Input>, files: &mut dyn Files, options: Options) -> Che
     } else {
         (Model::default(), report)
     };
-    let diagnostics = report.finish();
-    Checked { sources: loaded.sources, syntax: loaded.syntax, unread: loaded.unread, model, diagnostics }
+    let mut diagnostics = report.finish();
+    // A set's warnings are for its own call.
+    diagnostics.retain(|found| found.is_error() || model.is_own(found.span));
+    let load::Loaded { sources, syntax, unread, missing_sets, has_lone_line, .. } = loaded;
+    (Checked { sources, syntax, unread, missing_sets, model, diagnostics }, has_lone_line)
 }
 
 fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, Report) {
@@ -116,7 +139,8 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
         options,
         report,
         sources: &loaded.sources,
-        model: Model::default(),
+        model: Model { sets: loaded.sets.clone(), ..Model::default() },
+        link: link::Link::new(loaded, options.purpose),
         names: scope::Names::default(),
         answers: infer::Answers::default(),
         trees: Vec::new(),
@@ -145,6 +169,7 @@ struct Checker<'a> {
     report: Report,
     sources: &'a Sources,
     model: Model,
+    link: link::Link<'a>,
     names: scope::Names,
     answers: infer::Answers,
     /// Parallel to `model.trees`.

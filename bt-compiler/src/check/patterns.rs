@@ -59,7 +59,8 @@ impl Checker<'_> {
 
     fn value_pattern(&mut self, pattern: &ast::Expr, ty: &Type) -> Expr {
         if let ast::ExprKind::Path(path) = &pattern.kind
-            && let Some(name) = path.single().filter(|name| !self.names.constants.contains_key(&name.text))
+            && let Some(name) =
+                path.single().filter(|name| self.constant_named(&name.text, name.span).is_none())
         {
             let variant = literals::fit(&self.model, pattern, ty).ok().map(|value| value.to_string());
             let error = Diagnostic::error(

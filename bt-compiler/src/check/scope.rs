@@ -1,9 +1,11 @@
 //! What a name stands for.
 
 use super::Checker;
+use super::link::Kind;
 use crate::builtin::Builtin;
 use crate::model::{DeclarationId, Enum, Symbol, TreeId, VariableId, namespaces};
 use bracetree_syntax::ast::{self, Path};
+use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
 use std::collections::{HashMap, HashSet};
 
@@ -75,28 +77,40 @@ impl Checker<'_> {
     }
 
     pub(super) fn user_node(&self, tree: TreeId, name: &str) -> Option<Owner> {
-        namespaces(&self.trees[tree].namespace)
-            .find_map(|namespace| match namespace {
-                "" => self.names.trees.get(name),
-                _ => self.names.trees.get(&format!("{namespace}{name}")),
-            })
-            .map(|&callee| Owner::Tree(callee))
-            .or_else(|| self.names.declarations.get(name).map(|&id| Owner::Declaration(id)))
+        let place = self.model.trees[tree].name.span;
+        let in_namespace = |namespace| match namespace {
+            "" => self.names.trees.get(name).filter(|_| self.model.is_own(place)),
+            _ => self.names.trees.get(&format!("{namespace}{name}")),
+        };
+        if let Some(&callee) = namespaces(&self.trees[tree].namespace).find_map(in_namespace) {
+            return Some(Owner::Tree(callee));
+        }
+        let key = self.link.key(Kind::Node, name, place)?;
+        let of_set =
+            || self.names.trees.get(&*key).filter(|&&id| !self.model.is_own(self.model.trees[id].name.span));
+        (self.names.declarations.get(&*key).map(|&id| Owner::Declaration(id)))
+            .or_else(|| of_set().map(|&id| Owner::Tree(id)))
+    }
+
+    pub(super) fn constant_named(&self, name: &str, place: Span) -> Option<usize> {
+        self.names.constants.get(&*self.link.key(Kind::Constant, name, place)?).copied()
+    }
+
+    pub(super) fn enum_named(&self, name: &str, place: Span) -> Option<usize> {
+        self.names.enums.get(&*self.link.key(Kind::Type, name, place)?).copied()
     }
 
     pub(super) fn value_named(&self, scope: Scope, path: &Path) -> Option<ValueName> {
-        match &path.segments[..] {
-            [name] => scope
-                .and_then(|tree| {
-                    Some(ValueName::Variable(tree, *self.trees[tree].variables.get(&name.text)?))
-                })
-                .or_else(|| self.names.constants.get(&name.text).map(|&id| ValueName::Constant(id))),
-            [of, variant] => {
-                let id = *self.names.enums.get(&of.text)?;
-                Some(ValueName::Variant(id, *self.names.variants.get(&(id, variant.text.clone()))?))
-            }
-            _ => None,
-        }
+        let name = path.key();
+        let variable =
+            |tree: TreeId| Some(ValueName::Variable(tree, *self.trees[tree].variables.get(&*name)?));
+        let variant = || {
+            let (of, variant) = name.rsplit_once("::")?;
+            let id = self.enum_named(of, path.span)?;
+            Some(ValueName::Variant(id, *self.names.variants.get(&(id, variant.to_owned()))?))
+        };
+        (scope.and_then(variable).or_else(variant))
+            .or_else(|| self.constant_named(&name, path.span).map(ValueName::Constant))
     }
 
     pub(super) fn type_of_value(&self, value: ValueName) -> Type {

@@ -1,6 +1,7 @@
 //! What to say of a name that stands for nothing.
 
 use super::Checker;
+use super::link::Kind;
 use crate::builtin::BUILTINS;
 use crate::model::{TreeId, namespaces};
 use bracetree_syntax::ast::{self, Path};
@@ -71,6 +72,9 @@ impl Checker<'_> {
         if self.report.is_full() || self.names.undeclared.contains(&name) {
             return;
         }
+        if let Some(error) = self.link.ambiguity(Kind::Node, &name, used.path.span) {
+            return self.report.push(error);
+        }
         if let Some(help) = foreign_word(&name) {
             return self
                 .report
@@ -120,37 +124,38 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_value(&mut self, path: &Path) {
-        let error = match &path.segments[..] {
-            [of, variant] if self.names.enums.contains_key(&of.text) => {
-                let variants = || {
-                    self.model.enums[self.names.enums[&of.text]]
-                        .variants
-                        .iter()
-                        .map(|variant| variant.name.text.as_str())
-                };
-                Diagnostic::error(variant.span, format!("`{}` has no variant `{}`", of.text, variant.text))
-                    .suggest(self.report.nearest(&variant.text, variants()))
-                    .help(format!("its variants are {}", listed(variants())))
-            }
-            _ if self.incomplete => return,
-            [of, _] => Diagnostic::error(of.span, format!("unknown enum `{}`", of.text))
-                .suggest(
-                    self.report
-                        .nearest(&of.text, self.model.enums.iter().map(|known| known.name.text.as_str())),
-                )
-                .help(format!(
-                    "declare it with `enum {} {{ ... }}`, or name a Rust value with `const`",
-                    of.text
-                )),
-            _ => {
-                Diagnostic::error(path.span, format!("unknown constant `{}`", path.text()))
+        let (name, variant) = (path.text(), path.last());
+        let of = name.rsplit_once("::").map_or("", |(of, _)| of);
+        let ambiguity = |kind, name| self.link.ambiguity(kind, name, path.span);
+        if let Some(error) = ambiguity(Kind::Constant, &name).or_else(|| ambiguity(Kind::Type, of)) {
+            return self.report.push(error);
+        }
+        if let Some(id) = self.enum_named(of, path.span) {
+            let variants = || self.model.enums[id].variants.iter().map(|variant| variant.name.text.as_str());
+            let error = Diagnostic::error(variant.span, format!("`{of}` has no variant `{}`", variant.text))
+                .suggest(self.report.nearest(&variant.text, variants()))
+                .help(format!("its variants are {}", listed(variants())));
+            return self.report.push(error);
+        }
+        let error =
+            match &path.segments[..] {
+                _ if self.incomplete => return,
+                [of, _] => Diagnostic::error(of.span, format!("unknown enum `{}`", of.text))
+                    .suggest(
+                        self.report
+                            .nearest(&of.text, self.model.enums.iter().map(|known| known.name.text.as_str())),
+                    )
+                    .help(format!(
+                        "declare it with `enum {} {{ ... }}`, or name a Rust value with `const`",
+                        of.text
+                    )),
+                _ => Diagnostic::error(path.span, format!("unknown constant `{}`", path.text()))
                     .suggest(self.report.nearest(
                         &path.text(),
                         self.model.constants.iter().map(|known| known.name.text.as_str()),
                     ))
-                    .help("declare a Rust constant with `const NAME: Type;`")
-            }
-        };
+                    .help("declare a Rust constant with `const NAME: Type;`"),
+            };
         self.report.push(error);
     }
 }

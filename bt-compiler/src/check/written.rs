@@ -1,6 +1,7 @@
 //! What a written type stands for.
 
 use super::Checker;
+use super::link::Kind;
 use crate::model::{Symbol, WrittenDuration};
 use bracetree_syntax::ast::{self, TypeKind};
 use bracetree_syntax::diagnostic::Diagnostic;
@@ -27,8 +28,38 @@ impl Checker<'_> {
         ty
     }
 
+    /// The type of a `state` or a `memory`. No value of it leaves its node, so a set's is told from any other
+    /// type of its name.
+    pub(super) fn private_type(&mut self, written: &ast::Type) -> Type {
+        let ty = self.stored_type(written);
+        let is_opaque = |ty: &Type| matches!(ty, Type::Opaque { .. });
+        let has_name = std::iter::successors(Some(&ty), |ty| ty.element()).any(is_opaque);
+        match self.link.set_name(written.span) {
+            Some(set) if has_name => Type::Opaque { text: format!("{set}::{ty}"), element: None },
+            _ => ty,
+        }
+    }
+
+    /// The type that a path without arguments stands for, unless it is `Duration`.
+    fn named_type(&mut self, path: &ast::Path, written: &ast::Type) -> Type {
+        let name =
+            self.link.without_set(&written.text, path.span).map_or(written.text.as_str(), |(_, name)| name);
+        if !self.model.sets.is_empty() && self.model.is_own(path.span) && path.single().is_some() {
+            self.model.own_type_names.entry(name.to_owned()).or_insert(path.span);
+        }
+        if let Some(id) = self.enum_named(&written.text, path.span) {
+            self.refer(path.last().span, Symbol::Enum(id));
+            return Type::Enum(self.model.enums[id].name.text.clone());
+        }
+        if let Some(error) = self.link.ambiguity(Kind::Type, &written.text, path.span) {
+            self.report.push(error);
+            return Type::Unknown;
+        }
+        Type::primitive(name).unwrap_or_else(|| Type::Opaque { text: name.to_owned(), element: None })
+    }
+
     fn is_str(&self, written: &ast::Type) -> bool {
-        written.text == "str" && !self.names.enums.contains_key("str")
+        written.text == "str" && self.enum_named("str", written.span).is_none()
     }
 
     fn written_type(&mut self, written: &ast::Type) -> Type {
@@ -47,15 +78,11 @@ impl Checker<'_> {
             TypeKind::Path(path, arguments) => match (path.last().text.as_str(), arguments.as_slice()) {
                 ("Vec", [element]) if self.is_str(element) => opaque(Some(self.stored_type(element))),
                 ("Vec", [element]) => opaque(Some(self.written_type(element))),
-                (_, []) if self.names.enums.contains_key(&written.text) => {
-                    self.refer(path.span, Symbol::Enum(self.names.enums[&written.text]));
-                    Type::Enum(written.text.clone())
-                }
                 ("Option", [value]) if self.is_str(value) => {
                     self.stored_type(value);
                     Type::Unknown
                 }
-                ("Self", []) => {
+                ("Self", []) if self.enum_named("Self", path.span).is_none() => {
                     self.report.error(written.span, "there is no `Self` here; write the type's name");
                     Type::Unknown
                 }
@@ -63,12 +90,13 @@ impl Checker<'_> {
                     self.model.written_durations.push(WrittenDuration { span: path.span, list: None });
                     Type::Duration
                 }
+                (_, []) => self.named_type(path, written),
                 _ => {
                     for argument in arguments {
                         self.written_type(argument);
                     }
                     self.model.written_durations.truncate(earlier_durations);
-                    Type::primitive(&written.text).unwrap_or_else(|| opaque(None))
+                    opaque(None)
                 }
             },
         };

@@ -10,6 +10,7 @@ mod ids;
 mod items;
 mod node;
 mod program;
+mod sets;
 mod walk;
 
 pub use expr::*;
@@ -17,3 +18,4 @@ pub use ids::*;
 pub use items::*;
 pub use node::*;
 pub use program::*;
+pub use sets::*;

@@ -3,16 +3,19 @@
 use super::ids::{Symbol, TreeId};
 use super::items::{Api, Constant, Declaration, Enum, Tree};
 use super::node::{Node, NodeKind};
+use super::sets::{NodeSet, SetId, set_of_file};
 use bracetree_syntax::ast::Direction;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A whole program.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     /// The trait line.
     pub api: Api,
+    /// The node sets that it composes, directly or not.
+    pub sets: Vec<NodeSet>,
     /// The declared enums.
     pub enums: Vec<Enum>,
     /// The declared constants.
@@ -23,6 +26,8 @@ pub struct Model {
     pub trees: Vec<Tree>,
     /// Where each type was first written.
     pub written_types: HashMap<Type, Span>,
+    /// If there are sets, each type of one word that the program itself writes, and where it first does.
+    pub own_type_names: BTreeMap<String, Span>,
     /// Each place where a type is taken for `core`'s `Duration`, which only rustc can confirm.
     pub written_durations: Vec<WrittenDuration>,
     /// The bodies of the `do` leaves that some guard of a `select` runs. They may not give `Running`.
@@ -41,6 +46,16 @@ pub struct WrittenDuration {
 }
 
 impl Model {
+    /// The set in which something is written.
+    pub fn set_of(&self, place: Span) -> Option<SetId> {
+        set_of_file(&self.sets, place.file)
+    }
+
+    /// Whether something is written in the program itself.
+    pub fn is_own(&self, place: Span) -> bool {
+        self.set_of(place).is_none()
+    }
+
     /// The tree with that name and namespaces.
     pub fn tree_named(&self, path: &str) -> Option<TreeId> {
         self.trees.iter().position(|tree| tree.path == path)

@@ -18,6 +18,7 @@ mod rendering;
 mod robustness;
 mod rust_types;
 mod select;
+mod sets;
 mod shared;
 mod slips;
 mod support;

@@ -44,7 +44,7 @@ pub fn check(model: &Model, report: &mut Report) {
     for known in &model.enums {
         Taken::all(known.variants.iter().map(|variant| &variant.name), report);
     }
-    for node in model.declarations.iter().filter(|node| !node.inferred) {
+    for node in model.declarations.iter().filter(|node| !node.inferred && model.is_own(node.name.span)) {
         if !methods.claim(&node.method_names(), &node.name, report) {
             refused.insert(node.name.span);
         }

@@ -2,6 +2,7 @@
 
 use crate::builtin::Rating;
 use crate::check::Checker;
+use crate::check::link::Kind;
 use crate::model::{Symbol, TreeId, Variable};
 use bracetree_syntax::ast::{self, Expr, Name};
 use bracetree_syntax::types::Type;
@@ -38,14 +39,15 @@ impl Checker<'_> {
 
     fn mention(&mut self, tree: TreeId, name: &Name) {
         if !self.trees[tree].variables.contains_key(&name.text)
-            && !self.names.constants.contains_key(&name.text)
+            && self.constant_named(&name.text, name.span).is_none()
+            && self.link.ambiguity(Kind::Constant, &name.text, name.span).is_none()
         {
             self.declare_variable(tree, name, Type::Unknown);
         }
     }
 
     fn declare_variable(&mut self, tree: TreeId, name: &Name, ty: Type) {
-        if let Some(&constant) = self.names.constants.get(&name.text) {
+        if let Some(constant) = self.constant_named(&name.text, name.span) {
             self.duplicate("a constant", name, self.model.constants[constant].name.span);
         }
         let variables = &mut self.model.trees[tree].variables;

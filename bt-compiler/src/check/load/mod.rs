@@ -1,7 +1,11 @@
 //! Reading the inputs and following their includes.
 
+mod input;
+mod sets;
+
 use super::attributes::{Inherited, TreeAttributes};
 use super::{Options, Purpose, index};
+use crate::model::{NodeSet, SetId, set_of_file};
 use bracetree_syntax::ast::{self, ItemKind};
 use bracetree_syntax::diagnostic::{Diagnostic, Report};
 use bracetree_syntax::files::{self, Files};
@@ -10,34 +14,10 @@ use bracetree_syntax::limits::{self, Size};
 use bracetree_syntax::parser;
 use bracetree_syntax::source::{FileId, Source, Sources, Span};
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// A text to check.
-#[derive(Clone, Debug)]
-pub struct Input {
-    source: Source,
-    macro_call: Option<(Range<usize>, PathBuf)>,
-    declarations_only: bool,
-}
-
-impl Input {
-    /// The text of a `.btc` file.
-    pub fn file(source: Source) -> Self {
-        Input { source, macro_call: None, declarations_only: false }
-    }
-
-    /// The inside of a macro call, at `range` of Rust source, in the crate whose `Cargo.toml` is in `crate_dir`.
-    pub fn macro_call(source: Source, range: Range<usize>, crate_dir: PathBuf) -> Self {
-        Input { source, macro_call: Some((range, crate_dir)), declarations_only: false }
-    }
-
-    /// Takes only nodes, enums and constants from this text and its includes.
-    #[must_use]
-    pub fn declarations_only(self) -> Self {
-        Input { declarations_only: true, ..self }
-    }
-}
+pub use input::{FindSets, FoundSet, Input, PackedSets};
+pub(super) use sets::LoneLine;
 
 /// One inclusion of a file whose trees count.
 pub(super) struct Instance {
@@ -59,6 +39,12 @@ pub(super) struct Loaded {
     pub unread: Vec<PathBuf>,
     /// For each macro call, its crate's folder.
     pub crate_dirs: HashMap<FileId, PathBuf>,
+    pub sets: Vec<NodeSet>,
+    pub missing_sets: Vec<ast::Path>,
+    /// The paths of the `use trait` lines that add a supertrait, and do not stand for the program's trait.
+    pub set_lines: HashSet<Span>,
+    /// Whether some input's only trait line is a `use trait` that could have been followed.
+    pub has_lone_line: bool,
     pub incomplete: bool,
     /// Whether a limit was passed, so that the rest was not read.
     pub refused: bool,
@@ -70,7 +56,8 @@ struct Loader<'a> {
     loaded: Loaded,
     files: &'a mut dyn Files,
     report: &'a mut Report,
-    by_identity: HashMap<PathBuf, FileId>,
+    /// A file is read anew for each set, since its items are that set's.
+    by_identity: HashMap<(Option<SetId>, PathBuf), FileId>,
     /// With no namespace when only declarations are taken.
     visited: HashSet<(FileId, Option<String>)>,
     open: Vec<FileId>,
@@ -80,12 +67,19 @@ struct Loader<'a> {
     /// For each file, what one more inclusion adds.
     sizes: Vec<Size>,
     in_macro: bool,
+    /// For each set, what tells it from the others.
+    set_identities: Vec<String>,
+    /// The sets that are being read, the innermost last.
+    open_sets: Vec<SetId>,
+    /// For each file of a packed set, its place there.
+    packed_places: HashMap<FileId, usize>,
 }
 
 pub(super) fn load(
     inputs: Vec<Input>,
     files: &mut dyn Files,
     options: Options,
+    lone_line: LoneLine,
     report: &mut Report,
 ) -> Loaded {
     let in_macro = options.purpose == Purpose::Macro
@@ -101,16 +95,37 @@ pub(super) fn load(
         includes_followed: 0,
         sizes: Vec::new(),
         in_macro,
+        set_identities: Vec::new(),
+        open_sets: Vec::new(),
+        packed_places: HashMap::new(),
     };
-    let roots: Vec<_> =
-        inputs.into_iter().map(|input| (input.declarations_only, loader.add(input))).collect();
-    for (declarations_only, file) in roots {
-        loader.visit(file, (!declarations_only).then(String::new), &Inherited::default());
+    let shared_finder = inputs.iter().find_map(|input| input.sets.clone());
+    let mut roots = Vec::new();
+    for input in inputs {
+        let (sets, always_composes) = (input.sets.clone().or(shared_finder.clone()), input.always_composes);
+        let namespace = (!input.declarations_only).then(String::new);
+        roots.push((namespace, sets::Root { files: vec![loader.add(input)], sets, always_composes }));
+    }
+    for (namespace, root) in &mut roots {
+        let known = loader.loaded.syntax.len();
+        loader.visit(root.files[0], namespace.clone(), &Inherited::default());
+        root.files.extend((known..loader.loaded.syntax.len()).map(|file| FileId(file as u32)));
+    }
+    for (_, root) in &roots {
+        loader.compose(root, lone_line);
     }
     loader.loaded
 }
 
 impl Loaded {
+    /// Every item. Those of sets come first, so that they have the same numbers whatever else is read.
+    pub fn items(&self) -> impl Iterator<Item = &ast::Item> {
+        let of_sets = self.sets.iter().flat_map(|set| set.files.iter().copied());
+        let own =
+            self.sources.iter().map(|(file, _)| file).filter(|&file| set_of_file(&self.sets, file).is_none());
+        of_sets.chain(own).flat_map(|file| &self.syntax[index(file)].items)
+    }
+
     /// Drops the nodes of every tree. Returns whether what is left is small enough to expand.
     pub fn empty_trees(&mut self) -> bool {
         let mut items = 0;
@@ -129,6 +144,10 @@ impl Loaded {
 impl Loader<'_> {
     fn add(&mut self, input: Input) -> FileId {
         let file = self.loaded.sources.add(input.source);
+        let set = self.open_sets.last().copied();
+        if let Some(set) = set {
+            self.loaded.sets[set].files.push(file);
+        }
         let source = &self.loaded.sources[file];
         let (range, dialect) = match input.macro_call {
             Some((range, crate_dir)) => {
@@ -137,7 +156,7 @@ impl Loader<'_> {
             }
             None => {
                 if let Some(path) = source.path() {
-                    self.by_identity.insert(self.files.identity(path), file);
+                    self.by_identity.insert((set, self.files.identity(path)), file);
                 }
                 (0..source.text().len(), Dialect::File)
             }
@@ -172,7 +191,7 @@ impl Loader<'_> {
         }
         if let Some(namespace) = namespace.clone() {
             self.count_trees(file);
-            let included = !self.open.is_empty();
+            let included = !self.open.is_empty() || !self.open_sets.is_empty();
             self.loaded.instances.push(Instance { file, namespace, inherited: inherited.clone(), included });
         }
         self.open.push(file);
@@ -241,9 +260,11 @@ impl Loader<'_> {
             return None;
         }
         let (path, name) = self.locate(from, &include.path);
-        let identity = self.files.identity(&path);
-        let file = match self.by_identity.get(&identity) {
-            Some(&file) => file,
+        let known = self.packed_include(from, &include.path).or_else(|| {
+            self.by_identity.get(&(self.open_sets.last().copied(), self.files.identity(&path))).copied()
+        });
+        let file = match known {
+            Some(file) => file,
             None => self.read(from, include, path, name)?,
         };
         self.loaded.references.push((span, file));
