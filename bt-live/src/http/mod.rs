@@ -16,7 +16,7 @@ use std::time::Duration;
 pub use bundle::Bundle;
 pub use request::Request;
 pub use response::{Events, Response};
-pub use secret::Secret;
+pub use secret::{Secret, state_folder};
 pub use server::Server;
 
 /// What a [`Server`] accepts.

@@ -24,7 +24,7 @@ impl Secret {
         getrandom::fill(&mut random)
             .map_err(|error| io::Error::other(format!("cannot make a secret: {error}")))?;
         let fresh = Secret(format!("{:0DIGITS$x}", u128::from_le_bytes(random)));
-        let path = state_folder().map(|folder| folder.join("bracetree").join(format!("{purpose}-secret")));
+        let path = state_folder().map(|folder| folder.join(format!("{purpose}-secret")));
         Ok(path.and_then(|path| fresh.keep(&path).ok()).unwrap_or(fresh))
     }
 
@@ -68,9 +68,11 @@ fn read(path: &Path) -> io::Result<Secret> {
     is_sound.then_some(Secret(text)).ok_or(io::ErrorKind::InvalidData.into())
 }
 
-fn state_folder() -> Option<PathBuf> {
+/// Where the user's own state is kept between runs.
+pub fn state_folder() -> Option<PathBuf> {
     let named = ["XDG_STATE_HOME", "LOCALAPPDATA"].into_iter().filter_map(env::var_os).map(PathBuf::from);
-    named.chain(env::home_dir().map(|home| home.join(".local/state"))).find(|folder| folder.is_absolute())
+    let mut folders = named.chain(env::home_dir().map(|home| home.join(".local/state")));
+    folders.find(|folder| folder.is_absolute()).map(|folder| folder.join("bracetree"))
 }
 
 impl fmt::Debug for Secret {

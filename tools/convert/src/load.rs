@@ -54,11 +54,16 @@ pub struct Reader {
 impl Reader {
     /// Reads the files of `--nodes`.
     pub fn new(nodes: &[PathBuf], infer: bool, files: &mut dyn Files) -> Result<Reader, Error> {
+        let sources = nodes.iter().map(|path| bracetree_files::read(path).map_err(Error::Fault));
+        Reader::of(sources.collect::<Result<_, _>>()?, infer, files)
+    }
+
+    /// Takes the texts of those files.
+    pub fn of(nodes: Vec<Source>, infer: bool, files: &mut dyn Files) -> Result<Reader, Error> {
         let mut reader = Reader { infer, ..Reader::default() };
-        for path in nodes {
-            let source = bracetree_files::read(path).map_err(Error::Fault)?;
+        for source in nodes {
             let inputs = match Format::detect(&source) {
-                _ if is_rust(path) => some_macro_calls(&source)?,
+                _ if source.path().is_some_and(is_rust) => some_macro_calls(&source)?,
                 Format::Btc => vec![Input::file(source)],
                 Format::Xml => {
                     let name = source.name().to_owned();
