@@ -19,58 +19,60 @@ pub(crate) struct Tapped<'a, P, T: ?Sized> {
 
 impl<P: Tap, T: Inspect + ?Sized> Tapped<'_, P, T> {
     #[inline]
-    fn run<R: Outcome>(&mut self, run: impl FnOnce(&mut T, Option<&mut Capture>) -> R) -> R {
+    fn ticking(&mut self, tick: impl FnOnce(&mut T, Option<&mut Capture>) -> Status) -> Status {
         let capture = self.tap.begin();
         let captured = capture.is_some();
-        let outcome = run(self.tree, capture);
-        self.tap.end(self.tree, outcome.status(), captured);
+        let status = tick(self.tree, capture);
+        self.tap.end(self.tree, Some(status), captured);
+        status
+    }
+
+    fn halting<R>(&mut self, halt: impl FnOnce(&mut T, Option<&mut Capture>) -> R) -> R {
+        let capture = self.tap.begin();
+        let captured = capture.is_some();
+        let outcome = halt(self.tree, capture);
+        self.tap.end(self.tree, None, captured);
         outcome
-    }
-}
-
-trait Outcome {
-    fn status(&self) -> Option<Status>;
-}
-
-impl Outcome for Status {
-    #[inline]
-    fn status(&self) -> Option<Status> {
-        Some(*self)
-    }
-}
-
-impl Outcome for () {
-    fn status(&self) -> Option<Status> {
-        None
     }
 }
 
 impl<E: ?Sized, P: Tap, T: Tree<E> + ?Sized> Tree<E> for Tapped<'_, P, T> {
     #[inline]
     fn tick(&mut self, env: &mut E) -> Status {
-        self.run(|tree, capture| match capture {
+        self.ticking(|tree, capture| match capture {
             Some(capture) => tree.tick_with(env, capture),
             None => tree.tick(env),
         })
     }
 
     fn tick_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
-        self.run(|tree, capture| tree.tick_with(env, &mut (capture, observer)))
+        self.ticking(|tree, capture| tree.tick_with(env, &mut (capture, observer)))
     }
 
     fn halt(&mut self, env: &mut E) {
-        self.run(|tree, capture| match capture {
+        self.halting(|tree, capture| match capture {
             Some(capture) => tree.halt_with(env, capture),
             None => tree.halt(env),
         });
     }
 
     fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer) {
-        self.run(|tree, capture| tree.halt_with(env, &mut (capture, observer)));
+        self.halting(|tree, capture| tree.halt_with(env, &mut (capture, observer)));
+    }
+
+    fn stop(&mut self, env: &mut E) -> Status {
+        self.halting(|tree, capture| match capture {
+            Some(capture) => tree.stop_with(env, capture),
+            None => tree.stop(env),
+        })
+    }
+
+    fn stop_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
+        self.halting(|tree, capture| tree.stop_with(env, &mut (capture, observer)))
     }
 
     fn reset(&mut self, env: &mut E) {
-        self.run(|tree, capture| {
+        self.halting(|tree, capture| {
             if let Some(capture) = capture {
                 tree.halt_with(env, capture);
             }

@@ -14,7 +14,8 @@ pub trait Observer {
 /// One thing that happened in a tree.
 ///
 /// A node's tick opens with `Start` or `Resume` and closes with `Result`, and the ticks of its children
-/// lie between. So a tree's tick opens and closes with the events of [`NodeId::ROOT`].
+/// lie between. So a tree's tick opens and closes with the events of [`NodeId::ROOT`], unless the host has
+/// halted it and it is still stopping. A cleanup is ticked also while the nodes above it are stopping.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -27,6 +28,11 @@ pub enum Event<'a> {
     /// A running node is halted, after the nodes beneath it. If a sibling pre-empts it, this follows that
     /// sibling's `Result`.
     Halt(NodeId),
+    /// A halted node is not yet quiet. This follows its `Halt`, and then its step in each later call.
+    Stopping(NodeId),
+    /// A node that was stopping is quiet, and has failed if a wind-down or a cleanup has. This also follows the
+    /// `Halt` of a node whose stop fails at once.
+    Stopped(NodeId, Status),
     /// A node wrote a variable, named as that node names it. An `inout` port counts as written by every call.
     Write(NodeId, &'a str, Value<'a>),
     /// A node is about to fail for a reason other than its own answer or a child's.
@@ -41,6 +47,8 @@ impl Event<'_> {
         | Event::Resume(node)
         | Event::Result(node, _)
         | Event::Halt(node)
+        | Event::Stopping(node)
+        | Event::Stopped(node, _)
         | Event::Write(node, ..)
         | Event::Fault(node, _)) = *self;
         node
@@ -63,6 +71,8 @@ pub enum Cause<'a> {
     DivisionByZero,
     /// It was given a count, a threshold or a time that it does not take.
     OutOfRange,
+    /// It halted a node whose wind-down or cleanup failed.
+    StopFailed,
 }
 
 impl fmt::Display for Cause<'_> {
@@ -74,6 +84,7 @@ impl fmt::Display for Cause<'_> {
             Cause::Overflow => "arithmetic overflowed",
             Cause::DivisionByZero => "it divided by zero",
             Cause::OutOfRange => "a count, threshold or time is out of range",
+            Cause::StopFailed => "a wind-down or a cleanup failed",
         })
     }
 }

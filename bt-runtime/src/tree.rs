@@ -12,13 +12,28 @@ pub trait Tree<E: ?Sized>: Inspect {
     fn tick_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status;
 
     /// Halts every running node. The variables, and what nodes remember, are kept.
+    ///
+    /// It only begins a stop that takes time. [`Tree::stop`] finishes one, and so does the next `tick`.
     fn halt(&mut self, env: &mut E);
 
     /// Like `halt`, and tells `observer` what happens.
     fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer);
 
-    /// Halts the tree, then makes it as new.
+    /// Halts the tree, then makes it as new. That cuts a wind-down or a cleanup short.
     fn reset(&mut self, env: &mut E);
+
+    /// Halts the tree, gives each wind-down and cleanup a step, and starts nothing else. Call it while it gives
+    /// `Running`. It then gives `Failure` if any of them failed, and otherwise `Success`, as on a quiet tree.
+    fn stop(&mut self, env: &mut E) -> Status {
+        self.halt(env);
+        Status::Success
+    }
+
+    /// Like `stop`, and tells `observer` what happens.
+    fn stop_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
+        self.halt_with(env, observer);
+        Status::Success
+    }
 }
 
 /// Looks inside a tree between ticks.
@@ -33,7 +48,7 @@ pub trait Inspect {
     #[doc(hidden)]
     fn resume_points(&self, visit: &mut dyn FnMut(u32));
 
-    /// The running nodes that have no running child. [`Node::path`] leads from the root to each.
+    /// The running or stopping nodes that have no such child. [`Node::path`] leads from the root to each.
     fn running(&self) -> Running<'_, Self>
     where
         Self: Sized,

@@ -144,8 +144,8 @@ fn other_files_are_refused_without_reading_them() {
     assert_eq!(refusal(io::repeat(0)), "the input is not a Bracetree recording");
     assert_eq!(refusal(&b"tree"[..]), "the input is not a Bracetree recording");
     assert_eq!(
-        refusal(b"\x89BTREC\r\n\x02\0\0\0".chain(io::repeat(1))),
-        "the input is a recording of version 2, and this release reads version 1"
+        refusal(b"\x89BTREC\r\n\x03\0\0\0".chain(io::repeat(1))),
+        "the input is a recording of version 3, and this release reads versions 1 to 2"
     );
     assert_eq!(
         Recording::open("Cargo.toml").unwrap_err().to_string(),

@@ -11,25 +11,43 @@ use std::time::Duration;
 pub(crate) struct TreeKey(u64, u64, u64);
 
 /// The observer that turns a tick into bytes.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Capture {
     bytes: Vec<u8>,
     first_event: usize,
     /// That of the tree that the events so far are about.
     revision: u64,
     values: bool,
+    /// The oldest version of the format that has all the events so far.
+    version: u32,
+    /// The values that the last tick left are the end of `last`.
+    last: Vec<u8>,
+    last_values: usize,
+    last_tree: TreeKey,
+    /// False after a tick that panicked.
+    has_ended: bool,
+    /// What a reload within this tick did to the tree before, as a halt of that tree.
+    reloaded: Option<(TreeKey, Vec<u8>)>,
 }
 
 impl Capture {
     pub fn new(values: bool) -> Self {
-        Capture { bytes: Vec::new(), first_event: 0, revision: 0, values }
+        Capture { values, version: 1, ..Capture::default() }
     }
 
     pub fn values(&self) -> bool {
         self.values
     }
 
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
     pub fn begin(&mut self, number: u64, time: Duration) {
+        if std::mem::take(&mut self.has_ended) {
+            std::mem::swap(&mut self.bytes, &mut self.last);
+        }
+        self.reloaded = None;
         self.bytes.clear();
         self.bytes.push(code::HALTED);
         put_number(&mut self.bytes, number);
@@ -43,6 +61,7 @@ impl Capture {
         self.keep_to(&description);
         self.bytes[0] = status.map_or(code::HALTED, status_code);
         self.bytes.push(0);
+        (self.last_values, self.has_ended) = (self.bytes.len(), true);
         let mut names = 0u64;
         if self.values {
             tree.variables(&mut |variable| {
@@ -52,7 +71,8 @@ impl Capture {
                 put_value(&mut self.bytes, variable.value());
             });
         }
-        TreeKey(description.fingerprint(), description.revision(), names)
+        self.last_tree = TreeKey(description.fingerprint(), description.revision(), names);
+        self.last_tree
     }
 
     /// The tick that last ended.
@@ -60,12 +80,34 @@ impl Capture {
         &self.bytes
     }
 
+    /// The halt that comes before it, if it began with a reload that halted something, and that halt's tree.
+    pub fn reloaded(&self) -> Option<(TreeKey, &[u8])> {
+        self.reloaded.as_ref().map(|(tree, halt)| (*tree, &**halt))
+    }
+
     /// A tree may be reloaded within a tick, and the ids of the old one mean nothing in the new one.
     #[inline]
     fn keep_to(&mut self, tree: &Description<'_>) {
         if tree.revision() != self.revision {
-            self.revision = tree.revision();
-            self.bytes.truncate(self.first_event);
+            self.change_tree(tree.revision());
+        }
+    }
+
+    #[cold]
+    fn change_tree(&mut self, revision: u64) {
+        if self.bytes.len() > self.first_event && self.last_tree.1 == self.revision && !self.last.is_empty() {
+            let halt = [&self.bytes[..], &[0], &self.last[self.last_values..]].concat();
+            self.reloaded = Some((self.last_tree, halt));
+        }
+        self.revision = revision;
+        self.bytes.truncate(self.first_event);
+    }
+
+    fn put_rare(&mut self, tree: &Description<'_>, node: NodeId, number: u8) {
+        self.put_head(tree, head(node, code::FAULT));
+        self.bytes.push(number);
+        if number > code::LAST_OF_VERSION_1 {
+            self.version = 2;
         }
     }
 
@@ -84,16 +126,17 @@ impl Capture {
                 put_value(&mut self.bytes, if self.values { value } else { Value::Opaque });
             }
             Event::Fault(node, Cause::Unset(name)) => {
-                self.put_head(tree, head(node, code::FAULT));
-                self.bytes.push(code::UNSET_CAUSE);
+                self.put_rare(tree, node, code::UNSET_CAUSE);
                 put_text(&mut self.bytes, name);
             }
             Event::Fault(node, cause) => {
                 if let Some(place) = code::PLAIN_CAUSES.iter().position(|&plain| plain == cause) {
-                    self.put_head(tree, head(node, code::FAULT));
-                    self.bytes.push(place as u8 + 1);
+                    self.put_rare(tree, node, place as u8 + 1);
                 }
             }
+            Event::Stopping(node) => self.put_rare(tree, node, code::STOPPING),
+            Event::Stopped(node, Status::Failure) => self.put_rare(tree, node, code::STUCK),
+            Event::Stopped(node, _) => self.put_rare(tree, node, code::STOPPED),
             _ => {}
         }
     }

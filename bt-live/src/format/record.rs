@@ -3,7 +3,8 @@
 use super::bytes::Flaw;
 
 pub(crate) const SIGNATURE: &[u8; 8] = b"\x89BTREC\r\n";
-pub(crate) const VERSION: u32 = 1;
+/// The latest. Each has all that the one before it has.
+pub(crate) const VERSION: u32 = 2;
 pub(crate) const HEADER_BYTES: usize = SIGNATURE.len() + size_of::<u32>();
 
 pub(crate) const START: u8 = 1;
@@ -19,8 +20,8 @@ const CHECKSUM_BYTES: usize = 4;
 /// What a record takes besides its content.
 pub(crate) const FRAME_BYTES: usize = HEAD_BYTES + CHECKSUM_BYTES;
 
-pub(crate) fn header() -> Vec<u8> {
-    [SIGNATURE.as_slice(), &VERSION.to_le_bytes()].concat()
+pub(crate) fn header(version: u32) -> Vec<u8> {
+    [SIGNATURE.as_slice(), &version.to_le_bytes()].concat()
 }
 
 /// Without it a damaged length that points past the end would pass for a file that was cut off.

@@ -25,8 +25,21 @@ pub(super) mod code {
 
     pub const UNSET_CAUSE: u8 = 0;
     /// Numbered from 1.
-    pub const PLAIN_CAUSES: [Cause<'static>; 5] =
-        [Cause::Timeout, Cause::Cooldown, Cause::Overflow, Cause::DivisionByZero, Cause::OutOfRange];
+    pub const PLAIN_CAUSES: [Cause<'static>; 6] = [
+        Cause::Timeout,
+        Cause::Cooldown,
+        Cause::Overflow,
+        Cause::DivisionByZero,
+        Cause::OutOfRange,
+        Cause::StopFailed,
+    ];
+    /// The highest number that may follow `FAULT` in version 1.
+    pub const LAST_OF_VERSION_1: u8 = 5;
+
+    // Version 1 took all eight codes, so later events follow `FAULT` in place of a cause.
+    pub const STOPPING: u8 = 64;
+    pub const STOPPED: u8 = 65;
+    pub const STUCK: u8 = 66;
 }
 
 /// A value as it was recorded. It displays as [`Value`] does.
@@ -122,7 +135,7 @@ impl<'a> Body<'a> {
                     let name = reader.text()?;
                     RecordedValue::read(&mut reader)?.lend(|value| take(Event::Write(node, name, value)));
                 }
-                code::FAULT => take(Event::Fault(node, cause(&mut reader)?)),
+                code::FAULT => take(rare_event(node, &mut reader)?),
                 other => take(status(other).map_or(Event::Halt(node), |status| Event::Result(node, status))),
             }
         }
@@ -139,11 +152,16 @@ fn status(code: u8) -> Option<Status> {
     }
 }
 
-fn cause<'a>(reader: &mut Reader<'a>) -> Result<Cause<'a>, Flaw> {
-    match reader.byte()? {
-        code::UNSET_CAUSE => reader.text().map(Cause::Unset),
+fn rare_event<'a>(node: NodeId, reader: &mut Reader<'a>) -> Result<Event<'a>, Flaw> {
+    Ok(match reader.byte()? {
+        code::STOPPING => Event::Stopping(node),
+        code::STOPPED => Event::Stopped(node, Status::Success),
+        code::STUCK => Event::Stopped(node, Status::Failure),
+        code::UNSET_CAUSE => Event::Fault(node, Cause::Unset(reader.text()?)),
         plain => {
-            code::PLAIN_CAUSES.get(usize::from(plain) - 1).copied().ok_or("a failure has an unknown cause")
+            let cause =
+                code::PLAIN_CAUSES.get(usize::from(plain) - 1).ok_or("a failure has an unknown cause")?;
+            Event::Fault(node, *cause)
         }
-    }
+    })
 }

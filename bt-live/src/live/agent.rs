@@ -58,6 +58,11 @@ impl LiveAgent {
         self.on(tree).halt(env);
     }
 
+    /// Gives a tree a step of its [stop](Tree::stop), and shows that to whoever watches.
+    pub fn stop<E: ?Sized>(&mut self, tree: &mut (impl Tree<E> + ?Sized), env: &mut E) -> Status {
+        self.on(tree).stop(env)
+    }
+
     /// The tree, with all that is done to it shown: for an observer of your own, or to record it as well.
     #[inline]
     pub fn on<'a, E: ?Sized, T: Tree<E> + ?Sized>(
@@ -92,6 +97,11 @@ impl Listed {
         }
         let Some(watched) = &mut self.watched else { return };
         let key = watched.capture.end(tree, status);
+        if let (Some((old, halt)), Some((last, Some(outline)))) = (watched.capture.reloaded(), &watched.tree)
+            && old == *last
+        {
+            self.slot.publish(outline, halt);
+        }
         watched.tree.take_if(|(last, _)| *last != key);
         let (_, outline) = watched.tree.get_or_insert_with(|| {
             let mut bytes = Vec::new();

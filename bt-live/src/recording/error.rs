@@ -33,7 +33,7 @@ impl fmt::Display for RecordingError {
             Fault::Version(version) => {
                 write!(
                     f,
-                    "{file} is a recording of version {version}, and this release reads version {VERSION}"
+                    "{file} is a recording of version {version}, and this release reads versions 1 to {VERSION}"
                 )
             }
             Fault::Damaged(offset, flaw) => write!(f, "{file} is damaged at byte {offset}: {flaw}"),

@@ -7,7 +7,7 @@ use crate::format::{outline, record};
 use bracetree_runtime::Inspect;
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -46,6 +46,8 @@ pub(super) struct Log {
     failure: Option<io::Error>,
     buffer: Vec<u8>,
     written: u64,
+    /// What the file's header says: the oldest version that has all its events, so that old tools open what they can.
+    version: u32,
     /// How many files have been started.
     generation: u64,
     agents: u64,
@@ -67,6 +69,7 @@ impl Log {
             failure: None,
             buffer: Vec::new(),
             written: 0,
+            version: 1,
             generation: 0,
             agents: 0,
             trees: HashMap::new(),
@@ -106,12 +109,17 @@ impl Log {
     ) {
         while self.is_open() {
             let (before, first) = (self.buffer.len(), self.agents == 0);
+            if capture.version() > self.version {
+                self.raise_version(capture.version());
+            }
+            if let Some((old, halt)) = capture.reloaded()
+                && let (Some((generation, agent)), Some((last, tree))) = (member.named, member.tree)
+                && (generation, last) == (self.generation, old)
+            {
+                self.put_tick(agent, tree, halt);
+            }
             let (agent, tree) = self.introduce(member, tree, key, capture.values());
-            record::put(&mut self.buffer, record::TICK, |bytes| {
-                put_number(bytes, agent);
-                put_number(bytes, tree);
-                bytes.extend_from_slice(capture.bytes());
-            });
+            self.put_tick(agent, tree, capture.bytes());
             let size = self.written + (self.buffer.len() + END_BYTES) as u64;
             if size <= self.limit && u32::try_from(self.buffer.len()).is_ok() {
                 break;
@@ -122,6 +130,28 @@ impl Log {
         }
         if self.buffer.len() >= BUFFER_BYTES {
             self.flush();
+        }
+    }
+
+    #[inline]
+    fn put_tick(&mut self, agent: u64, tree: u64, tick: &[u8]) {
+        record::put(&mut self.buffer, record::TICK, |bytes| {
+            put_number(bytes, agent);
+            put_number(bytes, tree);
+            bytes.extend_from_slice(tick);
+        });
+    }
+
+    #[cold]
+    fn raise_version(&mut self, version: u32) {
+        self.version = version;
+        let rewrite = |file: &mut File| {
+            file.rewind()?;
+            file.write_all(&record::header(version))?;
+            file.seek(SeekFrom::End(0))
+        };
+        if let Some(Err(error)) = self.file.as_mut().map(rewrite) {
+            (self.file, self.failure) = (None, Some(error));
         }
     }
 
@@ -187,12 +217,16 @@ impl Log {
 
     fn start_file(&mut self) {
         match File::create(&self.path) {
-            Ok(file) => self.file = Some(file),
+            Ok(mut file) => {
+                // The header of a pipe cannot be written again.
+                self.version = if file.stream_position().is_ok() { 1 } else { record::VERSION };
+                self.file = Some(file);
+            }
             Err(error) => return self.failure = Some(error),
         }
         (self.written, self.agents, self.generation) = (0, 0, self.generation + 1);
         self.trees.clear();
-        self.buffer = record::header();
+        self.buffer = record::header(self.version);
         record::put(&mut self.buffer, record::START, |bytes| put_number(bytes, self.started));
         self.flush();
     }

@@ -70,10 +70,9 @@ impl Recording {
         let mut bytes = Vec::new();
         // The header comes first and alone, so that a large file of another kind is refused at once.
         input.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(Fault::Unreadable)?;
-        if !record::header().starts_with(&bytes) {
+        if !(1..=VERSION).any(|version| record::header(version).starts_with(&bytes)) {
             let version = bytes.strip_prefix(SIGNATURE).and_then(|rest| rest.try_into().ok());
-            let version = version.map(u32::from_le_bytes).filter(|&version| version != VERSION);
-            return Err(version.map_or(Fault::Foreign, Fault::Version));
+            return Err(version.map(u32::from_le_bytes).map_or(Fault::Foreign, Fault::Version));
         }
         let mut offset = bytes.len();
         if offset == HEADER_BYTES {

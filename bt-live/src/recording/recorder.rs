@@ -150,6 +150,11 @@ impl Track {
         self.on(tree).halt(env);
     }
 
+    /// Gives a tree a step of its [stop](Tree::stop), and records that as a halt.
+    pub fn stop<E: ?Sized>(&mut self, tree: &mut (impl Tree<E> + ?Sized), env: &mut E) -> Status {
+        self.on(tree).stop(env)
+    }
+
     /// The tree, with all that is done to it recorded: for an observer of your own, or to watch it as well.
     #[inline]
     pub fn on<'a, E: ?Sized, T: Tree<E> + ?Sized>(

@@ -60,7 +60,7 @@ impl fmt::Debug for RecordedAgent<'_> {
     }
 }
 
-/// One tick of an agent, or one halt by the host.
+/// One tick of an agent, or one halt or step of a stop by the host.
 #[derive(Clone, Copy)]
 pub struct RecordedTick<'a> {
     pub(super) recording: &'a Recording,
@@ -86,7 +86,7 @@ impl<'a> RecordedTick<'a> {
         self.body().time
     }
 
-    /// What the tree gave, or `None` if this is a halt.
+    /// What the tree gave, or `None` if this is a halt or a step of a stop.
     #[must_use]
     pub fn status(&self) -> Option<Status> {
         self.body().status

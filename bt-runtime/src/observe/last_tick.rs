@@ -1,14 +1,14 @@
 //! What each node did on the last tick.
 
 use super::text::{Heading, OneLine, draw};
-use super::{KeptCause, opens_tick};
+use super::{HaltCause, Halts, KeptCause, opens_tick};
 use crate::description::kept::Kept;
 use crate::{Cause, Description, Event, Node, NodeId, Observer, Status, Value};
 use alloc::collections::BTreeMap;
 use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
 use core::fmt;
 
-/// Keeps the last tick, or the last `halt_with` that halted something, and displays it as a tree.
+/// Keeps the last tick, or the last `halt_with` or `stop_with` that did something, and displays it as a tree.
 ///
 /// ```text
 /// Running  ReactiveFallback
@@ -19,16 +19,19 @@ use core::fmt;
 /// halted   └─ Patrol
 /// ```
 ///
-/// What lies beneath a node that was not reached is left out. `{:#}` shows it, and where each node is written.
+/// What lies beneath a node that was not reached is left out. `{:#}` shows it, what caused each halt, and where each
+/// node is written.
 #[derive(Clone, Default)]
 pub struct LastTick {
     tree: Kept,
     entries: Vec<Entry>,
+    halts: Halts,
 }
 
 #[derive(Clone)]
 enum Entry {
     Plain(Event<'static>),
+    Halt(NodeId, HaltCause),
     Write(NodeId, Box<str>, Written),
     Fault(NodeId, KeptCause),
 }
@@ -51,12 +54,17 @@ impl fmt::Debug for Verbatim {
 }
 
 impl Entry {
-    fn new(event: Event<'_>) -> Entry {
+    fn new(event: Event<'_>, halt: Option<HaltCause>) -> Entry {
+        if let Some(cause) = halt {
+            return Entry::Halt(event.node(), cause);
+        }
         match event {
             Event::Start(node) => Entry::Plain(Event::Start(node)),
             Event::Resume(node) => Entry::Plain(Event::Resume(node)),
             Event::Result(node, status) => Entry::Plain(Event::Result(node, status)),
             Event::Halt(node) => Entry::Plain(Event::Halt(node)),
+            Event::Stopping(node) => Entry::Plain(Event::Stopping(node)),
+            Event::Stopped(node, status) => Entry::Plain(Event::Stopped(node, status)),
             Event::Fault(node, cause) => Entry::Fault(node, KeptCause::new(cause)),
             Event::Write(node, name, value) => {
                 let value = match value {
@@ -72,6 +80,7 @@ impl Entry {
     fn event(&self) -> Event<'_> {
         match self {
             Entry::Plain(event) => *event,
+            Entry::Halt(node, _) => Event::Halt(*node),
             Entry::Fault(node, cause) => Event::Fault(*node, cause.get()),
             Entry::Write(node, name, Written::Unset) => Event::Write(*node, name, Value::Unset),
             Entry::Write(node, name, Written::Opaque) => Event::Write(*node, name, Value::Opaque),
@@ -82,14 +91,18 @@ impl Entry {
 
 impl Observer for LastTick {
     fn event(&mut self, tree: &Description<'_>, event: Event<'_>) {
-        let was_closed = matches!(
-            self.entries.last(),
-            Some(Entry::Plain(Event::Result(NodeId::ROOT, _) | Event::Halt(NodeId::ROOT)))
-        );
+        let was_closed =
+            match self.entries.last().map(Entry::event).filter(|last| last.node() == NodeId::ROOT) {
+                Some(Event::Halt(_)) => {
+                    !matches!(event, Event::Stopping(NodeId::ROOT) | Event::Stopped(NodeId::ROOT, _))
+                }
+                Some(Event::Result(..) | Event::Stopping(_) | Event::Stopped(..)) => true,
+                _ => false,
+            };
         if self.tree.follow(tree) || was_closed || opens_tick(&event) {
             self.entries.clear();
         }
-        self.entries.push(Entry::new(event));
+        self.entries.push(Entry::new(event, self.halts.follow(tree, event)));
     }
 }
 
@@ -100,7 +113,7 @@ impl LastTick {
         LastTick::default()
     }
 
-    /// What the tree gave, or `None` if it was halted or has not been ticked.
+    /// What the tree gave, or `None` if it was halted, is stopping or has not been ticked.
     #[must_use]
     pub fn status(&self) -> Option<Status> {
         match self.entries.last()? {
@@ -114,17 +127,21 @@ impl LastTick {
         self.entries.iter().map(Entry::event)
     }
 
-    /// Each node that was ticked or halted, once, in the order in which they were first reached.
+    /// Each node that was ticked, halted or given a step of its stop, once, in the order in which they were first reached.
     #[must_use]
     pub fn visits(&self) -> Vec<Visit<'_>> {
         let (tree, mut places, mut visits) = (self.tree.get(), BTreeMap::new(), Vec::new());
-        for event in self.events() {
+        for entry in &self.entries {
+            let event = entry.event();
             let Some(node) = tree.node(event.node()) else { continue };
             let place = *places.entry(node.id()).or_insert(visits.len());
             if place == visits.len() {
-                visits.push(Visit { node, events: Vec::new() });
+                visits.push(Visit { node, events: Vec::new(), halt: None });
             }
             visits[place].events.push(event);
+            if let Entry::Halt(_, cause) = entry {
+                visits[place].halt = Some(cause);
+            }
         }
         visits
     }
@@ -135,6 +152,7 @@ impl LastTick {
 pub struct Visit<'a> {
     node: Node<'a>,
     events: Vec<Event<'a>>,
+    halt: Option<&'a HaltCause>,
 }
 
 impl<'a> Visit<'a> {
@@ -159,10 +177,22 @@ impl<'a> Visit<'a> {
         })
     }
 
-    /// Whether the last thing that happened to it was a halt.
+    /// Whether the last thing that happened to it was a halt, or a step of the stop that follows one.
     #[must_use]
     pub fn was_halted(&self) -> bool {
-        matches!(self.events.last(), Some(Event::Halt(_)))
+        matches!(self.events.last(), Some(Event::Halt(_) | Event::Stopping(_) | Event::Stopped(..)))
+    }
+
+    /// Whether it was left stopping: halted, and not yet quiet.
+    #[must_use]
+    pub fn is_stopping(&self) -> bool {
+        matches!(self.events.last(), Some(Event::Stopping(_)))
+    }
+
+    /// What caused its last halt, if it was halted in this tick.
+    #[must_use]
+    pub fn halt_cause(&self) -> Option<&'a HaltCause> {
+        self.halt
     }
 
     /// Why the engine last failed it, if it did.
@@ -181,6 +211,9 @@ impl<'a> Visit<'a> {
             match event {
                 Event::Result(_, status) => ends.push(status.to_string()),
                 Event::Halt(_) => ends.push("halted".into()),
+                Event::Stopping(_) => ends.push("stopping".into()),
+                Event::Stopped(_, Status::Failure) => ends.push("stuck".into()),
+                Event::Stopped(..) => ends.push("stopped".into()),
                 Event::Write(_, name, value) => remarks.push(format!("{name} = {value}")),
                 Event::Fault(_, cause) => remarks.push(cause.to_string()),
                 Event::Start(_) | Event::Resume(_) => {}
@@ -200,10 +233,18 @@ impl fmt::Display for LastTick {
         if visits.is_empty() {
             return f.write_str("(no tick yet)");
         }
-        draw(self.tree.get().root(), |node, branches| {
+        let tree = self.tree.get();
+        draw(tree.root(), |node, branches| {
             let visit = visits.get(&node.id());
-            let (end, remarks) = visit.map(Visit::texts).unwrap_or_default();
-            let opens = visit.is_some() || f.alternate();
+            let (end, mut remarks) = visit.map(Visit::texts).unwrap_or_default();
+            let halt_of = |node: Node<'_>| visits.get(&node.id())?.halt;
+            let first_halt = halt_of(node).filter(|&cause| node.parent().and_then(halt_of) != Some(cause));
+            if let Some(cause) = first_halt.filter(|_| f.alternate()) {
+                remarks.push(format!("halted {}", cause.describe(&tree)));
+            }
+            // A cleanup is ticked beneath nodes that are not.
+            let opens =
+                f.alternate() || visits.range(node.id()..).next().is_some_and(|(&id, _)| node.contains(id));
             let newline = if node.id() == NodeId::ROOT { "" } else { "\n" };
             write!(f, "{newline}{end:9}{branches}{}", Heading(node))?;
             if !opens && node.children().next().is_some() {

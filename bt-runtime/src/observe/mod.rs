@@ -3,12 +3,14 @@
 //! | Observer | Tells | Feature |
 //! |---|---|---|
 //! | [`LastTick`] | what each node did on the last tick | `alloc` |
-//! | [`Why`] | which leaf or expression made a node fail | `alloc` |
+//! | [`Why`] | which leaf or expression made a node fail, and what halted one | `alloc` |
 //! | [`Profile`] | how often each node ran, and for how long | `alloc`; `std` for the real time |
 //! | `Tracing` | all of it to the `tracing` crate | `tracing` |
 //!
-//! A pair of them is an observer too: `tree.tick_with(&mut env, &mut (&mut last, &mut why))`.
+//! A pair of them is an observer too: `tree.tick_with(&mut env, &mut (&mut last, &mut why))`. An observer
+//! of your own learns the cause of each halt from [`Halts`].
 
+mod halts;
 mod last_tick;
 mod profile;
 mod text;
@@ -18,6 +20,7 @@ mod why;
 
 #[cfg(feature = "tracing")]
 pub use self::tracing::Tracing;
+pub use halts::{HaltCause, Halts};
 pub use last_tick::{LastTick, Visit};
 pub use profile::{Profile, Tally};
 pub use why::{Explanation, Link, Why};
@@ -31,7 +34,7 @@ fn opens_tick(event: &Event<'_>) -> bool {
 }
 
 /// A [`Cause`] that outlives its event.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum KeptCause {
     Unset(Box<str>),
     Other(Cause<'static>),
@@ -46,6 +49,7 @@ impl KeptCause {
             Cause::Overflow => Cause::Overflow,
             Cause::DivisionByZero => Cause::DivisionByZero,
             Cause::OutOfRange => Cause::OutOfRange,
+            Cause::StopFailed => Cause::StopFailed,
         })
     }
 

@@ -130,7 +130,7 @@ impl Observer for Profile {
                 }
             }
             Event::Halt(_) => tally.halts += 1,
-            Event::Write(..) | Event::Fault(..) => {}
+            Event::Stopping(_) | Event::Stopped(..) | Event::Write(..) | Event::Fault(..) => {}
         }
     }
 }

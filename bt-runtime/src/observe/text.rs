@@ -1,6 +1,6 @@
 //! What the observers' reports share.
 
-use crate::Node;
+use crate::{Node, NodeKind, Status};
 use core::fmt::{self, Write};
 
 /// Displays a value with its control characters escaped, so that it stays on its line.
@@ -20,6 +20,17 @@ impl Write for Escaping<'_, '_> {
             true => write!(self.0, "{}", c.escape_default()),
             false => self.0.write_char(c),
         })
+    }
+}
+
+/// Says what a node gave.
+pub(super) fn verb(node: Node<'_>, status: Status, has_fault: bool) -> &'static str {
+    match (node.kind(), status) {
+        (_, Status::Running) => "is running",
+        (NodeKind::Condition, Status::Success) => "was true",
+        (NodeKind::Condition, Status::Failure) if !has_fault => "was false",
+        (_, Status::Success) => "succeeded",
+        (_, Status::Failure) => "failed",
     }
 }
 

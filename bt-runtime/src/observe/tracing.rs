@@ -1,6 +1,6 @@
 //! A tree's events as spans and events of the `tracing` crate.
 
-use super::opens_tick;
+use super::{Halts, opens_tick};
 use crate::{Cause, Description, Event, NodeId, Observer, Status};
 use alloc::vec::Vec;
 use tracing::field::display;
@@ -14,14 +14,18 @@ use tracing::{Span, debug, debug_span, trace, warn};
 /// | Level | Message | More fields |
 /// |---|---|---|
 /// | `WARN` | `fault`: an overflow, a division by zero, a count out of range | `cause`, `at` |
+/// | `WARN` | `fault` of a node that issued a halt, and `failed to stop`: a wind-down or a cleanup failed | |
 /// | `DEBUG` | `fault`: an unset variable, a timeout, a cooldown | `cause`, `at` |
-/// | `DEBUG` | `started`, `succeeded`, `failed`, `halted` | |
-/// | `TRACE` | `running` | |
+/// | `DEBUG` | `started`, `succeeded`, `failed`, `halted`, `stopped` | |
+/// | `TRACE` | `running`, `stopping` | |
 /// | `TRACE` | `wrote` | `variable`, `value` |
+///
+/// `halted` lies in a span named `halt`, whose field `cause` says who halted the node and why.
 #[derive(Debug, Default)]
 pub struct Tracing {
     /// The entered spans, outermost first. `EnteredSpan` would tie the observer to one thread between ticks too.
     open: Vec<Span>,
+    halts: Halts,
 }
 
 impl Tracing {
@@ -65,13 +69,21 @@ impl Observer for Tracing {
             span.with_subscriber(|(id, subscriber)| subscriber.enter(id));
             self.open.push(span);
         }
+        if let Some(cause) = self.halts.follow(tree, event) {
+            let halt = debug_span!(target: "bracetree", "halt", cause = %cause.describe(tree));
+            debug!(target: "bracetree", parent: &halt, id, node = node(), "halted");
+        }
         match event {
             Event::Start(_) => debug!(target: "bracetree", id, node = node(), "started"),
-            Event::Resume(_) => {}
+            Event::Resume(_) | Event::Halt(_) => {}
             Event::Result(_, Status::Success) => debug!(target: "bracetree", id, node = node(), "succeeded"),
             Event::Result(_, Status::Failure) => debug!(target: "bracetree", id, node = node(), "failed"),
             Event::Result(_, Status::Running) => trace!(target: "bracetree", id, node = node(), "running"),
-            Event::Halt(_) => debug!(target: "bracetree", id, node = node(), "halted"),
+            Event::Stopping(_) => trace!(target: "bracetree", id, node = node(), "stopping"),
+            Event::Stopped(_, Status::Failure) => {
+                warn!(target: "bracetree", id, node = node(), "failed to stop")
+            }
+            Event::Stopped(..) => debug!(target: "bracetree", id, node = node(), "stopped"),
             Event::Write(_, variable, value) => {
                 trace!(target: "bracetree", id, node = node(), variable, ?value, "wrote");
             }

@@ -3,14 +3,14 @@
 //! When a node ends, its chain is the node followed by the chain of the child that decided it. Chains are
 //! copied and not linked, because that child may have ended ticks ago and may run again before anyone asks.
 
-use super::text::{Heading, OneLine};
-use super::{KeptCause, opens_tick};
+use super::text::{Heading, OneLine, verb};
+use super::{HaltCause, Halts, KeptCause, opens_tick};
 use crate::description::kept::Kept;
 use crate::{Cause, Description, Event, Node, NodeId, NodeKind, Observer, Status};
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::{fmt, mem};
 
-/// Explains the last failure of the tree, or of any node in it.
+/// Explains the last failure of the tree, or of any node in it, and the last halt of any node.
 ///
 /// It follows one agent, and should see each of its ticks. It starts afresh when it is shown another
 /// tree, as after a reload.
@@ -19,19 +19,31 @@ pub struct Why {
     tree: Kept,
     nodes: BTreeMap<NodeId, Known>,
     ticks: u64,
+    halts: Halts,
 }
 
 #[derive(Clone, Default)]
 struct Known {
-    /// The chains of its last success and its last failure, innermost node first.
-    chains: [Vec<Ending>; 2],
+    /// The chain of its last [`End`] of each kind, innermost node first.
+    chains: [Vec<Ending>; 3],
     run: Run,
+    /// The child whose wind-down or cleanup has failed. That may be told before this node's own halt.
+    stuck: Option<(NodeId, End)>,
+    halt: Option<HaltCause>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum End {
+    Success,
+    Failure,
+    /// It was halted, and its stop failed.
+    Stuck,
 }
 
 #[derive(Clone, Debug)]
 struct Ending {
     node: NodeId,
-    status: Status,
+    end: End,
     cause: Option<KeptCause>,
     tick: u64,
 }
@@ -43,20 +55,24 @@ struct Run {
     /// The last child to succeed, and the last to fail.
     last: [Option<NodeId>; 2],
     first_failed: Option<NodeId>,
-    /// The last child to end on this tick.
-    latest: Option<(NodeId, Status)>,
+    /// The last child to end on this tick, or before the wait for a stop.
+    latest: Option<(NodeId, End)>,
+    /// Whether a child was left stopping, so that the node may have a result that it has not given yet.
+    waits: bool,
 }
 
 impl Run {
-    /// The child whose result made `node` end with `status`, and that result.
-    fn decider(&self, node: Node<'_>, status: Status) -> Option<(NodeId, Status)> {
-        let alike = self.last[status as usize].map(|child| (child, status));
+    /// The child whose result made `node` end so, and that result.
+    fn decider(&self, node: Node<'_>, end: End) -> Option<(NodeId, End)> {
+        let alike = self.last[end as usize].map(|child| (child, end));
+        let first_child = || Some((node.children().next()?.id(), end));
         match (node.kind(), node.title()) {
             _ if self.cause.is_some() => None,
             (NodeKind::Decorator, "ForceSuccess" | "ForceFailure") => None,
-            (NodeKind::Decorator, "RunOnce") => Some((node.children().next()?.id(), status)),
-            (NodeKind::Composite, "Parallel" | "ParallelAll") => alike,
-            (NodeKind::Composite, "TryCatch") if status.is_failure() => Some((self.first_failed?, status)),
+            (NodeKind::Decorator, "RunOnce" | "Every") => first_child(),
+            (NodeKind::Composite, "Finally") if end == End::Success => first_child(),
+            (NodeKind::Composite, "Parallel" | "ParallelAll" | "Finally") => alike,
+            (NodeKind::Composite, "TryCatch") if end == End::Failure => Some((self.first_failed?, end)),
             // A user's rule is unknown, and most pass on a child's result.
             (NodeKind::Control, _) => alike.or(self.latest),
             _ => self.latest,
@@ -70,18 +86,23 @@ impl Observer for Why {
             self.nodes.clear();
         }
         self.ticks += u64::from(opens_tick(&event));
-        let run = &mut self.nodes.entry(event.node()).or_default().run;
+        let halt = self.halts.follow(tree, event);
+        let known = self.known(event.node());
         match event {
-            Event::Start(_) | Event::Halt(_) => *run = Run::default(),
-            Event::Resume(_) => run.latest = None,
-            Event::Fault(_, cause) => run.cause = Some(KeptCause::new(cause)),
-            Event::Result(_, Status::Running) | Event::Write(..) => {}
-            Event::Result(id, status) => {
-                let run = mem::take(run);
-                if let Some(node) = tree.node(id) {
-                    self.end(node, status, run);
+            Event::Start(_) => (known.run, known.stuck) = (Run::default(), None),
+            Event::Halt(_) => (known.run, known.halt) = (Run::default(), halt),
+            Event::Resume(_) if mem::take(&mut known.run.waits) => {}
+            Event::Resume(_) => known.run.latest = None,
+            Event::Fault(_, cause) => known.run.cause = Some(KeptCause::new(cause)),
+            Event::Stopping(id) => {
+                if let Some(parent) = tree.node(id).and_then(|node| node.parent()) {
+                    self.known(parent.id()).run.waits = true;
                 }
             }
+            Event::Result(id, Status::Success) => self.end(tree, id, End::Success),
+            Event::Result(id, Status::Failure) => self.end(tree, id, End::Failure),
+            Event::Stopped(id, Status::Failure) => self.end(tree, id, End::Stuck),
+            Event::Result(_, Status::Running) | Event::Stopped(..) | Event::Write(..) => {}
         }
     }
 }
@@ -102,8 +123,14 @@ impl Why {
     /// The last failure of one node, which the tree may have gone on from.
     #[must_use]
     pub fn failure_of(&self, node: NodeId) -> Option<Explanation<'_>> {
-        let chain = &self.nodes.get(&node)?.chains[Status::Failure as usize];
+        let chain = &self.nodes.get(&node)?.chains[End::Failure as usize];
         (!chain.is_empty()).then_some(Explanation { why: self, chain })
+    }
+
+    /// What caused the last halt of one node.
+    #[must_use]
+    pub fn halt_of(&self, node: NodeId) -> Option<&HaltCause> {
+        self.nodes.get(&node)?.halt.as_ref()
     }
 
     /// The last failure of any node with this name or label, such as a call of a subtree.
@@ -117,21 +144,32 @@ impl Why {
             .max_by_key(|failure| failure.failed().ending.tick)
     }
 
-    fn end(&mut self, node: Node<'_>, status: Status, run: Run) {
-        let id = node.id();
-        let mut chain = mem::take(&mut self.nodes.entry(id).or_default().chains[status as usize]);
+    fn known(&mut self, node: NodeId) -> &mut Known {
+        self.nodes.entry(node).or_default()
+    }
+
+    fn end(&mut self, tree: &Description<'_>, id: NodeId, end: End) {
+        let Some(node) = tree.node(id) else { return };
+        // A failed stop of the whole tree is what its `stop` or `tick` then fails with.
+        let slot = if end == End::Stuck && id == NodeId::ROOT { End::Failure } else { end } as usize;
+        let known = self.known(id);
+        let (run, mut chain) = (mem::take(&mut known.run), mem::take(&mut known.chains[slot]));
+        let is_stuck = end == End::Stuck || run.cause == Some(KeptCause::Other(Cause::StopFailed));
         chain.clear();
-        if let Some((child, result)) = run.decider(node, status) {
-            chain.extend_from_slice(
-                self.nodes.get(&child).map_or(&[], |child| &child.chains[result as usize]),
-            );
+        if let Some((child, end)) = if is_stuck { known.stuck } else { run.decider(node, end) } {
+            chain.extend_from_slice(&self.known(child).chains[end as usize]);
         }
-        chain.push(Ending { node: id, status, cause: run.cause, tick: self.ticks });
-        self.nodes.entry(id).or_default().chains[status as usize] = chain;
-        if let Some(parent) = node.parent() {
-            let run = &mut self.nodes.entry(parent.id()).or_default().run;
-            (run.last[status as usize], run.latest) = (Some(id), Some((id, status)));
-            run.first_failed = run.first_failed.or(status.is_failure().then_some(id));
+        chain.push(Ending { node: id, end, cause: run.cause, tick: self.ticks });
+        self.known(id).chains[slot] = chain;
+
+        let Some(parent) = node.parent() else { return };
+        let Known { run, stuck, .. } = self.known(parent.id());
+        if end == End::Stuck || (end == End::Failure && node.role() == Some("cleanup")) {
+            stuck.get_or_insert((id, end));
+        }
+        if end != End::Stuck {
+            (run.last[end as usize], run.latest) = (Some(id), Some((id, end)));
+            run.first_failed = run.first_failed.or((end == End::Failure).then_some(id));
         }
     }
 }
@@ -215,7 +253,13 @@ impl<'a> Link<'a> {
     /// What it gave. Beneath an inverter, a success decides a failure.
     #[must_use]
     pub fn status(&self) -> Status {
-        self.ending.status
+        Status::from(self.ending.end == End::Success)
+    }
+
+    /// Whether it had been halted, and what failed was its stop: its wind-down, or a cleanup.
+    #[must_use]
+    pub fn was_stopping(&self) -> bool {
+        self.ending.end == End::Stuck
     }
 
     /// Why the engine failed it, if it did.
@@ -233,11 +277,9 @@ impl<'a> Link<'a> {
 
 impl fmt::Display for Link<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verb = match (self.node.kind(), self.status(), self.cause()) {
-            (NodeKind::Condition, Status::Success, _) => "was true",
-            (NodeKind::Condition, _, None) => "was false",
-            (_, Status::Success, _) => "succeeded",
-            _ => "failed",
+        let verb = match self.was_stopping() {
+            true => "failed to stop",
+            false => verb(self.node, self.status(), self.cause().is_some()),
         };
         write!(f, "{} {verb}", Heading(self.node))?;
         match self.ticks_ago {
