@@ -40,6 +40,10 @@ pub trait Hooks: Default {
     /// Each node's name, and the letters of the results that it can give.
     #[doc(hidden)]
     const NODES: &'static [(&'static str, &'static str)];
+
+    /// The places among those of the nodes that wind down.
+    #[doc(hidden)]
+    const WIND_DOWN: &'static [usize];
 }
 
 /// What a hook may give: a `Status` or a `bool` decides the node's result, and `()` leaves that to its script.
@@ -87,6 +91,9 @@ pub struct Scripted<H> {
 struct Record {
     /// Its next result is first.
     script: Vec<Status>,
+    /// The steps of each wind-down, and how many the present one has taken.
+    wind_down: Vec<Status>,
+    steps: usize,
     ticks: usize,
     halts: usize,
 }
@@ -109,13 +116,20 @@ impl<H: Hooks> Scripted<H> {
     #[track_caller]
     pub fn script(&mut self, node: &str, letters: &str) -> &mut Self {
         let index = Self::index(node);
-        let possible = H::NODES[index].1;
-        assert!(
-            !letters.is_empty() && letters.chars().all(|letter| possible.contains(letter)),
-            "the script of `{node}` is {letters:?}, but it must be one or more of the letters {possible}"
-        );
-        let status = |letter| STATUSES.into_iter().find(|&status| letter_of(status) == letter);
-        self.nodes[index].script = letters.chars().filter_map(status).collect();
+        self.nodes[index].script = statuses(node, letters, H::NODES[index].1);
+        self
+    }
+
+    /// From now on each wind-down of `node` gives `letters`, one for each step. The last one repeats, so `"RRS"`
+    /// is quiet at its third step and `"R"` never is. With no script a wind-down succeeds at once.
+    ///
+    /// # Panics
+    /// If the node is not declared `winds_down`, or the letters are not one or more of `S`, `F` and `R`.
+    #[track_caller]
+    pub fn script_wind_down(&mut self, node: &str, letters: &str) -> &mut Self {
+        let index = Self::index(node);
+        assert!(H::WIND_DOWN.contains(&index), "`{node}` is not declared `winds_down`");
+        self.nodes[index].wind_down = statuses(node, letters, "SFR");
         self
     }
 
@@ -146,7 +160,18 @@ impl<H: Hooks> Scripted<H> {
         (0..ticks).map(tick).collect()
     }
 
-    /// What nodes have done since this was last called, in order: `"Walk R"`, `"Walk halt"`, `"Shoot S"`.
+    /// Calls a tree's `stop` until it is quiet, but at most so many times, moving the clock on by `step` after each.
+    /// Gives a letter for each result.
+    pub fn run_stop(&mut self, tree: &mut (impl Tree<Self> + ?Sized), most: usize, step: Duration) -> String {
+        let mut letters = String::new();
+        while letters.len() < most && !letters.ends_with(['S', 'F']) {
+            letters.push(letter_of(tree.stop(self)));
+            self.advance(step);
+        }
+        letters
+    }
+
+    /// What nodes have done since this was last called, in order: `"Walk R"`, `"Walk halt"`, `"Walk wind_down S"`.
     pub fn take_log(&mut self) -> Vec<String> {
         core::mem::take(&mut self.log)
     }
@@ -201,7 +226,17 @@ impl<H: Hooks> Scripted<H> {
     #[doc(hidden)]
     pub fn __halted(&mut self, index: usize) {
         self.nodes[index].halts += 1;
+        self.nodes[index].steps = 0;
         self.log.push(format!("{} halt", H::NODES[index].0));
+    }
+
+    #[doc(hidden)]
+    pub fn __wind_down(&mut self, index: usize) -> Status {
+        let Record { wind_down, steps, .. } = &mut self.nodes[index];
+        let status = wind_down.get(*steps).or(wind_down.last()).copied().unwrap_or(Status::Success);
+        *steps += 1;
+        self.log.push(format!("{} wind_down {}", H::NODES[index].0, letter_of(status)));
+        status
     }
 
     fn next_in_script(&mut self, index: usize) -> Option<Status> {
@@ -221,6 +256,18 @@ impl<H: Hooks> Scripted<H> {
 }
 
 const STATUSES: [Status; 3] = [Status::Success, Status::Failure, Status::Running];
+
+#[track_caller]
+fn statuses(node: &str, letters: &str, possible: &str) -> Vec<Status> {
+    assert!(
+        !letters.is_empty() && letters.chars().all(|letter| possible.contains(letter)),
+        "the script of `{node}` is {letters:?}, but it must be one or more of the letters {possible}"
+    );
+    letters
+        .chars()
+        .filter_map(|letter| STATUSES.into_iter().find(|&status| letter_of(status) == letter))
+        .collect()
+}
 
 fn letter_of(status: Status) -> char {
     match status {

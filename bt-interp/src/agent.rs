@@ -32,11 +32,13 @@ impl<P: AnyProgram> Agent<P> {
     }
 
     /// Halts every running node. The variables, and what nodes remember, are kept.
+    ///
+    /// It only begins a stop that takes time. [`Tree::stop`] finishes one, and so does the next `tick`.
     pub fn halt<E: ?Sized>(&mut self, env: &mut E)
     where
         P::Values: Host<E>,
     {
-        self.machine.halt(env);
+        self.machine.stop(env, None);
     }
 
     /// Like `halt`, and tells `observer` what happens.
@@ -44,15 +46,22 @@ impl<P: AnyProgram> Agent<P> {
     where
         P::Values: Host<E>,
     {
-        self.machine.halt_with(env, observer);
+        self.machine.stop(env, Some(observer));
     }
 
-    /// Halts the tree, then makes it as new.
+    fn step_to_stop<E: ?Sized>(&mut self, env: &mut E, observer: Option<&mut dyn Observer>) -> Status
+    where
+        P::Values: Host<E>,
+    {
+        self.machine.stop(env, observer)
+    }
+
+    /// Halts the tree, then makes it as new. That cuts a wind-down or a cleanup short.
     pub fn reset<E: ?Sized>(&mut self, env: &mut E)
     where
         P::Values: Host<E>,
     {
-        self.machine.halt(env);
+        self.machine.stop(env, None);
         self.machine.clear();
     }
 
@@ -88,7 +97,7 @@ impl<P: AnyProgram<Values: Clone>> Clone for Agent<P> {
         to.code.clone_from(&from.code);
         to.slots.clone_from(&from.slots);
         to.words.clone_from(&from.words);
-        to.running = from.running;
+        (to.resumes_at, to.successor) = (from.resumes_at, from.successor);
     }
 }
 

@@ -23,6 +23,14 @@ macro_rules! forward_tree {
         fn reset(&mut self, env: &mut $env) {
             Self::reset(self, env);
         }
+
+        fn stop(&mut self, env: &mut $env) -> Status {
+            self.step_to_stop(env, None)
+        }
+
+        fn stop_with(&mut self, env: &mut $env, observer: &mut dyn Observer) -> Status {
+            self.step_to_stop(env, Some(observer))
+        }
     };
 }
 

@@ -9,13 +9,14 @@ use crate::program::Program;
 use crate::value::{Plain, Scalar, Slot, Values};
 use bracetree_runtime::{NodeId, NodeKind};
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard, PoisonError};
 
 impl<V: Declarations> Agent<Program<V>> {
     /// Halts what runs, and goes over to the tree of the same name in `program`. Returns `false` at once if
     /// the agent already runs that program, so it can be called on every frame.
     ///
-    /// Variables whose name and type are unchanged keep their values. All else is as new.
+    /// Variables whose name and type are unchanged keep their values. All else is as new. If the halt takes
+    /// time, the agent goes over in the `tick` or the `stop` that finds it quiet.
     ///
     /// # Errors
     /// If `program` has no such tree. The agent is then untouched.
@@ -24,12 +25,17 @@ impl<V: Declarations> Agent<Program<V>> {
     where
         V: Host<E>,
     {
-        if self.machine.code.program == program.serial() {
+        let machine = &mut self.machine;
+        if machine.successor().as_ref().unwrap_or(&machine.code).program == program.serial() {
             return Ok(false);
         }
-        let code = program.code(&self.machine.code.tree)?;
-        self.machine.halt(env);
-        self.machine.move_to(code);
+        let code = program.code(&machine.code.tree)?;
+        machine.successor = 0;
+        if machine.stop(env, None).is_running() {
+            machine.wait_for(code);
+        } else {
+            machine.move_to(code);
+        }
         Ok(true)
     }
 }
@@ -57,6 +63,35 @@ impl Code {
 }
 
 impl<V: Values> Machine<V> {
+    fn successors(&self) -> MutexGuard<'_, Vec<Arc<Code>>> {
+        self.code.successors.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The code that it goes over to once it is quiet.
+    #[inline]
+    fn successor(&self) -> Option<Arc<Code>> {
+        self.successor.checked_sub(1).map(|place| self.successors()[place as usize].clone())
+    }
+
+    fn wait_for(&mut self, code: Arc<Code>) {
+        if Arc::ptr_eq(&code, &self.code) {
+            return;
+        }
+        let mut successors = self.successors();
+        let known = successors.iter().position(|known| Arc::ptr_eq(known, &code));
+        let place = known.unwrap_or(successors.len());
+        successors.extend(known.is_none().then_some(code));
+        drop(successors);
+        self.successor = place as u32 + 1;
+    }
+
+    /// Goes over to the code that it has waited for, if there is any.
+    pub(crate) fn take_successor(&mut self) {
+        if let Some(code) = self.successor() {
+            self.move_to(code);
+        }
+    }
+
     /// Gives a halted machine other code.
     pub(crate) fn move_to(&mut self, code: Arc<Code>) {
         let mut old = std::mem::replace(self, Machine::new(code));

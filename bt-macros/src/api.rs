@@ -89,10 +89,25 @@ fn methods(cx: &Context<'_>, node: &Declaration) -> TokenStream {
         );
         quote!(#[doc = #about] #[inline] fn #name(&mut self #(, _: &mut #kept)*) {})
     });
+    let wind_down = node.winds_down.then(|| {
+        let about = format!(
+            "Is called straight after a halt of `{written}`, and again while it gives `Running`. \
+            Nothing starts in the node's place until then."
+        );
+        let (name, kept) = (
+            cx.name(&node.wind_down_method_name(), place),
+            node.state.iter().chain(&node.memory).map(|ty| cx.ty(ty)),
+        );
+        let (state, memory) =
+            (node.state.as_ref().map(|_| quote!(state)), node.memory.as_ref().map(|_| quote!(memory)));
+        let parameters = state.into_iter().chain(memory);
+        quote!(#[doc = #about] fn #name(&mut self #(, #parameters: &mut #kept)*) -> ::bracetree::Status;)
+    });
     quote! {
         #about
         fn #name(&mut self #(, p: #ports<'_>)* #children) #returns;
         #halt
+        #wind_down
     }
 }
 

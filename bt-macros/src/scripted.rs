@@ -36,6 +36,7 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
         );
         quote!((#name, #letters))
     });
+    let wind_down = nodes().filter(|(_, node)| node.winds_down).map(|(index, _)| index);
     let setters = nodes().map(|(index, node)| setter(cx, index, node));
     let methods = nodes().map(|(index, node)| methods(cx, index, node));
     // With a binder the bound is checked where the type is used, so unmet supertraits cost others nothing.
@@ -54,6 +55,7 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
 
             impl ::bracetree::testing::Hooks for #hooks {
                 const NODES: &'static [(&'static ::core::primitive::str, &'static ::core::primitive::str)] = &[#(#table),*];
+                const WIND_DOWN: &'static [::core::primitive::usize] = &[#(#wind_down),*];
             }
 
             impl #api for #scripted #(where for<'__any> #scripted: #supertraits)* { #(#methods)* }
@@ -102,11 +104,17 @@ fn methods(cx: &Context<'_>, index: usize, node: &Declaration) -> TokenStream {
         let kept = node.state.iter().chain(&node.memory).map(|ty| cx.ty(ty));
         quote!(fn #name(&mut self #(, _: &mut #kept)*) { Self::__halted(self, #index); })
     });
+    let wind_down = node.winds_down.then(|| {
+        let name = ident(&node.wind_down_method_name(), Span::call_site());
+        let kept = node.state.iter().chain(&node.memory).map(|ty| cx.ty(ty));
+        quote!(fn #name(&mut self #(, _: &mut #kept)*) -> ::bracetree::Status { Self::__wind_down(self, #index) })
+    });
     quote! {
         fn #name(&mut self #(, __ports: #ports)* #children) #returns {
             let __answer = ::core::option::Option::as_mut(&mut self.on.#field).and_then(|__hook| __hook(#argument));
             #result
         }
         #halt
+        #wind_down
     }
 }

@@ -5,16 +5,21 @@ use crate::Status;
 /// The children of a node that is declared with `children:`.
 ///
 /// Any number of them may be running at once. When the node ends or is halted, those that still run
-/// are halted for it.
-pub trait Children<E: ?Sized>: sealed::Sealed {
+/// are halted for it, and it waits until they have stopped.
+pub trait Children<E: ?Sized>: Sealed {
     /// How many children there are.
     fn len(&self) -> usize;
 
     /// Ticks a child: it resumes if it is running, and otherwise starts. An index out of range gives `Failure`.
+    ///
+    /// While any child is stopping, none starts: one that is not running gives `Running`.
     fn tick(&mut self, index: usize, env: &mut E) -> Status;
 
     /// Halts a child, if it is running.
     fn halt(&mut self, index: usize, env: &mut E);
+
+    /// Whether a child has been halted and is not yet quiet. It has had its step before the node is called.
+    fn is_stopping(&self, index: usize) -> bool;
 
     /// Whether there are no children.
     fn is_empty(&self) -> bool {
@@ -29,50 +34,8 @@ pub trait Children<E: ?Sized>: sealed::Sealed {
     }
 }
 
+pub(crate) use sealed::Sealed;
+
 mod sealed {
     pub trait Sealed {}
-}
-
-/// What a control node asks of one child.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Request {
-    /// Tick it.
-    Tick,
-    /// Halt it. The answer is ignored.
-    Halt,
-}
-
-struct Served<F> {
-    len: usize,
-    serve: F,
-}
-
-/// Children that an engine runs through `serve`, which is given only indices below `len`.
-#[inline(always)]
-pub fn children<E: ?Sized>(
-    len: usize,
-    serve: impl FnMut(usize, Request, &mut E) -> Status,
-) -> impl Children<E> {
-    Served { len, serve }
-}
-
-impl<F> sealed::Sealed for Served<F> {}
-
-impl<E: ?Sized, F: FnMut(usize, Request, &mut E) -> Status> Children<E> for Served<F> {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline(always)]
-    fn tick(&mut self, index: usize, env: &mut E) -> Status {
-        if index < self.len { (self.serve)(index, Request::Tick, env) } else { Status::Failure }
-    }
-
-    #[inline(always)]
-    fn halt(&mut self, index: usize, env: &mut E) {
-        if index < self.len {
-            (self.serve)(index, Request::Halt, env);
-        }
-    }
 }

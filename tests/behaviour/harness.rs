@@ -125,6 +125,21 @@ impl<T: Tree<World>> Run<T> {
     }
 
     #[track_caller]
+    pub fn stop(&mut self, status: Status, calls: &str) {
+        self.world.follow(calls);
+        assert_eq!((self.tree.stop(&mut self.world), self.world.calls()), (status, calls.to_owned()));
+    }
+
+    /// Ticks, and expects a leaf to panic.
+    #[track_caller]
+    pub fn tick_and_panic(&mut self, calls: &str) {
+        self.world.follow(calls);
+        let tick = std::panic::AssertUnwindSafe(|| self.tree.tick(&mut self.world));
+        assert!(std::panic::catch_unwind(tick).is_err(), "nothing panicked");
+        assert_eq!(self.world.calls(), calls);
+    }
+
+    #[track_caller]
     pub fn reset(&mut self, calls: &str) {
         self.world.follow(calls);
         self.tree.reset(&mut self.world);
@@ -167,6 +182,8 @@ impl Observer for Endings {
         match event {
             Event::Result(node, status) => self.0.push(format!("{node} {status}")),
             Event::Halt(node) => self.0.push(format!("{node} halt")),
+            Event::Stopping(node) => self.0.push(format!("{node} stopping")),
+            Event::Stopped(node, status) => self.0.push(format!("{node} stopped {status}")),
             _ => {}
         }
     }

@@ -5,12 +5,18 @@ mod harness;
 
 mod chance;
 mod choices;
+mod cleanup;
 mod control_nodes;
 mod expressions;
 mod known_faults;
 mod literals;
 mod loops;
+mod pacing;
+mod panics;
 mod ports;
+mod select;
+mod stopping;
+mod stopping_controls;
 mod subtrees;
 mod survival;
 mod timers;

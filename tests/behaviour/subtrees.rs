@@ -2,6 +2,7 @@
 
 cases! {
     a_preempted_call_is_halted_after_the_results_of_the_call_that_preempts {
+        #[allow(starts_before_halt)]
         tree main = Inverter { ReactiveFallback { Part  Part } }
         tree Part = Sequence { A  AlwaysSuccess  AlwaysSuccess  B }
     } |t| {
@@ -88,6 +89,7 @@ cases! {
     }
 
     one_call_preempts_another_of_the_same_subtree {
+        #[allow(starts_before_halt)]
         tree main(in urgent: bool = false) = ReactiveFallback { urgent && trip (to <- 1)  trip (to <- 2) }
         tree trip(in to) = Sequence { A  Go (to)  B  C }
     } |t| {

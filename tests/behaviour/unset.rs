@@ -30,6 +30,7 @@ cases! {
     }
 
     a_condition_fails_and_so_its_negation_succeeds {
+        #[allow(open_guard)]
         tree main(in flag: bool, in n: i32) =
             Sequence { !flag  !(n == 1)  !(n != 1)  if (flag) { A } else { B }  while (flag) { C } }
     } |t| {

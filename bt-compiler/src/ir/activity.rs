@@ -4,6 +4,7 @@ use super::data::{Expr, Life};
 use super::ids::{RegionId, UnitId};
 use crate::model::DeclarationId;
 use bracetree_runtime::engine::controls::Progress;
+use bracetree_runtime::engine::stopping::Ending;
 use bracetree_syntax::ast;
 use bracetree_syntax::types::Type;
 
@@ -18,6 +19,11 @@ pub struct Activity<'m> {
     pub children: Vec<RegionId>,
     /// What it has between ticks.
     pub holdings: Vec<Holding<'m>>,
+    /// Set if it is a node that lingers. Its halt is then the runtime's `Lingering`, with this ending.
+    pub ending: Option<Ending>,
+    /// Whether a panic in its first tick can leave something running that only it knows of. It is then left
+    /// running itself, or if it has no point its regions are halted.
+    pub strands: bool,
 }
 
 /// The kinds of [`Activity`].
@@ -56,8 +62,24 @@ pub enum Control<'m> {
         /// Each child's weight, or none if no child has one. They are read only when it starts.
         weights: Vec<Expr<'m>>,
     },
-    /// `Utility`, with its `margin` and each child's score.
-    Utility(Expr<'m>, Vec<Expr<'m>>),
+    /// `Utility`
+    Utility {
+        /// Its `margin`.
+        margin: Expr<'m>,
+        /// Its `fall_through`, unless that is always false.
+        falls_through: Option<Expr<'m>>,
+        /// Each child's score.
+        scores: Vec<Expr<'m>>,
+    },
+    /// `Finally`
+    Finally,
+    /// A reactive node whose later children linger, so that they may stop while an earlier one runs.
+    Reactive {
+        /// Whether success goes on to the next child.
+        is_sequence: bool,
+    },
+    /// A `WhileDoElse` whose branches linger.
+    WhileDoElse,
 }
 
 impl Control<'_> {
@@ -68,7 +90,10 @@ impl Control<'_> {
             Control::Race => Progress::Race,
             Control::TryCatch(_) => Progress::TryCatch,
             Control::Random { .. } => Progress::Random,
-            Control::Utility(..) => Progress::Utility,
+            Control::Utility { falls_through: None, .. } => Progress::Utility,
+            Control::Utility { falls_through: Some(_), .. } => Progress::FallThrough,
+            Control::Finally => Progress::Finally,
+            Control::Reactive { .. } | Control::WhileDoElse => Progress::Reactive,
         }
     }
 }
@@ -115,7 +140,7 @@ pub enum Halting {
 }
 
 impl Activity<'_> {
-    /// The steps of its halt. What it holds for the run is dropped after them.
+    /// The steps of its halt, unless it lingers. What it holds for the run is dropped after them.
     pub fn halting(&self) -> &'static [Halting] {
         match &self.kind {
             ActivityKind::Declared(..) if self.children.is_empty() => &[Halting::Tell],
@@ -128,16 +153,25 @@ impl Activity<'_> {
         }
     }
 
+    /// Whether it halts children that linger. It then runs them as `Patient`, and each of its ticks is concluded.
+    pub fn waits_for_children(&self) -> bool {
+        let chooses = matches!(&self.kind, ActivityKind::Control(control) if matches!(**control, Control::Utility { .. }));
+        self.ending.is_some() && (self.leaves_children() || chooses)
+    }
+
     /// Whether it may end while some of its regions run. They are then halted, first to last.
     pub fn leaves_children(&self) -> bool {
         match &self.kind {
             ActivityKind::Declared(..) => !self.children.is_empty(),
             ActivityKind::Control(control) => match **control {
-                Control::Parallel(..) | Control::Race => true,
+                Control::Parallel(..) | Control::Race | Control::Reactive { .. } | Control::WhileDoElse => {
+                    true
+                }
                 Control::ParallelAll(_)
                 | Control::TryCatch(_)
                 | Control::Random { .. }
-                | Control::Utility(..) => false,
+                | Control::Utility { .. }
+                | Control::Finally => false,
             },
             ActivityKind::Do(_) | ActivityKind::Call(..) | ActivityKind::Group => false,
         }

@@ -16,6 +16,8 @@ pub struct Variable<'m> {
     pub ty: &'m Type,
     /// Where it is.
     pub home: Home<'m>,
+    /// Whether lowering has made it for use within a tick. It is then no part of what the tree shows or saves.
+    pub is_scratch: bool,
 }
 
 /// Where a [`Variable`] is.

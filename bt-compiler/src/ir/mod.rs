@@ -25,12 +25,13 @@ mod program;
 mod verify;
 
 pub use activity::{Activity, ActivityKind, Control, Halting, Holding};
-pub use bracetree_runtime::engine::Notes;
+pub use bracetree_runtime::engine::stopping::Ending;
+pub use bracetree_runtime::engine::{Notes, Plan};
 pub use data::{Expr, ExprKind, Home, Life, Place, Register, RegisterKind, Variable};
 pub use ids::{ActivityId, OpId, PointId, RegionId, RegisterId, UnitId, VariableId};
 pub use index_vec::IndexVec;
 pub use notes::NoteTable;
-pub use op::{Edge, Op, Step, Suspend, Target, Test};
+pub use op::{Edge, Op, Step, StopOrder, Suspend, Target, Test};
 pub use program::{Point, Program, Region, Unit};
 pub use verify::{Flaw, verify};
 

@@ -2,7 +2,7 @@
 
 use super::data::{Expr, Place};
 use super::ids::{ActivityId, OpId, PointId, RegisterId, VariableId};
-use bracetree_runtime::engine::Notes;
+use bracetree_runtime::engine::{Notes, Plan};
 use std::ops::Range;
 
 /// A jump.
@@ -26,7 +26,7 @@ pub enum Target {
     Failure,
 }
 
-/// An operation. One that meets a fault tells the probe the cause, and takes its `fault` or `failure` edge.
+/// An operation. One that meets a fault tells the probe the cause, and takes its `fault` edge.
 #[derive(Clone, Debug)]
 pub enum Op<'m> {
     /// Takes the arm whose ids hold the running point's node, or else `otherwise`. Arms are in order of id.
@@ -46,11 +46,14 @@ pub enum Op<'m> {
         success: Edge,
         /// Where failure leads.
         failure: Edge,
+        /// Where a fault in its inputs leads.
+        fault: Edge,
     },
     /// Ticks the activity of the running point. It is reached only by an arm of a `Dispatch`.
     ///
     /// If the activity gives running, the probe is told the point's `path` and the region gives running.
-    /// If it ends the region becomes idle. After a fault the region is halted from the next id on.
+    /// If it ends the region becomes idle. After a fault the region is halted from the next id on. An activity
+    /// that lingers waits for that, and while it is stopping itself it only takes its step.
     Resume {
         /// The running point.
         point: PointId,
@@ -61,6 +64,16 @@ pub enum Op<'m> {
     },
     /// Suspends at a point that has no activity.
     Suspend(Suspend),
+    /// Halts the region where that may take time, and gives what is stopping its step. The region gives running
+    /// until all is quiet.
+    Stop {
+        /// What to halt, and what its issuer does afterwards.
+        order: Box<StopOrder>,
+        /// Where it leads once all is quiet.
+        quiet: Edge,
+        /// Where it leads instead if a wind-down or a cleanup has failed.
+        failed: Edge,
+    },
     /// Does something that cannot fail.
     Step(Step, Edge),
     /// Does something for a node that answers yes or no, or meets a fault.
@@ -81,6 +94,19 @@ pub enum Op<'m> {
     /// Goes back to a later op, which every way here has passed. It is taken only after something has
     /// been resumed and has ended, so a tick stays bounded.
     Again(OpId),
+}
+
+/// The particulars of an [`Op::Stop`].
+#[derive(Clone, Debug)]
+pub struct StopOrder {
+    /// One more than the id of the node that issues it.
+    pub from: u32,
+    /// Where set, it applies only if the running point's node has one of these ids.
+    pub within: Option<Range<u32>>,
+    /// What that node does once all is quiet.
+    pub plan: Plan,
+    /// What the probe is told when the region gives running.
+    pub waiting: Notes,
 }
 
 /// How a region is left running.
@@ -110,7 +136,7 @@ pub enum Step {
     Mark(RegisterId, Range<u32>),
     /// Becomes idle if this point, which has no activity, is the running one.
     Leave(PointId),
-    /// Halts the region from id `from` on.
+    /// Halts the region from id `from` on. The running point does not linger.
     Halt {
         /// The lowest id that is told to have been halted.
         from: u32,
@@ -146,6 +172,10 @@ pub enum Test<'m> {
     HasPassed(RegisterId, Expr<'m>),
     /// `rules::has_cooled`, for a moment and a `Duration`.
     HasCooled(RegisterId, Expr<'m>),
+    /// `rules::is_new_period`, for a moment, a period and an offset.
+    IsNewPeriod(RegisterId, [Expr<'m>; 2]),
+    /// Whether the node waits for the running point to stop, and has this plan if one is given.
+    Waits(Option<Plan>),
 }
 
 impl Op<'_> {
@@ -153,9 +183,9 @@ impl Op<'_> {
     pub fn edges(&self) -> Vec<Edge> {
         match self {
             Op::Dispatch { arms, otherwise } => arms.iter().map(|(_, to)| *to).chain([*otherwise]).collect(),
-            Op::Start { success, failure, .. } | Op::Resume { success, failure, .. } => {
-                vec![*success, *failure]
-            }
+            Op::Start { success, failure, fault, .. } => vec![*success, *failure, *fault],
+            Op::Resume { success, failure, .. } => vec![*success, *failure],
+            Op::Stop { quiet, failed, .. } => vec![*quiet, *failed],
             Op::Suspend(_) | Op::Again(_) => Vec::new(),
             Op::Step(_, next) => vec![*next],
             Op::Test { yes, no, fault, .. } => vec![*yes, *no, *fault],

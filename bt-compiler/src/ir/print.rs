@@ -66,6 +66,7 @@ impl Display for Activity<'_> {
         if !self.children.is_empty() {
             write!(f, " {{ {} }}", joined(&self.children, " "))?;
         }
+        self.ending.iter().try_for_each(|ending| write!(f, ", lingers with {ending:?}"))?;
         self.holdings.iter().try_for_each(|holding| write!(f, ", holds {}", holding.name()))
     }
 }
@@ -81,7 +82,18 @@ impl Display for Control<'_> {
                 let list = if *is_sequence { "sequence" } else { "fallback" };
                 write!(f, "random {list}({})", joined(weights, ", "))
             }
-            Control::Utility(margin, scores) => write!(f, "utility({margin}; {})", joined(scores, ", ")),
+            Control::Utility { margin, falls_through, scores } => {
+                write!(
+                    f,
+                    "utility({}; {})",
+                    joined([margin].into_iter().chain(falls_through), ", "),
+                    joined(scores, ", ")
+                )
+            }
+            Control::Finally => f.write_str("finally"),
+            Control::Reactive { is_sequence: true } => f.write_str("reactive sequence"),
+            Control::Reactive { is_sequence: false } => f.write_str("reactive fallback"),
+            Control::WhileDoElse => f.write_str("while do else"),
         }
     }
 }
@@ -130,6 +142,11 @@ impl Display for Test<'_> {
             Test::HasElement(count, list, Some(place)) => write!(f, "{} = {list}[{count}]", place.variable),
             Test::HasPassed(since, time) => write!(f, "has passed({since}, {time})"),
             Test::HasCooled(since, time) => write!(f, "has cooled({since}, {time})"),
+            Test::IsNewPeriod(started, [time, offset]) => {
+                write!(f, "is new period({started}, {time}, {offset})")
+            }
+            Test::Waits(None) => f.write_str("waits"),
+            Test::Waits(Some(plan)) => write!(f, "waits to {plan:?}"),
         }
     }
 }
@@ -151,7 +168,12 @@ impl Listing<'_> {
     }
 
     fn op(&self, op: &Op<'_>) -> String {
-        let edges = joined(op.edges().into_iter().map(|edge| self.edge(edge)), " | ");
+        let mut edges = op.edges();
+        // A fault is shown only where it is more than a failure.
+        if matches!(op, Op::Start { failure, fault, .. } if failure == fault) {
+            edges.pop();
+        }
+        let edges = joined(edges.into_iter().map(|edge| self.edge(edge)), " | ");
         match op {
             Op::Dispatch { arms, .. } => {
                 format!("dispatch {}: {edges}", joined(arms.iter().map(|(ids, _)| format!("#{ids:?}")), " "))
@@ -162,6 +184,15 @@ impl Listing<'_> {
             }
             Op::Resume { point, .. } => format!("resume {point}: {edges}"),
             Op::Suspend(suspend) => self.suspend(*suspend),
+            Op::Stop { order, .. } => {
+                let within = order.within.as_ref().map(|ids| format!(" within #{ids:?}")).unwrap_or_default();
+                format!(
+                    "stop from #{}{within} to {:?}: {edges} | {}running",
+                    order.from,
+                    order.plan,
+                    self.notes(order.waiting)
+                )
+            }
             Op::Step(step, _) => format!("{step}: {edges}"),
             Op::Test { node, test, .. } => format!("test #{node} {test}: {edges}"),
             Op::Select(register, _) => format!("select {register}: {edges}"),
@@ -195,6 +226,7 @@ impl Listing<'_> {
             Note::Running(node) => format!("{node}R"),
             Note::TimedOut(node) => format!("{node} timed out"),
             Note::Cooling(node) => format!("{node} cools"),
+            Note::StopFailed(node) => format!("{node} could not stop"),
             Note::Preempting(path) | Note::Preempted(path) => self.list(path),
             Note::Resume(path, levels) => {
                 let nodes: Vec<_> = path.path(self.notes).take(levels.into()).collect();

@@ -51,7 +51,7 @@ impl Unit<'_> {
 /// A part of a tree in which one thing runs at a time.
 ///
 /// To halt it, if a point is running: halt the point's activity, tell the probe with the point's
-/// `path`, and become idle.
+/// `path`, and become idle. A point that lingers is given orders instead, until it is quiet.
 #[derive(Clone, Debug, Default)]
 pub struct Region<'m> {
     /// Where each tick goes first.
@@ -62,6 +62,9 @@ pub struct Region<'m> {
     pub points: IndexVec<PointId, Point<'m>>,
     /// The registers of its nodes.
     pub registers: Vec<RegisterId>,
+    /// Whether one of its activities lingers. It then has a stop, which a group or a call shares with the
+    /// region that it runs.
+    pub lingers: bool,
 }
 
 impl Region<'_> {

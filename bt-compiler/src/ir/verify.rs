@@ -43,6 +43,11 @@ fn verify_unit(program: &Program<'_>, id: UnitId) -> Result<(), Flaw> {
         for started in region.activities() {
             let activity = &unit.activities[started];
             starts[started] += 1;
+            let hosts_lingering = activity.children.iter().any(|&child| unit.regions[child].lingers);
+            ensure(
+                region.lingers || !hosts_lingering && activity.ending.is_none(),
+                "a region must linger if anything in it does",
+            )?;
             for &child in &activity.children {
                 ensure(child < region_id, "a region must come before the one that runs it")?;
                 parents[child] += 1;
@@ -128,6 +133,7 @@ impl<'a, 'm> Verifier<'a, 'm> {
                 ensure(is_next, "the start of its activity must come next")
             }
             Op::Suspend(Suspend { point, .. }) => self.point(*point, None),
+            Op::Stop { .. } => self.has_stop(),
             Op::Step(step, _) => self.step(step),
             Op::Test { test, .. } => self.test(test),
             Op::Select(register, edges) => ensure(!edges.is_empty(), "it has no edge")
@@ -143,6 +149,10 @@ impl<'a, 'm> Verifier<'a, 'm> {
             self.region.points.get(point).is_some_and(|point| point.activity == activity),
             "that is not its point",
         )
+    }
+
+    fn has_stop(&self) -> Result<(), Flaw> {
+        ensure(self.region.lingers && self.region.can_run(), "its region has no stop")
     }
 
     fn register(&self, id: RegisterId, kinds: &[RegisterKind]) -> Result<(), Flaw> {
@@ -178,7 +188,10 @@ impl<'a, 'm> Verifier<'a, 'm> {
             Test::ReadRounds(count, _) | Test::HasTicks(count, _) | Test::HasElement(count, ..) => {
                 self.register(*count, &[Count])
             }
-            Test::HasPassed(since, _) | Test::HasCooled(since, _) => self.register(*since, &[Moment]),
+            Test::Waits(_) => self.has_stop(),
+            Test::IsNewPeriod(since, _) | Test::HasPassed(since, _) | Test::HasCooled(since, _) => {
+                self.register(*since, &[Moment])
+            }
         }
     }
 }

@@ -1,14 +1,22 @@
 //! Users' nodes, and the built-in nodes and groups whose children are regions.
 
-use super::builder::OUT;
+use super::guards::Faulted;
 use super::{Exits, Frame, Lowerer, Site};
+use crate::builtin::Builtin;
 use crate::ir::{
-    Activity, ActivityId, ActivityKind, Control, Edge, Expr, ExprKind, Holding, Op, RegionId, Suspend,
+    Activity, ActivityId, ActivityKind, Control, Edge, Ending, Expr, ExprKind, Holding, Op, RegionId, Suspend,
 };
-use crate::model::{Declaration, DeclarationId, NodeIndex};
-use bracetree_syntax::ast::Returns;
+use crate::model::{Declaration, DeclarationId, NodeIndex, NodeKind};
+use bracetree_syntax::ast::{self, Returns};
 use bracetree_syntax::types::{Type, Value};
 use std::ops::Range;
+
+/// The regions of an activity.
+#[derive(Default)]
+pub(super) struct Regions {
+    pub ids: Vec<RegionId>,
+    pub faulted: Option<Faulted>,
+}
 
 impl<'m> Lowerer<'m> {
     /// Lowers the child at `position`.
@@ -19,7 +27,7 @@ impl<'m> Lowerer<'m> {
     /// Lowers a node in place, or as a group if the plan sets it apart.
     pub(super) fn placed(&mut self, frame: &Frame<'m>, node: NodeIndex, exits: &Exits) -> Edge {
         if self.plan.is_apart(frame.id, node) {
-            return self.group(frame, &[node], exits, |this| this.node(frame, node, &OUT));
+            return self.group(frame, &[node], exits, |this, out| this.node(frame, node, out));
         }
         self.node(frame, node, exits)
     }
@@ -30,47 +38,60 @@ impl<'m> Lowerer<'m> {
         frame: &Frame<'m>,
         nodes: &[NodeIndex],
         exits: &Exits,
-        build: impl FnOnce(&mut Self) -> Edge,
+        build: impl FnOnce(&mut Self, &Exits) -> Edge,
     ) -> Edge {
         let (first, last) = (&frame.tree.nodes[nodes[0]], &frame.tree.nodes[nodes[nodes.len() - 1]]);
-        let region = self.region(build);
-        self.run_group(frame.base + first.id..frame.base + last.id + last.size, region, exits)
+        let ids = frame.base + first.id..frame.base + last.id + last.size;
+        let faulted = self.faulted(ids.start, exits);
+        let region = self.region(|this| {
+            let out = this.region_exits(faulted);
+            build(this, &out)
+        });
+        self.minding(faulted, exits, |this, exits| this.run_group(ids, region, exits))
     }
 
     fn run_group(&mut self, ids: Range<u32>, region: RegionId, exits: &Exits) -> Edge {
-        let activity = self.add_activity(ids.start, ActivityKind::Group, vec![region]);
+        let activity = self.add_activity(ids.start, ActivityKind::Group, vec![region], None);
         let can_run = self.unit.regions[region].can_run();
         let suspend = can_run.then(|| self.suspension_at(ids.start, "Group", Some(activity), exits));
         self.start(activity, suspend, ids, exits)
     }
 
-    /// A user's node.
+    /// A user's node. Whatever it is declared to give, it waits for children that linger.
     pub(super) fn declared(&mut self, site: &Site<'_, 'm>, id: DeclarationId) -> Edge {
         let (children, declaration) = (self.child_regions(site), &self.model.declarations[id]);
         let ports = declaration.ports.iter().enumerate();
         let bound = ports.map(|(position, port)| site.node.argument(position).or(port.default.as_ref()));
         let arguments = bound.map(|value| Some(site.frame.expr(value?))).collect();
-        self.run(
-            site,
-            ActivityKind::Declared(id, arguments),
-            children,
-            declaration.returns == Returns::Status,
-        )
+        let can_run = declaration.returns == Returns::Status || site.lingers;
+        self.run(site, ActivityKind::Declared(id, arguments), children, can_run)
+    }
+
+    /// A leaf in Rust. Beneath a guard, rustc sees to it that it cannot run.
+    pub(super) fn inline_leaf(&mut self, site: &Site<'_, 'm>, leaf: &'m ast::Do) -> Edge {
+        self.run(site, ActivityKind::Do(leaf), Regions::default(), site.exits.fault.is_none())
     }
 
     /// A built-in node whose children are regions.
     pub(super) fn control(&mut self, site: &Site<'_, 'm>, control: impl FnOnce() -> Control<'m>) -> Edge {
         let children = self.child_regions(site);
-        let can_run = children.iter().any(|&child| self.unit.regions[child].can_run());
+        let can_run = site.lingers || children.ids.iter().any(|&child| self.unit.regions[child].can_run());
         self.run(site, ActivityKind::Control(Box::new(control())), children, can_run)
     }
 
-    fn child_regions(&mut self, site: &Site<'_, 'm>) -> Vec<RegionId> {
-        let mut children = Vec::with_capacity(site.node.children.len());
+    fn child_regions(&mut self, site: &Site<'_, 'm>) -> Regions {
+        let faulted = site.node.children.first().and_then(|_| self.faulted(site.id, &site.exits));
+        // A cleanup runs whatever has become of the body.
+        let skips = !matches!(site.node.kind, NodeKind::Builtin(Builtin::Finally));
+        let mut ids = Vec::with_capacity(site.node.children.len());
         for &child in &site.node.children {
-            children.push(self.region(|this| this.node(site.frame, child, &OUT)));
+            ids.push(self.region(|this| {
+                let out = this.region_exits(faulted);
+                let start = this.node(site.frame, child, &out);
+                this.unless_faulted(faulted.filter(|_| skips), start)
+            }));
         }
-        children
+        Regions { ids, faulted }
     }
 
     /// Makes the node an activity.
@@ -78,15 +99,39 @@ impl<'m> Lowerer<'m> {
         &mut self,
         site: &Site<'_, 'm>,
         kind: ActivityKind<'m>,
-        children: Vec<RegionId>,
+        children: Regions,
         can_run: bool,
     ) -> Edge {
-        let activity = self.add_activity(site.id, kind, children);
+        let ending = self.ending(&kind).filter(|_| site.lingers);
+        let activity = self.add_activity(site.id, kind, children.ids, ending);
         let suspend = can_run.then(|| self.suspension(site, Some(activity)));
-        self.start(activity, suspend, site.ids(), &site.exits)
+        self.minding(children.faulted, &site.exits, |this, exits| {
+            this.start(activity, suspend, site.ids(), exits)
+        })
     }
 
-    fn add_activity(&mut self, node: u32, kind: ActivityKind<'m>, children: Vec<RegionId>) -> ActivityId {
+    /// What a node of this kind does last when it is halted.
+    fn ending(&self, kind: &ActivityKind<'m>) -> Option<Ending> {
+        Some(match kind {
+            ActivityKind::Declared(id, _) => match &self.model.declarations[*id] {
+                Declaration { winds_down: true, .. } => Ending::WindDown,
+                Declaration { returns: Returns::Status, .. } => Ending::Tell,
+                Declaration { .. } => Ending::Nothing,
+            },
+            ActivityKind::Control(control) if matches!(**control, Control::TryCatch(_)) => Ending::Catch,
+            ActivityKind::Control(control) if matches!(**control, Control::Finally) => Ending::Cleanup,
+            ActivityKind::Control(_) => Ending::Nothing,
+            ActivityKind::Do(_) | ActivityKind::Call(..) | ActivityKind::Group => return None,
+        })
+    }
+
+    fn add_activity(
+        &mut self,
+        node: u32,
+        kind: ActivityKind<'m>,
+        children: Vec<RegionId>,
+        ending: Option<Ending>,
+    ) -> ActivityId {
         let holdings = match &kind {
             ActivityKind::Declared(id, _) => {
                 let Declaration { state, memory, returns, .. } = &self.model.declarations[*id];
@@ -98,7 +143,18 @@ impl<'m> Lowerer<'m> {
             }
             ActivityKind::Do(_) | ActivityKind::Call(..) | ActivityKind::Group => Vec::new(),
         };
-        self.unit.activities.push(Activity { node, kind, children, holdings })
+        let mut activity = Activity { node, kind, children, holdings, ending, strands: false };
+        let callee =
+            if let ActivityKind::Call(callee, _) = activity.kind { Some(&self.units[callee]) } else { None };
+        let inner = activity.children.iter().map(|&child| (&self.unit, &self.unit.regions[child]));
+        let mut inner = inner.chain(callee.map(|unit| (unit, &unit.regions[unit.top()])));
+        self.open.region.lingers |= ending.is_some() || inner.clone().any(|(_, region)| region.lingers);
+        activity.strands = ending.is_some() && !activity.children.is_empty()
+            || inner.any(|(unit, region)| {
+                region.can_run()
+                    && (runs_several(&activity) || region.activities().any(|id| unit.activities[id].strands))
+            });
+        self.unit.activities.push(activity)
     }
 
     fn start(
@@ -113,11 +169,27 @@ impl<'m> Lowerer<'m> {
             let resume = self.op(Op::Resume { point, success, failure });
             self.arm(exits, ids, resume);
         }
-        self.op(Op::Start { activity, suspend, success, failure })
+        self.op(Op::Start { activity, suspend, success, failure, fault: exits.fault() })
     }
 }
 
+/// Whether it may call a leaf while one of its other children is running.
+fn runs_several(activity: &Activity<'_>) -> bool {
+    activity.leaves_children()
+        || matches!(&activity.kind, ActivityKind::Control(control) if matches!(**control, Control::ParallelAll(_)))
+}
+
 impl<'m> Site<'_, 'm> {
+    pub(super) fn utility(&self) -> Control<'m> {
+        // Judged as written, so that it keeps the same words whether or not its subtree is shared.
+        let falls_through = self.node.argument(1).filter(|flag| flag.value() != Some(&Value::Bool(false)));
+        Control::Utility {
+            margin: self.input(0),
+            falls_through: falls_through.map(|flag| self.frame.expr(flag)),
+            scores: self.ratings(),
+        }
+    }
+
     /// Each child's weight or score, or none if no child has one.
     pub(super) fn ratings(&self) -> Vec<Expr<'m>> {
         const ONE: Expr<'static> = Expr { kind: ExprKind::Value(&Value::Float(1.0)), ty: &Type::F64 };

@@ -11,7 +11,7 @@ use std::ops::Range;
 /// A region under construction.
 #[derive(Default)]
 pub(super) struct Open<'m> {
-    region: Region<'m>,
+    pub region: Region<'m>,
     /// The ways to resume that no `Dispatch` has taken yet, last node first.
     pub arms: Vec<Arm>,
     /// The registers that a point made now must keep.
@@ -31,6 +31,7 @@ pub(super) struct Arm {
 pub(super) const OUT: Exits = Exits {
     success: Edge { to: Target::Success, notes: Notes::NONE },
     failure: Edge { to: Target::Failure, notes: Notes::NONE },
+    fault: None,
     path: Notes::NONE,
     depth: 0,
     preempts: false,
@@ -59,7 +60,7 @@ impl<'m> Lowerer<'m> {
 
     /// A test whose fault fails the node, beneath which nothing runs.
     pub(super) fn test(&mut self, site: &Site<'_, 'm>, test: Test<'m>, yes: Edge, no: Edge) -> Edge {
-        self.op(Op::Test { node: site.id, test: test.into(), yes, no, fault: site.exits.failure })
+        self.op(Op::Test { node: site.id, test: test.into(), yes, no, fault: site.exits.fault() })
     }
 
     pub(super) fn noted(&mut self, note: Note, edge: Edge) -> Edge {
@@ -169,7 +170,7 @@ impl<'m> Lowerer<'m> {
         self.dispatch(height, site.exits.depth, start)
     }
 
-    /// Halts whatever runs beneath a node, on the way to `next`.
+    /// Halts whatever runs beneath a node, which does not linger, on the way to `next`.
     pub(super) fn halt_beneath(&mut self, site: &Site<'_, 'm>, next: Edge) -> Edge {
         let within = site.exits.preempts.then(|| site.ids());
         self.step(Step::Halt { from: site.id + 1, within }, next)

@@ -1,6 +1,6 @@
 //! Subtrees, and what their variables stand for.
 
-use super::builder::OUT;
+use super::activities::Regions;
 use super::{Frame, Lowerer, Site};
 use crate::ir::{ActivityKind, Edge, Expr, ExprKind, Home, Place, Test, Unit, UnitId, Variable, VariableId};
 use crate::model::{self, TreeId};
@@ -58,10 +58,15 @@ impl<'m> Frame<'m> {
 
 impl<'m> Lowerer<'m> {
     /// Lowers a tree as a unit: a shared subtree with a loan for each parameter, or the root with none.
-    pub(super) fn unit(&mut self, tree: TreeId, loans: &[Loan]) -> UnitId {
+    pub(super) fn unit(&mut self, tree: TreeId, loans: &[Loan], is_in_guard: bool) -> UnitId {
         let outer = Box::new(std::mem::replace(&mut self.unit, Unit { tree, ..Unit::default() }));
-        let frame = self.unit_frame(tree, loans);
-        self.region(|this| this.node(&frame, 0, &OUT));
+        let mut frame = self.unit_frame(tree, loans);
+        let faulted = is_in_guard.then(|| self.lent_faulted());
+        self.declare_locals(&mut frame, None);
+        self.region(|this| {
+            let out = this.region_exits(faulted);
+            this.node(&frame, 0, &out)
+        });
         self.units.push(std::mem::replace(&mut self.unit, *outer))
     }
 
@@ -74,7 +79,6 @@ impl<'m> Lowerer<'m> {
                 Loan::Same(earlier) => frame.bind(frame.variables[earlier].clone()),
             }
         }
-        self.declare_locals(&mut frame, None);
         frame
     }
 
@@ -86,7 +90,7 @@ impl<'m> Lowerer<'m> {
     fn declare(&mut self, frame: &mut Frame<'m>, call: Option<u32>, home: Home<'m>) -> VariableId {
         let model::Variable { name, ty, .. } = &frame.tree.variables[frame.variables.len()];
         let place = Place { variable: self.unit.variables.next_idx(), name: &name.text, span: name.span };
-        self.unit.variables.push(Variable { name: place.name, call, ty, home });
+        self.unit.variables.push(Variable { name: place.name, call, ty, home, is_scratch: false });
         frame.bind(Expr { kind: ExprKind::Variable(place), ty });
         place.variable
     }
@@ -128,13 +132,14 @@ impl<'m> Lowerer<'m> {
     }
 
     fn shared_call(&mut self, site: &Site<'_, 'm>, frame: &Frame<'m>) -> Edge {
-        let key = (frame.id, self.loans(frame));
-        let unit = self.shared.get(&key).copied().unwrap_or_else(|| self.unit(frame.id, &key.1));
+        let faulted = self.faulted(site.id, &site.exits);
+        let key = (frame.id, self.loans(frame), faulted.is_some());
+        let unit = self.shared.get(&key).copied().unwrap_or_else(|| self.unit(frame.id, &key.1, key.2));
         let lent = frame.variables.iter().zip(&key.1).filter(|(_, loan)| !matches!(loan, Loan::Same(_)));
-        let arguments = lent.map(|(value, _)| value.clone()).collect();
+        let arguments = lent.map(|(value, _)| value.clone()).chain(faulted.map(|flag| flag.read())).collect();
         self.shared.insert(key, unit);
         let can_run = self.units[unit].regions[self.units[unit].top()].can_run();
-        self.run(site, ActivityKind::Call(unit, arguments), Vec::new(), can_run)
+        self.run(site, ActivityKind::Call(unit, arguments), Regions { ids: Vec::new(), faulted }, can_run)
     }
 
     fn loans(&self, frame: &Frame<'m>) -> Vec<Loan> {

@@ -1,13 +1,15 @@
 //! Sequences and fallbacks.
 
-use super::builder::OUT;
 use super::{Exits, Lowerer, Site};
 use crate::builtin::Builtin;
-use crate::ir::{Edge, Life, Op, RegisterKind, Step, Test};
+use crate::ir::{Control, Edge, Life, Op, RegisterKind, Step, Test};
 use crate::model::{NodeIndex, NodeKind};
 
 impl<'m> Lowerer<'m> {
     pub(super) fn list(&mut self, site: &Site<'_, 'm>) -> Edge {
+        if is_reactive(site) && site.waits {
+            return self.control(site, || Control::Reactive { is_sequence: is_sequence(site) });
+        }
         let points = self.points();
         let start = self.run_of(site, &site.node.children, &site.exits);
         if is_reactive(site) && self.points() > points {
@@ -18,8 +20,7 @@ impl<'m> Lowerer<'m> {
 
     /// Lowers some consecutive children of a list as if they were all of it.
     fn run_of(&mut self, site: &Site<'_, 'm>, children: &[NodeIndex], exits: &Exits) -> Edge {
-        let is_sequence =
-            matches!(site.node.kind, NodeKind::Builtin(Builtin::Sequence | Builtin::ReactiveSequence));
+        let is_sequence = is_sequence(site);
         let (mut next, stop) =
             if is_sequence { (exits.success, exits.failure) } else { (exits.failure, exits.success) };
         let (points, mut halting_stop) = (self.points(), None);
@@ -35,7 +36,7 @@ impl<'m> Lowerer<'m> {
             let height = self.open.arms.len();
             next = match part {
                 &[child] => self.placed(site.frame, child, &exits),
-                _ => self.group(site.frame, part, &exits, |this| this.run_of(site, part, &OUT)),
+                _ => self.group(site.frame, part, &exits, |this, out| this.run_of(site, part, out)),
             };
             if is_reactive(site) {
                 next = self.dispatch(height, exits.depth, next);
@@ -70,4 +71,8 @@ impl<'m> Lowerer<'m> {
 
 fn is_reactive(site: &Site<'_, '_>) -> bool {
     matches!(site.node.kind, NodeKind::Builtin(Builtin::ReactiveSequence | Builtin::ReactiveFallback))
+}
+
+fn is_sequence(site: &Site<'_, '_>) -> bool {
+    matches!(site.node.kind, NodeKind::Builtin(Builtin::Sequence | Builtin::ReactiveSequence))
 }

@@ -2,7 +2,7 @@
 
 use super::{Lowerer, Site};
 use crate::builtin::Builtin;
-use crate::ir::{Edge, Life, Op, OpId, PointId, RegisterId, RegisterKind, Step, Test};
+use crate::ir::{Edge, Life, Op, OpId, Plan, PointId, RegisterId, RegisterKind, Step, Test};
 use crate::model::{self, NodeKind};
 use bracetree_syntax::types::Value;
 
@@ -41,13 +41,19 @@ impl<'m> Lowerer<'m> {
     /// `tick` is what the loop does when it starts, resumes, or goes on to another round; `read` only once a tick.
     fn close_loop(&mut self, site: &Site<'_, 'm>, paced: &Paced, read: Option<Test<'m>>, tick: Edge) -> Edge {
         let mut head = self.loop_head(site, paced.again, paced.resumed, tick);
+        let is_guarded =
+            read.as_ref().is_some_and(|_| site.node.argument(0).is_some_and(|n| n.value().is_none()));
         if let Some(read) = read {
-            head = self.guard(site, read, head, site.exits.failure);
+            head = self.guard(site, read, head, Plan::Fail);
         }
         let (mut start, mut resume) = (head, self.step(Step::Leave(paced.point), head));
         if let Some(count) = paced.count {
             self.open.live.pop();
             (start, resume) = (self.step(Step::Set(count, 0), start), self.step(Step::Recall(count), resume));
+        }
+        if is_guarded {
+            resume = self.keeping(site, Plan::Fail, resume);
+            resume = self.keeping(site, Plan::Succeed, resume);
         }
         self.arm(&site.exits, site.ids(), resume);
         start
@@ -56,7 +62,8 @@ impl<'m> Lowerer<'m> {
     /// `Repeat` and `Retry`.
     pub(super) fn repeat(&mut self, site: &Site<'_, 'm>) -> Edge {
         let retries = matches!(site.node.kind, NodeKind::Builtin(Builtin::Retry));
-        let done = if retries { site.exits.failure } else { site.exits.success };
+        let (result, done) =
+            if retries { (Plan::Fail, site.exits.failure) } else { (Plan::Succeed, site.exits.success) };
         let literal = site.input(0).value().and_then(Value::as_i64);
         // Judged as written, so that a loop keeps the same registers whether or not its subtree is shared.
         let endless = site.node.argument(0).and_then(|n| n.value()?.as_i64()) == Some(-1);
@@ -67,14 +74,14 @@ impl<'m> Lowerer<'m> {
         *(if retries { &mut exits.failure } else { &mut exits.success }) = paced.round_ended;
         let mut tick = self.ticked_child(site, 0, &exits);
         if let Some(count) = paced.count.filter(|_| literal.is_none_or(|limit| limit <= 0)) {
-            tick = self.guard(site, has_more(count), tick, done);
+            tick = self.guard(site, has_more(count), tick, result);
         }
         self.close_loop(site, &paced, (!endless).then(|| Test::ReadRounds(rounds, site.input(0))), tick)
     }
 
     /// A test on whose no or fault a node ends, and halts what runs beneath it.
-    fn guard(&mut self, site: &Site<'_, 'm>, test: Test<'m>, yes: Edge, no: Edge) -> Edge {
-        let (no, fault) = (self.halt_beneath(site, no), self.halt_beneath(site, site.exits.failure));
+    fn guard(&mut self, site: &Site<'_, 'm>, test: Test<'m>, yes: Edge, on_no: Plan) -> Edge {
+        let (no, fault) = (self.stop_beneath(site, on_no, site.exits.of(on_no)), self.stop_on_fault(site));
         self.op(Op::Test { node: site.id, test: test.into(), yes, no, fault })
     }
 

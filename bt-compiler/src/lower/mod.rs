@@ -9,16 +9,16 @@ mod activities;
 mod builder;
 mod calls;
 mod choices;
+mod guards;
 mod leaves;
 mod lists;
 mod loops;
 mod plan;
+mod stops;
 mod timers;
 
 use crate::builtin::Builtin;
-use crate::ir::{
-    ActivityKind, Control, Edge, Expr, IndexVec, Note, NoteTable, Notes, Program, Test, Unit, UnitId,
-};
+use crate::ir::{Control, Edge, Expr, IndexVec, Note, NoteTable, Notes, Plan, Program, Test, Unit, UnitId};
 use crate::model::{Model, Node, NodeIndex, NodeKind, Tree, TreeId};
 use builder::Open;
 use std::collections::HashMap;
@@ -38,21 +38,24 @@ pub fn lower(model: &Model, root: TreeId, engine: Engine) -> Program<'_> {
     let mut lowerer = Lowerer {
         model,
         plan: plan::Plan::new(model, root, engine),
+        lingering: stops::Lingering::new(model, root),
         units: IndexVec::new(),
         shared: HashMap::new(),
         notes: NoteTable::default(),
         unit: Unit::default(),
         open: Open::default(),
     };
-    lowerer.unit(root, &[]);
+    lowerer.unit(root, &[], false);
     Program { units: lowerer.units, notes: lowerer.notes }
 }
 
 struct Lowerer<'m> {
     model: &'m Model,
     plan: plan::Plan,
+    lingering: stops::Lingering,
     units: IndexVec<UnitId, Unit<'m>>,
-    shared: HashMap<(TreeId, Vec<calls::Loan>), UnitId>,
+    /// By tree, loans, and whether the call is beneath a guard.
+    shared: HashMap<(TreeId, Vec<calls::Loan>, bool), UnitId>,
     notes: NoteTable,
     /// The unit being built.
     unit: Unit<'m>,
@@ -75,6 +78,8 @@ struct Frame<'m> {
 struct Exits {
     success: Edge,
     failure: Edge,
+    /// Where a fault leads, beneath a `select`'s guard. Elsewhere it is a failure.
+    fault: Option<Edge>,
     /// The notes of a running result, and how many nodes they name.
     path: Notes,
     depth: u16,
@@ -85,6 +90,15 @@ struct Exits {
 impl Exits {
     fn to(self, success: Edge, failure: Edge) -> Exits {
         Exits { success, failure, ..self }
+    }
+
+    /// Where a node goes that has this result.
+    fn of(&self, result: Plan) -> Edge {
+        if result == Plan::Succeed { self.success } else { self.failure }
+    }
+
+    fn fault(&self) -> Edge {
+        self.fault.unwrap_or(self.failure)
     }
 
     fn inverted(self) -> Exits {
@@ -100,6 +114,9 @@ struct Site<'f, 'm> {
     exits: Exits,
     /// The height of the stack of arms before this node added any.
     arms: usize,
+    /// Whether it lingers, and whether a child that it may halt does.
+    lingers: bool,
+    waits: bool,
 }
 
 impl<'m> Site<'_, 'm> {
@@ -128,18 +145,21 @@ impl<'m> Lowerer<'m> {
         let own = Exits {
             success: self.noted(Note::Success(id), exits.success),
             failure: self.noted(Note::Failure(id), exits.failure),
+            fault: exits.fault.map(|fault| self.noted(Note::Failure(id), fault)),
             path: self.notes.prepend(Note::Running(id), exits.path),
             depth: exits.depth + 1,
             preempts: exits.preempts,
         };
-        Site { frame, node, id, exits: own, arms: self.open.arms.len() }
+        let (lingers, waits) =
+            (self.lingering.has(frame.id, index), self.lingering.makes_wait(self.model, frame.id, index));
+        Site { frame, node, id, exits: own, arms: self.open.arms.len(), lingers, waits }
     }
 
     fn rule(&mut self, site: &Site<'_, 'm>) -> Edge {
         match &site.node.kind {
             NodeKind::Declared(id) => self.declared(site, *id),
             NodeKind::Builtin(builtin) => Self::builtin_rule(*builtin)(self, site),
-            NodeKind::Do(leaf) => self.run(site, ActivityKind::Do(leaf), Vec::new(), true),
+            NodeKind::Do(leaf) => self.inline_leaf(site, leaf),
             NodeKind::Call(callee) => self.call(site, *callee),
             NodeKind::If => self.branch(site),
             NodeKind::While => self.while_loop(site),
@@ -147,7 +167,8 @@ impl<'m> Lowerer<'m> {
             NodeKind::Match(..) => self.match_arms(site),
             NodeKind::Condition(condition) => self.condition(site, condition),
             NodeKind::Assign(variable, value) => self.assignment(site, *variable, value),
-            NodeKind::Select(_) | NodeKind::Error => site.exits.failure,
+            NodeKind::Select(_) => self.select(site),
+            NodeKind::Error => site.exits.failure,
         }
     }
 
@@ -167,7 +188,8 @@ impl<'m> Lowerer<'m> {
             RandomFallback => |this, site| {
                 this.control(site, || Control::Random { is_sequence: false, weights: site.ratings() })
             },
-            Utility => |this, site| this.control(site, || Control::Utility(site.input(0), site.ratings())),
+            Utility => |this, site| this.control(site, || site.utility()),
+            Finally => |this, site| this.control(site, || Control::Finally),
             IfThenElse => Self::branch,
             WhileDoElse => Self::while_do_else,
             Inverter => |this, site| this.child(site, 0, &site.exits.inverted()),
@@ -183,13 +205,14 @@ impl<'m> Lowerer<'m> {
             Timeout => Self::timeout,
             Delay | Wait => Self::wait,
             Cooldown => Self::cooldown,
+            Every => Self::every,
             WaitTicks => Self::wait_ticks,
             AlwaysRunning => Self::always_running,
             IsTrue => |this, site| this.answer(site, Test::Holds(site.input(0))),
             SetBool => Self::set_bool,
             AlwaysSuccess => |_, site| site.exits.success,
             // The checker turns a Switch into a `match`.
-            AlwaysFailure | Switch | Finally | Every => |_, site| site.exits.failure,
+            AlwaysFailure | Switch => |_, site| site.exits.failure,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Nodes that wait, or that limit a child by time.
 
 use super::{Lowerer, Site};
-use crate::ir::{Edge, Life, Note, Op, PointId, RegisterId, RegisterKind, Step, Test};
+use crate::ir::{Edge, Life, Note, Op, Plan, PointId, RegisterId, RegisterKind, Step, Test};
 
 impl<'m> Lowerer<'m> {
     pub(super) fn timeout(&mut self, site: &Site<'_, 'm>) -> Edge {
@@ -20,11 +20,12 @@ impl<'m> Lowerer<'m> {
     fn resume_timeout(&mut self, site: &Site<'_, 'm>, since: RegisterId) {
         // The child is always running here, so the dispatch always finds an arm.
         let tick = self.dispatch(site.arms, site.exits.depth, site.exits.failure);
-        let fault = self.halt_beneath(site, site.exits.failure);
+        let fault = self.stop_on_fault(site);
         let yes = self.noted(Note::TimedOut(site.id), fault);
         let test = Test::HasPassed(since, site.input(0));
         let check = self.op(Op::Test { node: site.id, test: test.into(), yes, no: tick, fault });
-        let resume = self.step(Step::Recall(since), check);
+        let check = self.step(Step::Recall(since), check);
+        let resume = self.keeping(site, Plan::Fail, check);
         self.arm(&site.exits, site.ids(), resume);
     }
 
@@ -60,6 +61,17 @@ impl<'m> Lowerer<'m> {
         let start = self.child(site, 0, &site.exits.to(stamp, site.exits.failure));
         let cooling = self.noted(Note::Cooling(site.id), site.exits.failure);
         self.test(site, Test::HasCooled(succeeded, site.input(0)), start, cooling)
+    }
+
+    /// The result is cleared when the child starts, so a child that is halted leaves none.
+    pub(super) fn every(&mut self, site: &Site<'_, 'm>) -> Edge {
+        let result = self.register(site, "result", RegisterKind::Count, Life::Tree);
+        let started = self.register(site, "started", RegisterKind::Moment, Life::Tree);
+        let start = self.remembered_child(site, result);
+        let start = self.step(Step::Set(result, 0), start);
+        let start = self.step(Step::Stamp(started), start);
+        let last = self.recalled(site, result, start);
+        self.test(site, Test::IsNewPeriod(started, [site.input(0), site.input(1)]), start, last)
     }
 
     fn pause_keeping(&mut self, site: &Site<'_, 'm>, register: RegisterId) -> (PointId, Edge) {

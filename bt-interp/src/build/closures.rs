@@ -35,13 +35,19 @@ pub struct BuiltTree<'a, E: ?Sized> {
 
 struct Closures<'a, E: ?Sized> {
     /// In the order of their declarations.
-    leaves: Vec<(Tick<'a, E>, Option<Halt<'a, E>>)>,
+    leaves: Vec<Leaf<'a, E>>,
     sources: Sources<E>,
+}
+
+struct Leaf<'a, E: ?Sized> {
+    tick: Tick<'a, E>,
+    halt: Option<Halt<'a, E>>,
+    wind_down: Option<Tick<'a, E>>,
 }
 
 /// The leaves that have been taken out of a tree.
 struct Harvest<'a, E: ?Sized> {
-    leaves: Vec<(Tick<'a, E>, Option<Halt<'a, E>>)>,
+    leaves: Vec<Leaf<'a, E>>,
     declarations: String,
     names: HashSet<String>,
 }
@@ -50,8 +56,8 @@ impl<'a, E: ?Sized> Harvest<'a, E> {
     /// Declares a node for each closure, under its own name if that is free, and otherwise with a label.
     fn take(&mut self, node: &mut Node<'a, E>) -> Result<(), Error> {
         let (Head::Name(name) | Head::Text(name)) = &mut node.head;
-        match (node.tick.take(), node.halt.take()) {
-            (Some(tick), halt) => {
+        match (node.tick.take(), node.halt.take(), node.wind_down.take()) {
+            (Some(tick), halt, wind_down) => {
                 let is_usable =
                     is_word(name) && name.starts_with(char::is_uppercase) && !name.starts_with("Leaf");
                 if !(is_usable && Builtin::named(name).is_none() && self.names.insert(name.clone())) {
@@ -60,16 +66,18 @@ impl<'a, E: ?Sized> Harvest<'a, E> {
                         node.attributes.push(format!("#[name = {label:?}]"));
                     }
                 }
-                self.declarations += &format!("node {name}\n");
-                self.leaves.push((tick, halt));
+                self.declarations +=
+                    &format!("node {name}{}\n", if wind_down.is_some() { " { winds_down }" } else { "" });
+                self.leaves.push(Leaf { tick, halt, wind_down });
             }
-            (None, Some(_)) => {
+            (None, None, None) => {}
+            (None, halt, _) => {
+                let method = if halt.is_some() { "on_halt" } else { "on_wind_down" };
                 return Err(Error::new(
                     ErrorKind::Mistakes,
-                    format!("`on_halt` is for a `leaf`, which `{name}` is not"),
+                    format!("`{method}` is for a `leaf`, which `{name}` is not"),
                 ));
             }
-            (None, None) => {}
         }
         node.children.iter_mut().try_for_each(|child| self.take(child))
     }
@@ -119,17 +127,24 @@ struct Scene<'s, 'a, E: ?Sized>(&'s mut Closures<'a, E>, &'s mut E);
 impl<E: ?Sized> Host<Scene<'_, '_, E>> for NoValues {
     #[inline]
     fn call<P: Probe>(
-        callee: Option<u32>,
+        callee: u32,
         _: Call<'_, '_, Self, P>,
         Scene(closures, env): &mut Scene<'_, '_, E>,
     ) -> Outcome {
-        callee.map_or(Outcome::BuiltIn, |leaf| Outcome::status(closures.leaves[leaf as usize].0(env)))
+        closures
+            .leaves
+            .get_mut(callee as usize)
+            .map_or(Outcome::BuiltIn, |leaf| Outcome::status((leaf.tick)(env)))
     }
 
     fn halt(callee: u32, _: Kept<'_, Self>, Scene(closures, env): &mut Scene<'_, '_, E>) {
-        if let Some(halt) = &mut closures.leaves[callee as usize].1 {
+        if let Some(halt) = &mut closures.leaves[callee as usize].halt {
             halt(env);
         }
+    }
+
+    fn wind_down(callee: u32, _: Kept<'_, Self>, Scene(closures, env): &mut Scene<'_, '_, E>) -> Status {
+        closures.leaves[callee as usize].wind_down.as_mut().map_or(Status::Success, |step| step(env))
     }
 
     fn now(Scene(closures, env): &Scene<'_, '_, E>) -> Duration {
@@ -154,12 +169,16 @@ impl<E: ?Sized> BuiltTree<'_, E> {
 
     /// Halts every running node. The variables, and what nodes remember, are kept.
     pub fn halt(&mut self, env: &mut E) {
-        self.machine.halt(&mut Scene(&mut self.closures, env));
+        self.step_to_stop(env, None);
     }
 
     /// Like `halt`, and tells `observer` what happens.
     pub fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer) {
-        self.machine.halt_with(&mut Scene(&mut self.closures, env), observer);
+        self.step_to_stop(env, Some(observer));
+    }
+
+    fn step_to_stop(&mut self, env: &mut E, observer: Option<&mut dyn Observer>) -> Status {
+        self.machine.stop(&mut Scene(&mut self.closures, env), observer)
     }
 
     /// Halts the tree, then makes it as new, but for what its closures have captured.

@@ -27,6 +27,7 @@ pub struct Node<'a, E: ?Sized = ()> {
     children: Vec<Node<'a, E>>,
     tick: Option<Tick<'a, E>>,
     halt: Option<Halt<'a, E>>,
+    wind_down: Option<Tick<'a, E>>,
     /// What it and its descendants have said of the environment.
     sources: Sources<E>,
     depth: usize,
@@ -112,7 +113,17 @@ impl<'a, E: ?Sized> Node<'a, E> {
     fn new(head: Head) -> Self {
         let (attributes, bindings, children) = Default::default();
         let sources = Sources { clock: None, random: None };
-        Node { head, attributes, bindings, children, tick: None, halt: None, sources, depth: 0 }
+        Node {
+            head,
+            attributes,
+            bindings,
+            children,
+            tick: None,
+            halt: None,
+            wind_down: None,
+            sources,
+            depth: 0,
+        }
     }
 
     /// Adds a child.
@@ -176,6 +187,11 @@ impl<'a, E: ?Sized> Node<'a, E> {
     /// Calls a closure when this [`leaf`] is halted while it runs.
     pub fn on_halt(self, halt: impl FnMut(&mut E) + Send + 'a) -> Self {
         Node { halt: Some(Box::new(halt)), ..self }
+    }
+
+    /// Makes this [`leaf`] take time to stop. The closure is called after its halt, and again while it gives `Running`.
+    pub fn on_wind_down<R: Into<Status>>(self, mut step: impl FnMut(&mut E) -> R + Send + 'a) -> Self {
+        Node { wind_down: Some(Box::new(move |env| step(env).into())), ..self }
     }
 
     /// Lets the timed nodes anywhere in the tree read the environment's clock.

@@ -17,10 +17,10 @@ use bracetree_compiler::outline::Outline;
 use bracetree_runtime::Description;
 use bracetree_syntax::types::Type;
 use std::collections::HashMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
-pub(crate) use holding::{Holding, Place};
-pub(crate) use op::{Action, Activity, Argument, Callee, Child, Control, Op, Test};
+pub(crate) use holding::{Holding, PROGRESS, Place};
+pub(crate) use op::{Action, Activity, Argument, Callee, Child, Control, Op, STOP_WORDS, Test};
 pub(crate) use operand::{Address, Expr, Operand, Source};
 pub(crate) use point::{Edge, IDLE, Point, Points, Target};
 
@@ -47,6 +47,9 @@ pub(crate) struct Code {
     pub initial: Box<[(Operand, Source)]>,
     pub slots: usize,
     pub words: usize,
+    /// Whether a halt may take time. The first words are then the root's stop.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a restored agent has to look"))]
+    pub lingers: bool,
     /// All that an agent can hold between ticks, in order of node and then of name.
     pub holdings: Box<[Holding]>,
     pub notes: NoteTable,
@@ -54,6 +57,8 @@ pub(crate) struct Code {
     pub outline: LazyLock<Outline, Box<dyn FnOnce() -> Outline + Send>>,
     /// Each variable's slot, for a reload.
     pub identities: OnceLock<HashMap<Identity, u32>>,
+    /// The code that agents go over to once they are quiet. It is listed here so that no agent needs room for it.
+    pub successors: Mutex<Vec<Arc<Code>>>,
 }
 
 impl Code {

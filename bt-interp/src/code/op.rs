@@ -2,10 +2,13 @@
 
 use super::operand::{Address, Expr, Operand, Source};
 use super::point::{Edge, IDLE, Points};
-use bracetree_compiler::ir::Halting;
+use bracetree_compiler::ir::{Ending, Halting};
+use bracetree_runtime::engine::{Order, Plan};
 use bracetree_syntax::ast::Direction;
 use std::ops::Range;
 
+/// The words of the stop that a lingering region has before its others.
+pub(crate) const STOP_WORDS: usize = 2;
 /// How many ports an [`Op`] has room for.
 const NEAR_PORTS: usize = 4;
 
@@ -20,10 +23,10 @@ impl Callee {
         Callee(declaration as u32)
     }
 
-    /// The place of a user's node among the declarations.
+    /// The place of a user's node among the declarations. The engine's is past their end.
     #[inline(always)]
-    pub fn declaration(self) -> Option<u32> {
-        (self.0 != Callee::ENGINE.0).then_some(self.0)
+    pub fn place(self) -> u32 {
+        self.0
     }
 }
 
@@ -75,6 +78,16 @@ impl Op {
 #[repr(u8)]
 pub(crate) enum Action {
     Run(Activity),
+    /// Takes the step of the running activity if that is stopping itself, and otherwise leads to `no`.
+    Linger,
+    /// With the points that it applies to as the op's guard. `no` is where it leads otherwise, and once all is quiet.
+    Stop {
+        order: Order,
+        waiting: u32,
+        failed: Edge,
+    },
+    /// Whether the region's stop is from this id, and has this plan if one is given.
+    Waits(u32, Option<Plan>),
     /// Computes the inputs of the op that it leads to.
     Prepare,
     /// The edge of the points that hold the running one, or else no.
@@ -105,6 +118,7 @@ pub(crate) enum Test {
     HasElement(u32, Operand, Option<Operand>),
     HasPassed(u32, Expr),
     HasCooled(u32, Expr),
+    IsNewPeriod(u32, [Expr; 2]),
 }
 
 pub(crate) struct Activity {
@@ -113,8 +127,14 @@ pub(crate) struct Activity {
     pub control: Option<Box<Control>>,
     pub arguments: Box<[Argument]>,
     pub children: Box<[Child]>,
-    /// Its own words, which those of its children follow.
+    /// Its own words, which those of its children follow: its progress, and then any that last only for a tick.
     pub words: Range<u32>,
+    pub progress_words: u32,
+    /// Where a fault in its inputs leads when it starts.
+    pub fault: Edge,
+    pub ending: Option<Ending>,
+    pub waits_for_children: bool,
+    pub strands: bool,
     pub has_state: bool,
     pub halting: &'static [Halting],
     pub leaves_children: bool,
@@ -133,6 +153,8 @@ pub(crate) struct Child {
     pub start: Edge,
     /// The word that holds its running point, counted from the end of the activity's own. Its words follow.
     pub at: u32,
+    /// Whether the first of those are its stop.
+    pub lingers: bool,
 }
 
 #[repr(u8)]
@@ -141,6 +163,16 @@ pub(crate) enum Control {
     ParallelAll(Expr),
     Race,
     TryCatch(Expr),
-    Random { is_sequence: bool, weights: Box<[Expr]> },
+    Random {
+        is_sequence: bool,
+        weights: Box<[Expr]>,
+    },
     Utility(Expr, Box<[Expr]>),
+    /// With its `fall_through`. It keeps its scores in its words for the tick.
+    ScoredUtility(Expr, Expr, Box<[Expr]>),
+    Finally,
+    Reactive {
+        is_sequence: bool,
+    },
+    WhileDoElse,
 }

@@ -2,14 +2,16 @@
 
 use super::Compiler;
 use crate::code::{
-    Action, Activity, Address, Argument, Callee, Child, Control, Edge, Expr, IDLE, Op, Operand, Target,
+    Action, Activity, Address, Argument, Callee, Child, Control, Edge, Expr, IDLE, Op, Operand, Points,
+    Target,
 };
+use crate::value::Scalar;
 use bracetree_compiler::ir::{self, ActivityKind, Holding};
 use bracetree_compiler::model::Declaration;
 
 impl<'m> Compiler<'_, 'm> {
     /// Completes the op of an activity, and adds any that must come before it.
-    pub(super) fn activity(&mut self, id: ir::ActivityId, mut op: Op, preempts: bool) -> Op {
+    pub(super) fn activity(&mut self, id: ir::ActivityId, mut op: Op, fault: Edge, preempts: bool) -> Op {
         let lowered = &self.unit.activities[id];
         let mut activity = Activity {
             node: lowered.node,
@@ -17,6 +19,11 @@ impl<'m> Compiler<'_, 'm> {
             arguments: Box::default(),
             children: Box::default(),
             words: self.words(0),
+            progress_words: 0,
+            fault,
+            ending: lowered.ending,
+            waits_for_children: lowered.waits_for_children(),
+            strands: lowered.strands,
             has_state: false,
             halting: lowered.halting(),
             leaves_children: lowered.leaves_children(),
@@ -26,7 +33,9 @@ impl<'m> Compiler<'_, 'm> {
                 op.callee = Callee::declared(*declaration);
                 activity.arguments = self.arguments(&self.model.declarations[*declaration], values);
             }
-            ActivityKind::Control(control) => activity.control = Some(Box::new(self.control(control))),
+            ActivityKind::Control(control) => {
+                activity.control = Some(Box::new(self.control(control, lowered.ending.is_some())))
+            }
             // Only a simulation gets this far with a `do`.
             ActivityKind::Do(_) => op.callee = Callee::declared(self.model.declarations.len()),
             ActivityKind::Call(..) | ActivityKind::Group => unreachable!("the interpreter's IR is one unit"),
@@ -34,10 +43,20 @@ impl<'m> Compiler<'_, 'm> {
         for &holding in &lowered.holdings {
             self.hold(holding, &mut op, &mut activity, preempts);
         }
+        activity.progress_words = activity.words.len() as u32;
+        let count = lowered.children.len() as u32;
+        let scores =
+            if let Some(Control::ScoredUtility(..)) = activity.control.as_deref() { 2 * count } else { 0 };
+        activity.words.end = self.words(scores + if activity.waits_for_children { count + 1 } else { 0 }).end;
         activity.children =
             lowered.children.iter().map(|&child| self.child(child, activity.words.end)).collect();
         for (port, argument) in op.ports.iter_mut().zip(&activity.arguments) {
             *port = argument.operand.at;
+        }
+        if activity.ending.is_some() {
+            let (next, guard) =
+                (Edge::to(Target::op(self.ops.len() as u32 + 1)), Points { first: op.point, count: 1 });
+            self.ops.push(Op { guard, ..Op::new(next, next) }.doing(Action::Linger));
         }
         if activity.arguments.iter().any(|argument| argument.computed.is_some()) {
             let call = Edge::to(Target::op(self.ops.len() as u32 + 1));
@@ -53,7 +72,11 @@ impl<'m> Compiler<'_, 'm> {
     fn child(&mut self, region: ir::RegionId, first_word: u32) -> Child {
         let at = self.words(1 + self.regions[region].words).start;
         self.regions[region].home = Some((self.regions.last_idx(), at + 1));
-        Child { start: self.regions[region].start, at: at - first_word }
+        Child {
+            start: self.regions[region].start,
+            at: at - first_word,
+            lingers: self.unit.regions[region].lingers,
+        }
     }
 
     fn arguments(
@@ -114,7 +137,7 @@ impl<'m> Compiler<'_, 'm> {
         }
     }
 
-    fn control(&mut self, control: &ir::Control<'m>) -> Control {
+    fn control(&mut self, control: &ir::Control<'m>, lingers: bool) -> Control {
         match control {
             ir::Control::Parallel(successes, failures) => {
                 Control::Parallel(self.expr(successes), self.expr(failures))
@@ -125,7 +148,17 @@ impl<'m> Compiler<'_, 'm> {
             ir::Control::Random { is_sequence, weights } => {
                 Control::Random { is_sequence: *is_sequence, weights: self.exprs(weights) }
             }
-            ir::Control::Utility(margin, scores) => Control::Utility(self.expr(margin), self.exprs(scores)),
+            ir::Control::Utility { margin, falls_through: None, scores } if !lingers => {
+                Control::Utility(self.expr(margin), self.exprs(scores))
+            }
+            ir::Control::Utility { margin, falls_through, scores } => {
+                let falls_through =
+                    falls_through.as_ref().map_or(Expr::Scalar(Scalar::Bool(false)), |flag| self.expr(flag));
+                Control::ScoredUtility(self.expr(margin), falls_through, self.exprs(scores))
+            }
+            ir::Control::Finally => Control::Finally,
+            ir::Control::Reactive { is_sequence } => Control::Reactive { is_sequence: *is_sequence },
+            ir::Control::WhileDoElse => Control::WhileDoElse,
         }
     }
 

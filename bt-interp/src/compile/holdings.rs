@@ -1,7 +1,7 @@
 //! Where all that an agent holds has ended up, for what looks at it between ticks.
 
 use super::Compiler;
-use crate::code::{Address, Holding, IDLE, Operand, Place, Source, Variable};
+use crate::code::{Address, Holding, IDLE, Operand, PROGRESS, Place, Source, Variable};
 use bracetree_compiler::ir::{self, IndexVec, Life, RegisterKind};
 use std::ops::Range;
 
@@ -57,7 +57,8 @@ impl Compiler<'_, '_> {
 
     fn activity_holdings(&mut self, id: ir::ActivityId, base: u32, all: &mut Vec<Holding>) {
         let (activity, op) = (&self.unit.activities[id], &self.ops[self.activity_ops[id] as usize]);
-        let (point, state, memory, words) = (op.point, op.state, op.memory, op.activity().words.clone());
+        let (point, state, memory, first) = (op.point, op.state, op.memory, base + op.activity().words.start);
+        let (words, mut control) = (first..first + op.activity().progress_words, None);
         for &holding in
             activity.holdings.iter().filter(|holding| holding.life() == Life::Tree || point != IDLE)
         {
@@ -69,9 +70,11 @@ impl Compiler<'_, '_> {
                         .push((Operand { at: Address::of_slot(memory), ty, name: 0 }, Source::Default));
                     Place::Kept { slot: memory, ty }
                 }
-                ir::Holding::Progress(progress, _) => {
-                    Place::Progress(progress, base + words.start..base + words.end)
+                ir::Holding::Progress(progress, _) if activity.ending.is_some() => {
+                    control = Some(progress);
+                    continue;
                 }
+                ir::Holding::Progress(progress, _) => Place::Progress(progress, words.clone()),
             };
             let points = (holding.life() == Life::Run).then(|| point..point + 1);
             all.push(Holding {
@@ -80,6 +83,10 @@ impl Compiler<'_, '_> {
                 place,
                 points,
             });
+        }
+        if activity.ending.is_some() {
+            let (name, place) = (self.names.number(PROGRESS), Place::Stop { at: base, control, words });
+            all.push(Holding { node: Some(activity.node), name, place, points: Some(point..point + 1) });
         }
     }
 }

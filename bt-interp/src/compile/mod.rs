@@ -17,7 +17,7 @@ use bracetree_syntax::types::Type;
 use operands::Origin;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 pub(crate) use operands::plain;
 
@@ -64,6 +64,8 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
         initial: initial.into(),
         slots,
         words,
+        lingers: unit.regions[unit.top()].lingers,
+        successors: Mutex::default(),
         holdings,
         identities: OnceLock::new(),
         notes: program.notes,
@@ -168,7 +170,8 @@ impl<'a, 'm> Compiler<'a, 'm> {
 
     fn variables(&mut self) -> Box<[Variable]> {
         let mut order: Vec<_> = self.unit.variables.iter_enumerated().collect();
-        order.sort_by_key(|(_, variable)| variable.call);
+        order.sort_by_key(|(_, variable)| (variable.is_scratch, variable.call));
+        let written = order.partition_point(|(_, variable)| !variable.is_scratch);
         self.places = vec![Operand { at: Address::UNBOUND, ty: None, name: 0 }; order.len()].into();
         let compile = |((id, variable), slot): ((ir::VariableId, &ir::Variable<'m>), u32)| {
             let operand = Operand {
@@ -184,7 +187,9 @@ impl<'a, 'm> Compiler<'a, 'm> {
             let ty = self.types.number(variable.ty);
             Variable { operand, call: variable.call, ty, is_always_set: variable.is_always_set() }
         };
-        order.into_iter().zip(0..).map(compile).collect()
+        let mut variables: Vec<_> = order.into_iter().zip(0..).map(compile).collect();
+        variables.truncate(written);
+        variables.into()
     }
 
     /// The points of the nodes with these ids.

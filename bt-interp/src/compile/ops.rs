@@ -1,16 +1,18 @@
 //! The ops of one region.
 
 use super::{Compiler, Region};
-use crate::code::{Action, Edge, IDLE, Op, Points, Target, Test};
+use crate::code::{Action, Edge, IDLE, Op, Points, STOP_WORDS, Target, Test};
 use bracetree_compiler::ir::{self, IndexVec, OpId, Step};
 use bracetree_runtime::Status;
+use bracetree_runtime::engine::Order;
 
 /// Where each of the IR's ops is.
 type Placed = IndexVec<OpId, Target>;
 
 impl<'m> Compiler<'_, 'm> {
     pub(super) fn region(&mut self, region: &ir::Region<'m>) {
-        self.regions.push(Region::default());
+        self.regions
+            .push(Region { words: if region.lingers { STOP_WORDS as u32 } else { 0 }, ..Region::default() });
         // A region with points ends in their dispatch, which they replace.
         let mut placed: Placed = IndexVec::with_capacity(region.ops.len());
         let body = &region.ops.raw[..region.ops.len() - usize::from(region.can_run())];
@@ -56,10 +58,15 @@ impl<'m> Compiler<'_, 'm> {
         let op = match op {
             // The `Start` comes next, and serves for both.
             ir::Op::Resume { .. } => return at,
-            ir::Op::Start { activity, suspend, success, failure } => {
+            ir::Op::Start { activity, suspend, success, failure, fault } => {
                 let point = suspend.as_ref().map_or(IDLE, |suspend| self.suspension(region, suspend));
                 let preempts = suspend.is_some_and(|suspend| suspend.preempts.is_some());
-                self.activity(*activity, Op { point, ..Op::new(edge(success), edge(failure)) }, preempts)
+                self.activity(
+                    *activity,
+                    Op { point, ..Op::new(edge(success), edge(failure)) },
+                    edge(fault),
+                    preempts,
+                )
             }
             ir::Op::Dispatch { arms, otherwise } => match &arms[..] {
                 [(ids, to)] => Op { guard: self.points_of(ids), ..Op::new(edge(to), edge(otherwise)) },
@@ -74,6 +81,15 @@ impl<'m> Compiler<'_, 'm> {
             },
             ir::Op::Suspend(suspend) => {
                 Op { point: self.suspension(region, suspend), ..Op::only(Action::Suspend) }
+            }
+            ir::Op::Stop { order, quiet, failed } => {
+                let guard = order.within.as_ref().map_or(Points::RUNNING, |ids| self.points_of(ids));
+                let (waiting, order) = (order.waiting.0, Order::new(order.from, order.plan));
+                Op { guard, ..Op::new(edge(quiet), edge(quiet)) }.doing(Action::Stop {
+                    order,
+                    waiting,
+                    failed: edge(failed),
+                })
             }
             ir::Op::Step(Step::Recall(_), next) if edge(next).notes == 0 => return edge(next).to,
             ir::Op::Step(step, next) => {
@@ -115,6 +131,10 @@ impl<'m> Compiler<'_, 'm> {
     fn test(&mut self, node: u32, test: &ir::Test<'m>, fault: Edge) -> Action {
         let test = match test {
             ir::Test::Flag(register) => return Action::Flag(self.register(*register)),
+            ir::Test::Waits(plan) => return Action::Waits(node + 1, *plan),
+            ir::Test::IsNewPeriod(started, times) => {
+                Test::IsNewPeriod(self.register(*started), times.each_ref().map(|time| self.expr(time)))
+            }
             ir::Test::Holds(condition) => Test::Holds(self.expr(condition)),
             ir::Test::Evaluate(value) => Test::Evaluate(self.expr(value)),
             ir::Test::Assign(place, value) => Test::Assign(self.place(place), self.source(value)),

@@ -5,6 +5,7 @@ use super::{Host, Region};
 use crate::code::{Action, Edge, IDLE, Op, Operand, Points, Test};
 use crate::moment;
 use crate::value::{Plain, Slot, Values};
+use bracetree_runtime::Status;
 use bracetree_runtime::engine::{Probe, rules};
 use bracetree_syntax::ast::Direction;
 
@@ -33,6 +34,22 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             Action::Run(activity) => return self.reborrow().run_control(op, activity, env),
             Action::Prepare => return self.reborrow().prepare(op, env),
             Action::Test(node, test, fault) => return self.reborrow().answer(op, *node, test, *fault, env),
+            Action::Linger => return self.reborrow().linger(op, env),
+            Action::Stop { order, waiting, failed } => {
+                return match self.reborrow().stop(*order, env) {
+                    Status::Success => op.yes,
+                    Status::Failure => *failed,
+                    Status::Running => Edge { notes: *waiting, ..Edge::RUNNING },
+                };
+            }
+            Action::Waits(from, plan) => {
+                let stop = self.own_stop();
+                return if stop.is_from(*from) && plan.is_none_or(|plan| stop.has_plan(plan)) {
+                    op.yes
+                } else {
+                    op.no
+                };
+            }
             Action::Flag(at) if self.words[*at as usize] == 0 => return op.no,
             Action::Flag(_) => {}
             Action::Dispatch(arms) => return dispatch(arms, *self.running).unwrap_or(op.no),
@@ -91,6 +108,10 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             Test::HasCooled(at, time) => {
                 let time = reader.time(time)?;
                 return Ok(rules::has_cooled(moment::read(words(at)), V::now(env), time));
+            }
+            Test::IsNewPeriod(at, [time, offset]) => {
+                let (time, offset) = (reader.time(time)?, reader.time(offset)?);
+                return Ok(rules::is_new_period(moment::read(words(at)), V::now(env), time, offset));
             }
             Test::HasElement(at, list, None) => return reader.has_element(*list, words(at)[0]),
             Test::HasElement(at, list, Some(variable)) => {
@@ -168,9 +189,13 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         if let Some(fault) = fault {
             self.probe.fault(op.activity().node, fault.cause(self.code));
         }
-        if self.is_resuming(op) {
-            self.halt(op.activity().node + 1, env);
+        if !self.is_resuming(op) {
+            return op.activity().fault;
         }
+        if op.activity().ending.is_some() {
+            return self.stop_itself(op, env);
+        }
+        self.halt(op.activity().node + 1, env);
         op.no
     }
 }

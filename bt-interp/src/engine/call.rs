@@ -5,8 +5,8 @@
 use super::{Host, Reader, Region};
 use crate::code::{Address, Argument, Child, Code, IDLE, Op, Operand, Source};
 use crate::value::{Shown, Slot, Stored, Values};
-use bracetree_runtime::engine::Probe;
-use bracetree_runtime::{Children, Status};
+use bracetree_runtime::Status;
+use bracetree_runtime::engine::{Deferred, Patient, Probe, Request};
 
 #[inline]
 fn address(op: &Op, port: usize) -> Address {
@@ -75,6 +75,22 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
         }
     }
 
+    /// Puts back what [`Call::take`] has moved out, after a panic.
+    pub fn put_back<T: Stored<V>>(&mut self, port: usize, value: Option<T>) {
+        if let Some((value, slot)) = value.zip(self.variable(port)) {
+            slot.put(value);
+        }
+    }
+
+    /// Leaves the agent fit to be halted, after a panic in this call.
+    #[inline]
+    pub fn rescue<E: ?Sized>(&mut self, env: &mut E)
+    where
+        V: Host<E>,
+    {
+        self.region.reborrow().rescue(self.op, env);
+    }
+
     #[inline]
     pub(crate) fn tell_of_write(&mut self, port: usize) {
         if P::LISTENS {
@@ -105,11 +121,9 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
         take(&mut self.region.slots[self.op.state as usize]).unwrap_or_default()
     }
 
-    /// Puts back the state of a node that is running, and otherwise drops it.
-    pub fn return_state<S: Stored<V>>(&mut self, state: S, status: Status) {
-        if status.is_running() {
-            self.region.slots[self.op.state as usize].put(state);
-        }
+    /// Puts back the node's state.
+    pub fn return_state<S: Stored<V>>(&mut self, state: S) {
+        self.region.slots[self.op.state as usize].put(state);
     }
 
     /// Moves out the memory of a node whose children will need the slots.
@@ -122,22 +136,29 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
         self.region.slots[self.op.memory as usize].put(memory);
     }
 
-    /// The node's children.
-    pub fn children<E: ?Sized>(&mut self) -> impl Children<E>
+    /// The node's children. It is called once a tick.
+    pub fn children<E: ?Sized>(&mut self) -> Patient<'_, impl FnMut(usize, Request, &mut E) -> Status>
     where
         V: Host<E>,
     {
-        self.region.children(self.op.activity()).1
+        self.region.patient_children(self.op.activity()).1
     }
 
-    /// Halts the children of a node that has ended.
-    pub fn settle_children<E: ?Sized>(&mut self, status: Status, env: &mut E)
+    /// The result of a node with children whose method gave `status`. If that ends it, they are halted and its
+    /// state is dropped.
+    pub fn settle_children<E: ?Sized>(&mut self, status: Status, env: &mut E) -> Status
     where
         V: Host<E>,
     {
+        let op = self.op;
+        let mut deferred = Deferred::new((&mut *self.region, env), |(region, env)| region.rescue(op, env));
+        let (region, env) = deferred.parts();
+        let status = region.conclude(op, status, env);
+        deferred.cancel();
         if !status.is_running() {
-            self.children().halt_all(env);
+            self.region.drop_state(op);
         }
+        status
     }
 
     pub(crate) fn node(&self) -> u32 {

@@ -5,7 +5,7 @@ use super::{Host, Kept, Reader, Region};
 use crate::code::{Activity, Child, Code, Control, Edge, Expr, IDLE, Op};
 use crate::value::{Slot, Values};
 use bracetree_compiler::ir::Halting;
-use bracetree_runtime::engine::{self, Probe, Request, controls, rules};
+use bracetree_runtime::engine::{self, Deferred, Patient, Probe, Request, controls, rules};
 use bracetree_runtime::{Children, Random, Status};
 use std::marker::PhantomData;
 
@@ -17,6 +17,11 @@ enum Plan {
     TryCatch(bool),
     InDrawnOrder(Status),
     Utility(usize),
+    /// With its margin, and whether it falls through. Its scores are in its words.
+    ScoredUtility(f64, bool),
+    Finally,
+    Reactive(Status),
+    WhileDoElse,
 }
 
 /// The host's random source.
@@ -46,6 +51,28 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         (&mut own[activity.words.start as usize..], engine::children(activity.children.len(), serve))
     }
 
+    /// The same, for a node that must start nothing while a child is stopping. Its own words leave out their standing.
+    #[inline]
+    pub(super) fn patient_children<'s, E: ?Sized>(
+        &'s mut self,
+        activity: &'s Activity,
+    ) -> (&'s mut [u32], Patient<'s, impl FnMut(usize, Request, &mut E) -> Status + use<'s, V, P, E>>)
+    where
+        V: Host<E>,
+    {
+        let (count, waits) = (activity.children.len(), activity.waits_for_children);
+        if waits {
+            self.survey(activity);
+        }
+        let (own, words) = self.words.split_at_mut(activity.words.end as usize);
+        let (own, standing) = own.split_at_mut(own.len() - if waits { count + 1 } else { 0 });
+        let (code, slots, probe) = (self.code, &mut *self.slots, &mut *self.probe);
+        let serve = move |index: usize, request, env: &mut E| {
+            serve(code, slots, words, probe, &activity.children[index], request, env)
+        };
+        (&mut own[activity.words.start as usize..], Patient::new(count, standing, serve))
+    }
+
     #[inline(never)]
     pub(super) fn run_control<E: ?Sized>(&mut self, op: &Op, activity: &Activity, env: &mut E) -> Edge
     where
@@ -55,7 +82,19 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             Ok(plan) => plan,
             Err(fault) => return self.fail(op, Some(fault), env),
         };
-        match self.follow(&plan, activity, env) {
+        let mut deferred = Deferred::new((&mut *self, &mut *env), |(region, env)| region.rescue(op, env));
+        let status = {
+            let (region, env) = deferred.parts();
+            let status = if activity.waits_for_children {
+                region.follow_patiently(&plan, activity, env)
+            } else {
+                let (words, mut children) = region.children(activity);
+                follow(&plan, words, &mut children, env)
+            };
+            region.conclude(op, status, env)
+        };
+        deferred.cancel();
+        match status {
             Status::Success => self.end(op, op.yes),
             Status::Failure => self.end(op, op.no),
             Status::Running => {
@@ -105,30 +144,29 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 });
                 first_fault.map_or(Ok(Plan::Utility(chosen)), Err)?
             }
+            Some(Control::ScoredUtility(margin, falls_through, scores)) => {
+                let plan = Plan::ScoredUtility(rating(margin)?, reader.truth(falls_through)?);
+                for (score, room) in
+                    scores.iter().zip(words[activity.progress_words as usize..].as_chunks_mut().0)
+                {
+                    let bits = rating(score)?.to_bits();
+                    *room = [bits as u32, (bits >> 32) as u32];
+                }
+                plan
+            }
+            Some(Control::Finally) => Plan::Finally,
+            Some(Control::Reactive { is_sequence }) => Plan::Reactive(Status::from(*is_sequence)),
+            Some(Control::WhileDoElse) => Plan::WhileDoElse,
         })
     }
 
-    #[inline]
-    fn follow<E: ?Sized>(&mut self, plan: &Plan, activity: &Activity, env: &mut E) -> Status
+    #[inline(never)]
+    fn follow_patiently<E: ?Sized>(&mut self, plan: &Plan, activity: &Activity, env: &mut E) -> Status
     where
         V: Host<E>,
     {
-        let (words, mut children) = self.children(activity);
-        let children = &mut children;
-        let status = match *plan {
-            Plan::Parallel(successes, failures) => {
-                controls::parallel(words, successes, failures, children, env)
-            }
-            Plan::ParallelAll(failures) => controls::parallel_all(words, failures, children, env),
-            Plan::Race => controls::race(words, children, env),
-            Plan::TryCatch(catches) => controls::try_catch(words, catches, children, env),
-            Plan::InDrawnOrder(goes_on) => controls::in_drawn_order(words, goes_on, children, env),
-            Plan::Utility(chosen) => controls::utility(words, chosen, children, env),
-        };
-        if activity.leaves_children && !status.is_running() {
-            children.halt_all(env);
-        }
-        status
+        let (words, mut children) = self.patient_children(activity);
+        follow(plan, words, &mut children, env)
     }
 
     pub(super) fn halt_activity<E: ?Sized>(&mut self, op: &Op, env: &mut E)
@@ -143,21 +181,37 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                     let (words, mut children) = self.children(activity);
                     controls::try_catch_halted(words, &mut children, env);
                 }
-                Halting::Tell => {
-                    if let Some(declaration) = op.callee.declaration() {
-                        V::halt(declaration, Kept::new(self.slots, op), env);
-                    }
-                }
+                Halting::Tell => V::halt(op.callee.place(), Kept::new(self.slots, op), env),
             }
         }
-        if activity.has_state {
-            self.slots[op.state as usize] = Slot::UNSET;
+        self.drop_state(op);
+    }
+}
+
+#[inline(always)]
+fn follow<E: ?Sized>(plan: &Plan, words: &mut [u32], children: &mut impl Children<E>, env: &mut E) -> Status {
+    match *plan {
+        Plan::Parallel(successes, failures) => controls::parallel(words, successes, failures, children, env),
+        Plan::ParallelAll(failures) => controls::parallel_all(words, failures, children, env),
+        Plan::Race => controls::race(words, children, env),
+        Plan::TryCatch(catches) => controls::try_catch(words, catches, children, env),
+        Plan::InDrawnOrder(goes_on) => controls::in_drawn_order(words, goes_on, children, env),
+        Plan::Utility(chosen) => controls::utility(words, chosen, children, env),
+        Plan::ScoredUtility(margin, falls_through) => {
+            let (words, scores) = words.split_at_mut(words.len() - 2 * children.len());
+            let score = |child: usize| {
+                f64::from_bits(u64::from(scores[2 * child + 1]) << 32 | u64::from(scores[2 * child]))
+            };
+            controls::scored_utility(words, margin, falls_through, score, children, env)
         }
+        Plan::Finally => controls::finally(words, children, env),
+        Plan::Reactive(goes_on) => controls::reactive(words, goes_on, children, env),
+        Plan::WhileDoElse => controls::while_do_else(words, children, env),
     }
 }
 
 #[inline]
-fn serve<V: Host<E>, E: ?Sized, P: Probe>(
+pub(super) fn serve<V: Host<E>, E: ?Sized, P: Probe>(
     code: &Code,
     slots: &mut [Slot<V>],
     words: &mut [u32],
@@ -179,5 +233,6 @@ fn serve<V: Host<E>, E: ?Sized, P: Probe>(
             }
             Status::Failure
         }
+        Request::Stop(order) => region.stop(order, env),
     }
 }

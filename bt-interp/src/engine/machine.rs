@@ -3,7 +3,7 @@
 use super::{Host, Reader, Region};
 use crate::code::{Code, Holding, IDLE};
 use crate::value::{Slot, Values};
-use bracetree_runtime::engine::{self, Probe, Watcher};
+use bracetree_runtime::engine::{self, Order, Probe, Watcher};
 use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
 use std::fmt;
 use std::sync::Arc;
@@ -13,13 +13,20 @@ pub(crate) struct Machine<V> {
     pub code: Arc<Code>,
     pub slots: Box<[Slot<V>]>,
     pub words: Box<[u32]>,
-    pub running: u32,
+    /// The root's running point, with [`HALTED`] added while the host waits for it to stop.
+    pub resumes_at: u32,
+    /// One more than the place among its code's successors of what it goes over to once it is quiet, or else 0.
+    pub successor: u32,
 }
+
+/// Puts a point past the end of the table, so that the check of its bounds is the usual tick's only test for a stop.
+const HALTED: u32 = 1 << 31;
 
 impl<V: Values> Machine<V> {
     pub fn new(code: Arc<Code>) -> Self {
         let slots = std::iter::repeat_with(|| Slot::UNSET).take(code.slots).collect();
-        let mut machine = Machine { slots, words: vec![0; code.words].into(), running: IDLE, code };
+        let mut machine =
+            Machine { slots, words: vec![0; code.words].into(), resumes_at: IDLE, successor: 0, code };
         machine.fill();
         machine
     }
@@ -31,8 +38,10 @@ impl<V: Values> Machine<V> {
         }
     }
 
-    /// Makes a halted machine as new.
+    /// Makes it as new, with no halts.
     pub fn clear(&mut self) {
+        self.resumes_at = IDLE;
+        self.take_successor();
         self.slots.fill_with(|| Slot::UNSET);
         self.words.fill(0);
         self.fill();
@@ -48,41 +57,76 @@ impl<V: Values> Machine<V> {
     where
         V: Host<E>,
     {
-        let Machine { code, slots, words, running } = self;
-        let entry = code.points[*running as usize].entry;
-        Region { code, slots, words, running, probe: &mut () }.run(entry, env)
+        let Machine { code, slots, words, resumes_at: running, .. } = self;
+        let Some(point) = code.points.get(*running as usize) else { return self.tick_halted(env, None) };
+        Region { code, slots, words, running, probe: &mut () }.run(point.entry, env)
     }
 
     pub fn tick_with<E: ?Sized>(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status
     where
         V: Host<E>,
     {
-        let Machine { code, slots, words, running } = self;
-        let entry = code.points[*running as usize].entry;
-        Region { code, slots, words, running, probe: &mut watcher(code, observer) }.run_apart(entry, env)
+        let Machine { code, slots, words, resumes_at: running, .. } = self;
+        let Some(point) = code.points.get(*running as usize) else {
+            return self.tick_halted(env, Some(observer));
+        };
+        Region { code, slots, words, running, probe: &mut watcher(code, observer) }
+            .run_apart(point.entry, env)
     }
 
-    pub fn halt<E: ?Sized>(&mut self, env: &mut E)
+    /// Gives the host's stop its step, and starts the tree if that finishes it.
+    #[cold]
+    #[inline(never)]
+    fn tick_halted<E: ?Sized>(&mut self, env: &mut E, mut observer: Option<&mut dyn Observer>) -> Status
     where
         V: Host<E>,
     {
-        let Machine { code, slots, words, running } = self;
-        Region { code, slots, words, running, probe: &mut () }.halt(0, env);
+        let stopped = self.stop(env, observer.as_mut().map(|observer| &mut **observer as _));
+        match observer {
+            _ if !stopped.is_success() => stopped,
+            Some(observer) => self.tick_with(env, observer),
+            None => self.tick(env),
+        }
     }
 
-    pub fn halt_with<E: ?Sized>(&mut self, env: &mut E, observer: &mut dyn Observer)
+    /// Halts what runs, and gives what is stopping its step.
+    pub fn stop<E: ?Sized>(&mut self, env: &mut E, observer: Option<&mut dyn Observer>) -> Status
     where
         V: Host<E>,
     {
-        let Machine { code, slots, words, running } = self;
-        Region { code, slots, words, running, probe: &mut watcher(code, observer) }.halt(0, env);
+        let running = &mut self.running();
+        // Marked first, so that the stop goes on after a panic.
+        self.resumes_at |= HALTED;
+        let Machine { code, slots, words, .. } = self;
+        let status = match observer {
+            Some(observer) => Region { code, slots, words, running, probe: &mut watcher(code, observer) }
+                .stop(Order::HOST, env),
+            None => Region { code, slots, words, running, probe: &mut () }.stop(Order::HOST, env),
+        };
+        if !status.is_running() {
+            self.resumes_at = IDLE;
+            self.take_successor();
+        }
+        status
+    }
+
+    /// The root's running point.
+    pub fn running(&self) -> u32 {
+        self.resumes_at & !HALTED
+    }
+
+    /// Notes whether the host waits for a stop, after the words have been restored.
+    #[cfg(feature = "serde")]
+    pub fn note_stop(&mut self) {
+        let is_halted = self.code.lingers && super::stop::stop_in(&self.words).is_from(engine::WHOLE);
+        self.resumes_at = self.running() | if is_halted { HALTED } else { 0 };
     }
 
     /// Whether the agent holds this now.
     pub fn holds(&self, holding: &Holding) -> bool {
         holding.points.as_ref().is_none_or(|points| {
             let base = self.code.points.get(points.start as usize).map_or(0, |point| point.base);
-            points.contains(base.checked_sub(1).map_or(&self.running, |at| &self.words[at as usize]))
+            points.contains(&base.checked_sub(1).map_or(self.running(), |at| self.words[at as usize]))
         })
     }
 
@@ -103,7 +147,7 @@ impl<V: Values> Machine<V> {
 /// Shows what is running, and the tree's own variables.
 pub(crate) fn debug(name: &str, tree: &impl Inspect, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut fields = f.debug_struct(name);
-    fields.field("tree", &tree.description().name()).field("running", &tree.running());
+    fields.field("tree", &tree.description().name()).field("running", &Inspect::running(tree));
     tree.variables(&mut |variable| {
         if variable.call().is_none() {
             fields.field(variable.name(), &variable.value());
@@ -129,6 +173,6 @@ impl<V: Values> Inspect for Machine<V> {
     }
 
     fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
-        self.points_from(self.running, visit);
+        self.points_from(self.running(), visit);
     }
 }

@@ -5,6 +5,7 @@ mod call;
 mod controls;
 mod evaluate;
 mod machine;
+mod stop;
 
 use crate::code::{Code, Edge, IDLE, Op};
 use crate::value::{Slot, Values};
@@ -18,11 +19,14 @@ pub(crate) use machine::{Machine, debug};
 
 /// Calls the user's nodes in an environment of type `E`.
 pub trait Host<E: ?Sized>: Values {
-    /// Ticks the node with this declaration. With none it gives [`Outcome::BuiltIn`], so that one jump does for both.
-    fn call<P: Probe>(callee: Option<u32>, call: Call<'_, '_, Self, P>, env: &mut E) -> Outcome;
+    /// Ticks the node with this declaration. Past the last it gives [`Outcome::BuiltIn`], so that one jump does for both.
+    fn call<P: Probe>(callee: u32, call: Call<'_, '_, Self, P>, env: &mut E) -> Outcome;
 
     /// Tells a running node of its halt.
     fn halt(callee: u32, kept: Kept<'_, Self>, env: &mut E);
+
+    /// Gives a halted node that winds down its step.
+    fn wind_down(callee: u32, kept: Kept<'_, Self>, env: &mut E) -> Status;
 
     /// The time. A tree that would ask is refused unless the host has a clock.
     fn now(_env: &E) -> Duration {
@@ -110,7 +114,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         loop {
             self.probe.note(edge.notes);
             let Some(op) = ops.get(edge.to.index()) else { return edge.to.status() };
-            edge = match V::call(op.callee.declaration(), Call::new(self, op), env) {
+            edge = match V::call(op.callee.place(), Call::new(self, op), env) {
                 Outcome::Yes => op.yes,
                 Outcome::No => op.no,
                 Outcome::Success => self.end(op, op.yes),
@@ -173,10 +177,11 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         if *self.running == IDLE {
             return;
         }
-        let point = &self.code.points[std::mem::replace(self.running, IDLE) as usize];
+        let point = &self.code.points[*self.running as usize];
         if let Some(op) = point.op {
             self.halt_activity(&self.code.ops[op as usize], env);
         }
+        *self.running = IDLE;
         self.probe.halted(point.path, from);
     }
 }

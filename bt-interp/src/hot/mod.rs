@@ -94,7 +94,7 @@ impl<B: Blackboard> Hot<B> {
         run(&mut whole.0.machine)
     }
 
-    /// Goes over to the latest text, and ticks.
+    /// Goes over to the latest text once it is quiet, and ticks.
     pub fn tick<E: ?Sized>(
         &mut self,
         blackboard: &mut B,
@@ -106,9 +106,14 @@ impl<B: Blackboard> Hot<B> {
     {
         let latest = B::Values::source().latest(B::TREE, Some(self.version));
         if !std::ptr::eq(latest, self.version) {
-            self.halt(blackboard, env, observer.as_mut().map(|observer| &mut **observer as _));
-            self.machine.move_to(latest.code.clone());
-            self.version = latest;
+            let stopped = self.stop(blackboard, env, observer.as_mut().map(|observer| &mut **observer as _));
+            if !stopped.is_running() {
+                self.machine.move_to(latest.code.clone());
+                self.version = latest;
+            }
+            if !stopped.is_success() {
+                return stopped;
+            }
         }
         self.whole(blackboard, |machine| match observer {
             Some(observer) => machine.tick_with(env, observer),
@@ -116,15 +121,17 @@ impl<B: Blackboard> Hot<B> {
         })
     }
 
-    /// Halts every running node.
-    pub fn halt<E: ?Sized>(&mut self, blackboard: &mut B, env: &mut E, observer: Option<&mut dyn Observer>)
+    /// Halts every running node, and gives what is stopping its step.
+    pub fn stop<E: ?Sized>(
+        &mut self,
+        blackboard: &mut B,
+        env: &mut E,
+        observer: Option<&mut dyn Observer>,
+    ) -> Status
     where
         B::Values: Host<E>,
     {
-        self.whole(blackboard, |machine| match observer {
-            Some(observer) => machine.halt_with(env, observer),
-            None => machine.halt(env),
-        });
+        self.whole(blackboard, |machine| machine.stop(env, observer))
     }
 
     /// The nodes of the text that it runs.
@@ -191,13 +198,13 @@ mod saving {
 /// A value whose type an edit has brought in, and which is not `Clone`, is left unset.
 impl<B: Blackboard> Clone for Hot<B> {
     fn clone(&self) -> Self {
-        let Machine { code, slots, words, running } = &self.machine;
+        let Machine { code, slots, words, .. } = &self.machine;
         let slots = slots.iter().map(|slot| match slot {
             Slot::Plain(plain) => Slot::Plain(plain.clone()),
             Slot::Host(_) => B::Values::TYPES.iter().find_map(|ty| ty.clone?(slot)).unwrap_or(Slot::UNSET),
         });
         let machine =
-            Machine { code: code.clone(), slots: slots.collect(), words: words.clone(), running: *running };
+            Machine { code: code.clone(), slots: slots.collect(), words: words.clone(), ..self.machine };
         Hot { machine, version: self.version }
     }
 }
@@ -215,7 +222,9 @@ impl<B: Blackboard> PartialEq for Hot<B> {
             && self.points() == other.points()
             && held.all(|place| {
                 place.slot().is_none_or(|slot| self.field_in(slot as u32).is_some() || is_same_slot(slot))
-                    && this.words[place.words()] == that.words[place.words()]
+                    && [place.words(), place.stop_words()]
+                        .into_iter()
+                        .all(|words| this.words[words.clone()] == that.words[words])
             })
     }
 }
@@ -230,6 +239,6 @@ impl<B: Blackboard> Hash for Hot<B> {
 
 impl<B: Blackboard> fmt::Debug for Hot<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.machine.running().fmt(f)
+        Inspect::running(&self.machine).fmt(f)
     }
 }

@@ -76,6 +76,19 @@ impl Simulation {
         Ok(())
     }
 
+    /// Unsets one of the tree's own variables.
+    ///
+    /// # Errors
+    /// A message, if there is no such variable or it has an initial value.
+    pub fn unset(&mut self, name: &str) -> Result<(), String> {
+        let variable = self.machine.code.root_variable(name).map_err(|error| error.to_string())?;
+        if variable.is_always_set {
+            return Err(format!("`{name}` has an initial value, so it cannot be unset"));
+        }
+        self.machine.slots[variable.operand.at.slot()] = Slot::UNSET;
+        Ok(())
+    }
+
     /// Runs the tree until it ends or a node is left running.
     pub fn tick(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) -> Status {
         self.on_stage(script, |machine, stage| machine.tick_with(stage, observer))
@@ -83,7 +96,12 @@ impl Simulation {
 
     /// Halts every running node.
     pub fn halt(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) {
-        self.on_stage(script, |machine, stage| machine.halt_with(stage, observer));
+        self.stop(script, observer);
+    }
+
+    /// Halts the tree and gives what is stopping its step, as `Tree::stop` does.
+    pub fn stop(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) -> Status {
+        self.on_stage(script, |machine, stage| machine.stop(stage, Some(observer)))
     }
 
     fn on_stage<R>(

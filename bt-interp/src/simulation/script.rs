@@ -22,6 +22,11 @@ pub trait Script {
 
     /// Is told that a running leaf is halted.
     fn halt(&mut self, _leaf: Leaf<'_>) {}
+
+    /// The step of a halted node that is declared `winds_down`. It is asked again while it gives running.
+    fn wind_down(&mut self, _leaf: Leaf<'_>) -> Status {
+        Status::Success
+    }
 }
 
 impl<F: FnMut(Leaf<'_>) -> Status> Script for F {

@@ -48,12 +48,11 @@ impl<'a> Stage<'a> {
 }
 
 impl Host<Stage<'_>> for NoValues {
-    fn call<P: Probe>(
-        callee: Option<u32>,
-        mut call: Call<'_, '_, Self, P>,
-        stage: &mut Stage<'_>,
-    ) -> Outcome {
-        let Some(callee) = callee else { return Outcome::BuiltIn };
+    fn call<P: Probe>(callee: u32, mut call: Call<'_, '_, Self, P>, stage: &mut Stage<'_>) -> Outcome {
+        // A `do` leaf has the place after the last declaration.
+        if callee as usize > stage.model.declarations.len() {
+            return Outcome::BuiltIn;
+        }
         let is_read = |direction| direction != Direction::Out;
         let mut ports = call.arguments().iter().enumerate();
         if ports.any(|(port, bound)| {
@@ -72,14 +71,17 @@ impl Host<Stage<'_>> for NoValues {
             Returns::Unit => Status::Success,
         };
         stage.write_outputs(&mut call);
-        call.settle_children(status, stage);
-        Outcome::status(status)
+        Outcome::status(call.settle_children(status, stage))
     }
 
     fn halt(callee: u32, kept: Kept<'_, Self>, stage: &mut Stage<'_>) {
         if stage.model.declarations.get(callee as usize).is_none_or(|declared| declared.children.is_none()) {
             stage.script.halt(stage.leaf(callee, kept.node(), true));
         }
+    }
+
+    fn wind_down(callee: u32, kept: Kept<'_, Self>, stage: &mut Stage<'_>) -> Status {
+        stage.script.wind_down(stage.leaf(callee, kept.node(), true))
     }
 
     fn now(stage: &Stage<'_>) -> Duration {

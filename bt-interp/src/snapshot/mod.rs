@@ -3,7 +3,7 @@
 mod values;
 
 use crate::agent::Agent;
-use crate::code::{Code, Holding, IDLE, Place};
+use crate::code::{Code, Holding, PROGRESS, Place};
 use crate::declarations::AnyProgram;
 use crate::engine::Machine;
 use crate::moment;
@@ -44,7 +44,7 @@ impl Code {
             &all[at..at + usize::from(all.get(at).is_some_and(|holding| self.key(holding) == key))]
         };
         let own = named(key);
-        own.iter().chain(if own.is_empty() { named(Key { name: "progress", ..key }) } else { &[] })
+        own.iter().chain(if own.is_empty() { named(Key { name: PROGRESS, ..key }) } else { &[] })
     }
 }
 
@@ -71,7 +71,11 @@ impl<V: Saves> Machine<V> {
                 }
                 Place::Kept { ty: None, .. } => {}
                 Place::Kept { slot, ty: Some(ty) } => V::save(ty, &self.slots[slot as usize], key, walker),
-                Place::Count(_) => walker.value(key, words.first()),
+                Place::Count(_) => walker.count(key, &words[0]),
+                Place::Stop { at, control, .. } => {
+                    let stop = [self.words[at as usize], self.words[at as usize + 1]];
+                    walker.stop(key.node.unwrap_or(0), &stop, control.map(|control| (control, words)));
+                }
                 Place::Moment { .. } => walker.value(key, moment::read(words).as_ref()),
                 Place::Progress(progress, _) => walker.progress(key.node.unwrap_or(0), progress, words),
             }
@@ -101,6 +105,14 @@ impl<V: Saves> Machine<V> {
                     V::restore(ty, &mut self.slots[slot as usize], key, false, walker)
                 }
                 Place::Count(_) => walker.count(key, &mut words[0]),
+                Place::Stop { control, .. } => {
+                    let (place, node) = (&holding.place, key.node.unwrap_or(0));
+                    let (before, words) = self.words[..place.words().end].split_at_mut(place.words().start);
+                    if let Some(stop) = before[place.stop_words()].first_chunk_mut() {
+                        walker.stop(node, stop, control.map(|control| (control, words)));
+                    }
+                    self.note_stop();
+                }
                 Place::Moment { is_optional, .. } => {
                     walker.seeded(key, is_optional, PhantomData::<Duration>, |moment| match moment {
                         Some(moment) => moment::write(words, moment),
@@ -113,13 +125,14 @@ impl<V: Saves> Machine<V> {
     }
 
     pub(crate) fn enter(&mut self, saved: &Saved<'_>) {
-        self.running = IDLE;
+        self.successor = 0;
         self.clear();
         for (id, point) in (0..).zip(&self.code.points).skip(1) {
             let has_regions =
                 point.op.is_some_and(|op| !self.code.ops[op as usize].activity().children.is_empty());
             if if has_regions { saved.is_running(point.node) } else { saved.is_innermost(point.node) } {
-                *point.base.checked_sub(1).map_or(&mut self.running, |at| &mut self.words[at as usize]) = id;
+                *point.base.checked_sub(1).map_or(&mut self.resumes_at, |at| &mut self.words[at as usize]) =
+                    id;
             }
         }
     }

@@ -12,13 +12,14 @@ use quote::{format_ident, quote};
 /// The statements of one node's function, in the order that they run.
 #[derive(Default)]
 struct Steps {
-    /// Take what will be written. An unset port ends the function, so none may follow these.
+    /// Take what will be written, or what the children must not reach. An unset port ends the function before these.
     take: TokenStream,
+    /// The locals that own what was taken, and the statements that put it back after a panic.
+    taken: Vec<Ident>,
+    put_back: TokenStream,
     /// Lend the inputs, the state and the memory.
     lend: TokenStream,
     read: TokenStream,
-    /// Runs once every input has been read.
-    make: TokenStream,
     fields: Vec<TokenStream>,
     /// Runs after the call, whose result is `__status`.
     finish: TokenStream,
@@ -42,9 +43,14 @@ impl Dynamic<'_> {
         });
         let halts = nodes.iter().zip(&callees).filter(|(node, _)| node.returns == Returns::Status);
         let halts = halts.map(|(node, callee)| {
-            let halt = self.halt(node);
+            let halt = self.call_with_kept(node, &node.halt_method_name());
             quote!(#callee => { #halt })
         });
+        let wind_downs =
+            nodes.iter().zip(&callees).filter(|(node, _)| node.winds_down).map(|(node, callee)| {
+                let step = self.call_with_kept(node, &node.wind_down_method_name());
+                quote!(#callee => { #step })
+            });
         let now = self.has_clock.then(|| {
             quote!(
                 #[inline]
@@ -65,9 +71,9 @@ impl Dynamic<'_> {
             #(#[allow(unused_mut)] #functions)*
             impl<__E: #bounds> __dy::Host<__E> for #values {
                 #[inline(always)]
-                fn call<__P: __bt::Probe>(__callee: __bt::Option<::core::primitive::u32>, __call: __dy::Call<'_, '_, Self, __P>, __env: &mut __E) -> __dy::Outcome {
+                fn call<__P: __bt::Probe>(__callee: ::core::primitive::u32, __call: __dy::Call<'_, '_, Self, __P>, __env: &mut __E) -> __dy::Outcome {
                     let __outcome = match __callee {
-                        #(__bt::Some(#callees) => #names(__call, __env),)*
+                        #(#callees => #names(__call, __env),)*
                         _ => __bt::Some(__dy::Outcome::BuiltIn),
                     };
                     __outcome.unwrap_or(__dy::Outcome::Unset)
@@ -75,14 +81,18 @@ impl Dynamic<'_> {
                 fn halt(__callee: ::core::primitive::u32, __kept: __dy::Kept<'_, Self>, __env: &mut __E) {
                     match __callee { #(#halts)* _ => {} }
                 }
+                fn wind_down(__callee: ::core::primitive::u32, __kept: __dy::Kept<'_, Self>, __env: &mut __E) -> __bt::Status {
+                    match __callee { #(#wind_downs)* _ => __bt::Status::Success }
+                }
                 #now
                 #random
             }
         }
     }
 
-    fn halt(&self, node: &Declaration) -> TokenStream {
-        let (api, method) = (self.cx.api(), ident(&node.halt_method_name(), Span::call_site()));
+    /// A call of a method that takes a node's state and memory.
+    fn call_with_kept(&self, node: &Declaration, method: &str) -> TokenStream {
+        let (api, method) = (self.cx.api(), ident(method, Span::call_site()));
         let method = quote!(<__E as #api>::#method);
         match (&node.state, &node.memory) {
             (None, None) => quote!(#method(__env)),
@@ -115,19 +125,45 @@ impl Dynamic<'_> {
             Some(_) => self.move_kept(node, &mut steps),
         }
         steps.fields.extend(has_marker(node).then(|| quote!(__lifetime: ::core::marker::PhantomData)));
-        let Steps { take, lend, read, make, fields, finish } = steps;
+        let Steps { take, taken, put_back, lend, read, fields, finish } = steps;
         let (api, method) = (self.cx.api(), ident(&node.method_name(), Span::call_site()));
         let ports = node.takes_ports().then(|| self.cx.beside_api(&node.ports_name()));
         let ports = ports.map(|ports| quote!(, #ports { #(#fields),* }));
-        let children = node.children.map(|_| quote!(, &mut __call.children::<__E>()));
-        let outcome = match node.returns {
-            Returns::Status => quote!(status(__status)),
-            Returns::Bool | Returns::Unit => quote!(answer(__status.is_success())),
+        let call = |children| quote!(<__bt::Status as ::core::convert::From<_>>::from(<__E as #api>::#method(__env #ports #children)));
+        let (before, call) = match node.children {
+            None => {
+                let call = call(quote!());
+                (take, quote!(#lend #read #call))
+            }
+            Some(_) => {
+                let call = call(quote!(, &mut __children));
+                let call = quote! {
+                    let mut __children = __call.children::<__E>();
+                    if __children.step_stopping(__env) { #call } else { __bt::Status::Running }
+                };
+                (quote!(#read #take), call)
+            }
         };
+        let can_run = node.returns == Returns::Status || node.children.is_some();
+        let outcome = if can_run { quote!(status(__status)) } else { quote!(answer(__status.is_success())) };
+        if taken.is_empty() && node.children.is_none() && (node.state.is_none() || !can_run) {
+            return quote!(#before let __status = { #call }; #finish __bt::Some(__dy::Outcome::#outcome));
+        }
+        let settle = node.children.map(|_| quote!(let __status = __call.settle_children(__status, __env);));
         quote! {
-            #take #lend #read #make
-            let __status: __bt::Status = ::core::convert::From::from(<__E as #api>::#method(__env #ports #children));
+            #before
+            let mut __deferred = __bt::Deferred::new((&mut __call, &mut *__env, (#(#taken,)*)), |(__call, __env, (#(#taken,)*))| {
+                #put_back
+                __call.rescue(__env);
+            });
+            let __status = {
+                let (__call, __env, (#(#taken,)*)) = __deferred.parts();
+                let (__call, __env) = (&mut **__call, &mut **__env);
+                #call
+            };
+            let (_, _, (#(#taken,)*)) = __deferred.cancel();
             #finish
+            #settle
             __bt::Some(__dy::Outcome::#outcome)
         }
     }
@@ -144,14 +180,16 @@ impl Dynamic<'_> {
         let required = (!port.optional).then(|| quote!(?));
         match port.direction {
             Direction::Out => {
-                steps.make.extend(quote!(let mut #local = __bt::Output::new();));
+                steps.take.extend(quote!(let mut #local = __bt::Output::new();));
                 steps.finish.extend(quote!(__call.write::<#ty>(#position, #local.into_inner());));
                 return quote!(&mut #local);
             }
             Direction::InOut => {
-                steps.take.extend(quote!(let mut #local = __call.take::<#ty>(#position);));
+                steps.take.extend(quote!(let #local = __call.take::<#ty>(#position);));
+                steps.taken.push(local.clone());
+                steps.put_back.extend(quote!(__call.put_back::<#ty>(#position, #local);));
                 steps.finish.extend(quote!(__call.write::<#ty>(#position, #local);));
-                return quote!(::core::option::Option::as_mut(&mut #local)#required);
+                return quote!(::core::option::Option::as_mut(#local)#required);
             }
             Direction::In if node.children.is_some() => {
                 let read = if port.ty == Type::DynDebug { quote!(shown()) } else { quote!(get::<#ty>()) };
@@ -200,16 +238,17 @@ impl Dynamic<'_> {
 
     /// A control node's children use the slots during its call, so what it keeps is moved out of them.
     fn move_kept(&self, node: &Declaration, steps: &mut Steps) {
-        steps.finish.extend(quote!(__call.settle_children(__status, __env);));
-        if let Some(state) = self.lasting_state(node, steps) {
-            steps.make.extend(quote!(let mut __state = __call.take_state::<#state>();));
-            steps.fields.push(quote!(state: &mut __state));
-            steps.finish.extend(quote!(__call.return_state(__state, __status);));
-        }
-        if let Some(memory) = node.memory.as_ref().map(|ty| self.cx.ty(ty)) {
-            steps.make.extend(quote!(let mut __memory = __call.take_memory::<#memory>();));
-            steps.fields.push(quote!(memory: &mut __memory));
-            steps.finish.extend(quote!(__call.return_memory(__memory);));
+        let (state, memory) =
+            (self.lasting_state(node, steps), node.memory.as_ref().map(|ty| self.cx.ty(ty)));
+        for (name, ty) in [("state", state), ("memory", memory)] {
+            let Some(ty) = ty else { continue };
+            let [field, local, take, give] =
+                ["", "__", "take_", "return_"].map(|prefix| format_ident!("{prefix}{name}"));
+            steps.take.extend(quote!(let #local = __call.#take::<#ty>();));
+            steps.fields.push(quote!(#field: #local));
+            steps.put_back.extend(quote!(__call.#give(#local);));
+            steps.finish.extend(quote!(__call.#give(#local);));
+            steps.taken.push(local);
         }
     }
 }

@@ -199,7 +199,8 @@ impl Bodies for Interpreted<'_> {
         let observer = if is_observed { quote!(__bt::Some(observer)) } else { quote!(__bt::None) };
         match verb {
             Verb::Tick => quote!(self.state.tick(&mut self.blackboard, env, #observer)),
-            Verb::Halt => quote!(self.state.halt(&mut self.blackboard, env, #observer);),
+            Verb::Halt => quote!(self.state.stop(&mut self.blackboard, env, #observer);),
+            Verb::Stop => quote!(self.state.stop(&mut self.blackboard, env, #observer)),
         }
     }
 

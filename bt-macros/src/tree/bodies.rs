@@ -10,7 +10,8 @@ impl Bodies for UnitCode<'_> {
         let (fields, values): (Vec<_>, Vec<_>) =
             self.stores().into_iter().map(|store| (store.field, store.new)).unzip();
         let (blackboard, state) = (self.new_blackboard(), self.code.named("State"));
-        quote!(Self { blackboard: #blackboard, #(#fields: #values,)* state: #state::Idle })
+        let stop = self.lingers(self.unit.top()).then(|| quote!(stop: [0; 2],));
+        quote!(Self { blackboard: #blackboard, #(#fields: #values,)* #stop state: #state::Idle })
     }
 
     fn drive(&self, verb: Verb, is_observed: bool) -> TokenStream {
@@ -21,12 +22,27 @@ impl Bodies for UnitCode<'_> {
         } else {
             quote!(())
         };
-        let arguments = quote!(#state &mut self.blackboard, #(&mut self.#fields,)* env, &mut #probe);
-        let (tick, halt) = (self.tick_name(top), self.halt_name(top));
-        match verb {
-            Verb::Tick => quote!(#tick(#arguments)),
-            Verb::Halt if self.can_run(top) => quote!(#halt(#arguments, 0);),
-            Verb::Halt => TokenStream::new(),
+        let stop = self.lingers(top).then(|| quote!(&mut self.stop,));
+        let arguments = quote!(#state #stop &mut self.blackboard, #(&mut self.#fields,)* env, &mut #probe);
+        let (tick, halt, stop) = (self.tick_name(top), self.halt_name(top), self.stop_name(top));
+        let (halt, stop) = (
+            self.can_run(top).then(|| quote!(#halt(#arguments, 0);)),
+            quote!(#stop(#arguments, __bt::Order::HOST)),
+        );
+        match (verb, self.lingers(top)) {
+            (Verb::Tick, false) => quote!(#tick(#arguments)),
+            (Verb::Tick, true) => quote! {
+                if __bt::Stop(self.stop).is_from(__bt::WHOLE) {
+                    __bt::seldom();
+                    let __status = #stop;
+                    if !__status.is_success() { return __status; }
+                }
+                #tick(#arguments)
+            },
+            (Verb::Halt, false) => quote!(#halt),
+            (Verb::Halt, true) => quote!(#stop;),
+            (Verb::Stop, false) => quote!(#halt __bt::Status::Success),
+            (Verb::Stop, true) => stop,
         }
     }
 

@@ -45,7 +45,7 @@ impl UnitCode<'_> {
     }
 
     fn variables_function(&self) -> TokenStream {
-        let own = self.owned_variables().map(|(id, variable)| {
+        let own = self.written_variables().map(|(id, variable)| {
             let call = variable
                 .call
                 .map_or(quote!(__base.checked_sub(1)), |call| quote!(__bt::Some(__base + #call)));

@@ -219,29 +219,66 @@ impl<'a> UnitCode<'a> {
         function_name("halt", self.id, region)
     }
 
+    pub fn stop_name(&self, region: RegionId) -> Ident {
+        function_name("stop", self.id, region)
+    }
+
+    pub fn lingers(&self, region: RegionId) -> bool {
+        self.unit.regions[region].lingers
+    }
+
+    /// Whether its functions are told the id of its root, since a stop speaks of ids in the whole tree.
+    fn takes_base(&self) -> bool {
+        !self.is_root() && self.lingers(self.unit.top())
+    }
+
+    /// A node's id in the whole tree, within a function of a unit that lingers.
+    pub fn whole_id(&self, node: u32) -> TokenStream {
+        if self.takes_base() { quote!((__base + #node)) } else { quote!(#node) }
+    }
+
+    /// The parameters of a region's functions that are `&mut`, but for its state and the probe.
+    pub fn mutable_parameters(&self, region: RegionId) -> Vec<Ident> {
+        let own = [
+            ("__stop", self.lingers(region)),
+            ("__blackboard", self.is_root()),
+            ("__variables", self.has_private_variables()),
+            ("__kept", !self.kept[region].is_empty()),
+            ("__env", true),
+        ];
+        let own = own.into_iter().filter(|(_, is_there)| *is_there).map(|(name, _)| format_ident!("{name}"));
+        let lent =
+            self.lent_parameters().zip(&self.storage).filter(|(_, storage)| **storage != Storage::Borrowed);
+        own.chain(lent.map(|((name, _), _)| name)).collect()
+    }
+
     /// The generics and parameters of a region's functions. [`Self::arguments`] gives the same, in the same order.
     pub fn signature(&self, region: RegionId, extra: &TokenStream) -> TokenStream {
         let state = self.can_run(region).then(|| self.state_name(region)).into_iter();
+        let stop = self.lingers(region).then(|| quote!(__stop: &mut __bt::StopWords,));
         let blackboard = self.is_root().then(|| self.code.named("Blackboard")).into_iter();
         let variables = self.variables_store().map(|store| store.ty).into_iter();
         let kept = (!self.kept[region].is_empty()).then(|| self.kept_name(region)).into_iter();
         let (lent, bounds) = (self.lent_parameters().map(|(name, ty)| quote!(#name: #ty)), &self.code.bounds);
+        let base = self.takes_base().then(|| quote!(__base: ::core::primitive::u32,));
         quote! {
             <__E: #bounds, __P: __bt::Probe>(
-                #(__state: &mut #state,)* #(__blackboard: &mut #blackboard,)* #(__variables: &mut #variables,)*
-                #(__kept: &mut #kept,)* #(#lent,)* __env: &mut __E, __probe: &mut __P, #extra
+                #(__state: &mut #state,)* #stop #(__blackboard: &mut #blackboard,)* #(__variables: &mut #variables,)*
+                #(__kept: &mut #kept,)* #(#lent,)* #base __env: &mut __E, __probe: &mut __P, #extra
             )
         }
     }
 
     /// The arguments for a region's function, from within this unit.
-    pub fn arguments(&self, region: RegionId, state: &TokenStream, kept: &TokenStream) -> TokenStream {
+    pub fn arguments(&self, region: RegionId, [state, stop, kept]: [TokenStream; 3]) -> TokenStream {
         let state = self.can_run(region).then_some(state).into_iter();
+        let stop = self.lingers(region).then_some(stop).into_iter();
         let blackboard = self.is_root().then(|| quote!(__blackboard,));
         let variables = self.has_private_variables().then(|| quote!(__variables,));
         let kept = (!self.kept[region].is_empty()).then_some(kept).into_iter();
-        let lent = self.lent_parameters().map(|(name, _)| name);
-        quote!(#(#state,)* #blackboard #variables #(#kept,)* #(#lent,)* __env, __probe)
+        let (lent, base) =
+            (self.lent_parameters().map(|(name, _)| name), self.takes_base().then(|| quote!(__base,)));
+        quote!(#(#state,)* #(#stop,)* #blackboard #variables #(#kept,)* #(#lent,)* #base __env, __probe)
     }
 }
 

@@ -29,6 +29,7 @@ pub trait Bodies {
 pub enum Verb {
     Tick,
     Halt,
+    Stop,
 }
 
 /// The `impl` blocks of the type `name`, whose environment must meet `bounds`. `__bt` must be in scope.
@@ -69,6 +70,8 @@ fn methods(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStre
             }
 
             /// Halts every running node. The variables, and what nodes remember, are kept.
+            ///
+            /// It only begins a stop that takes time. `Tree::stop` finishes one, and so does the next `tick`.
             pub fn halt<__E: #bounds>(&mut self, env: &mut __E) {
                 #halt
             }
@@ -78,7 +81,7 @@ fn methods(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStre
                 #halt_with
             }
 
-            /// Halts the tree, then makes it as new.
+            /// Halts the tree, then makes it as new. That cuts a wind-down or a cleanup short.
             pub fn reset<__E: #bounds>(&mut self, env: &mut __E) {
                 Self::halt(self, env);
                 *self = Self::new();
@@ -104,6 +107,8 @@ fn methods(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStre
 fn traits(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStream {
     let (description, variables, resume_points) =
         (bodies.description(), bodies.variables(), bodies.resume_points());
+    // Only in the trait, since a user may have given the type a method of this name.
+    let [stop, stop_with] = [false, true].map(|is_observed| bodies.drive(Verb::Stop, is_observed));
     quote! {
         impl ::core::default::Default for #name {
             fn default() -> Self {
@@ -127,6 +132,12 @@ fn traits(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStrea
             }
             fn reset(&mut self, env: &mut __E) {
                 Self::reset(self, env);
+            }
+            fn stop(&mut self, env: &mut __E) -> __bt::Status {
+                #stop
+            }
+            fn stop_with(&mut self, env: &mut __E, observer: &mut dyn __bt::Observer) -> __bt::Status {
+                #stop_with
             }
         }
 

@@ -5,6 +5,9 @@
 
 mod activity;
 mod bodies;
+mod children;
+mod controls;
+mod declared;
 mod dispatch;
 mod expr;
 mod flow;
@@ -13,8 +16,10 @@ mod layout;
 pub mod methods;
 mod odds;
 mod ops;
+mod panics;
 mod snapshot;
 mod state;
+mod stop;
 mod variables;
 
 use crate::context::{Context, docs, ident};
@@ -125,7 +130,8 @@ impl TreeCode<'_> {
         let (fields, types): (Vec<_>, Vec<_>) =
             root.stores().into_iter().map(|store| (store.field, store.ty)).unzip();
         let state = self.named("State");
-        quote!(#(#fields: #types,)* state: #state)
+        let stop = root.lingers(root.unit.top()).then(|| quote!(stop: [::core::primitive::u32; 2],));
+        quote!(#(#fields: #types,)* #stop state: #state)
     }
 
     pub fn public_type(&self, private_fields: &TokenStream) -> TokenStream {

@@ -19,6 +19,7 @@ pub fn seldom_answers(region: &Region<'_>) -> IndexVec<OpId, Option<bool>> {
         }
         Op::Dispatch { .. }
         | Op::Resume { .. }
+        | Op::Stop { .. }
         | Op::Suspend(_)
         | Op::Step(..)
         | Op::Select(..)

@@ -5,11 +5,12 @@ use super::flow::{self, Block, Case, Shape, jump, note};
 use super::layout::UnitCode;
 use super::odds::seldom_answers;
 use bracetree_compiler::ir::{
-    ActivityKind, Edge, Expr, IndexVec, Life, Op, OpId, Place, RegionId, RegisterId, Step, Suspend, Test,
+    ActivityKind, Edge, Expr, IndexVec, Life, Op, OpId, Place, PointId, RegionId, RegisterId, Step, Suspend,
+    Test,
 };
 use bracetree_syntax::types::{Type, Value};
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 use std::ops::Range;
 
 /// A shared subtree of more nodes is never inlined, which would undo the sharing.
@@ -56,16 +57,18 @@ impl RegionCode<'_> {
         });
         let (tick, signature) = (unit.tick_name(self.id), unit.signature(self.id, &quote!()));
         let halt = unit.can_run(self.id).then(|| self.halt_function(inline));
+        let stop = region.lingers.then(|| self.stop_function(inline));
         quote! {
             #inline
             fn #tick #signature -> __bt::Status { #(#locals)* #body }
             #halt
+            #stop
         }
     }
 
     fn halt_function(self, inline: &TokenStream) -> TokenStream {
         let (unit, points) = (self.unit, &self.unit.unit.regions[self.id].points);
-        let arms = points.iter().rev().map(|point| {
+        let arms = points.iter().rev().filter(|point| !self.lingers_at(point)).map(|point| {
             let (pattern, path) =
                 (unit.binding_pattern(self.id, point), Literal::u32_unsuffixed(point.path.0));
             let halt = point.activity.map(|activity| self.halt_activity(&unit.unit.activities[activity]));
@@ -73,6 +76,7 @@ impl RegionCode<'_> {
         });
         let (name, state) = (unit.halt_name(self.id), unit.state_name(self.id));
         let signature = unit.signature(self.id, &quote!(__from: ::core::primitive::u32));
+        let lingering = unit.lingers(self.id).then(|| quote!(_ => return));
         let nodes = (points.len() > LISTED_POINTS).then(|| {
             let (variants, nodes) = (points.iter().map(|point| unit.variant(self.id, point)), points.iter().map(|point| point.node));
             quote! {
@@ -84,26 +88,33 @@ impl RegionCode<'_> {
                 }
             }
         });
-        quote! {
-            #inline
-            fn #name #signature {
-                let __path = match __state { #state::Idle => return, #(#arms)* };
+        let body = points.iter().any(|point| !self.lingers_at(point)).then(|| {
+            quote! {
+                let __path = match __state { #state::Idle => return, #(#arms)* #lingering };
                 __probe.halted(__path, __from);
                 *__state = #state::Idle;
             }
+        });
+        quote! {
+            #inline
+            fn #name #signature { #body }
             #nodes
         }
     }
 
+    /// The arguments for one of this region's own functions.
+    pub fn own_arguments(self) -> TokenStream {
+        self.unit.arguments(self.id, [quote!(__state), quote!(__stop), quote!(__kept)])
+    }
+
     /// A statement that halts this region from an id on.
     pub fn halt(self, from: u32) -> TokenStream {
-        let (name, arguments) =
-            (self.unit.halt_name(self.id), self.unit.arguments(self.id, &quote!(__state), &quote!(__kept)));
+        let (name, arguments) = (self.unit.halt_name(self.id), self.own_arguments());
         quote!(#name(#arguments, #from);)
     }
 
     /// Whether the running point's node has one of these ids, unless no point's has.
-    fn runs_within(self, ids: &Range<u32>) -> Option<TokenStream> {
+    pub fn runs_within(self, ids: &Range<u32>) -> Option<TokenStream> {
         let points = self.unit.unit.regions[self.id].points.iter().filter(|point| ids.contains(&point.node));
         if points.count() > LISTED_POINTS {
             let (first, last) = (ids.start, ids.end - 1);
@@ -116,8 +127,8 @@ impl RegionCode<'_> {
         let plain = |code, shape| Block { code, shape, escape: None };
         match &self.unit.unit.regions[self.id].ops[op] {
             Op::Dispatch { arms, otherwise } => self.dispatch(arms, *otherwise),
-            Op::Start { activity, suspend, success, failure } => {
-                self.start(*activity, *suspend, [*success, *failure], hint)
+            Op::Start { activity, suspend, success, failure, fault } => {
+                self.start(*activity, *suspend, [*success, *failure, *fault], hint)
             }
             Op::Resume { point, success, failure } => {
                 let (code, may_fault) =
@@ -125,6 +136,7 @@ impl RegionCode<'_> {
                 Block { code, shape: Shape::If(*success, *failure), escape: may_fault.then_some(*failure) }
             }
             Op::Suspend(suspend) => plain(self.suspend(*suspend), Shape::Leaves),
+            Op::Stop { order, quiet, failed } => plain(self.stop(order), Shape::If(*quiet, *failed)),
             Op::Step(step, next) => plain(self.step(step).unwrap_or_default(), Shape::Then(*next)),
             Op::Test { node, test, yes, no, fault } => self.test(*node, test, [*yes, *no, *fault], hint),
             Op::Select(register, edges) => {
@@ -147,24 +159,25 @@ impl RegionCode<'_> {
 
     /// Statements that leave the region running. What an activity holds is in locals named as its fields are.
     pub fn suspend(self, suspend: Suspend) -> TokenStream {
-        let (unit, point) = (self.unit, &self.unit.unit.regions[self.id].points[suspend.point]);
-        let registers = point.registers.iter().map(|&id| (unit.register_field(id), unit.register(id)));
-        let registers = registers.map(|(field, local)| quote!(#field: #local));
-        let held =
-            unit.held_at(point).into_iter().map(|held| (format_ident!("__new_{}", held.field), held.field));
-        let held = held.map(|(local, field)| quote!(#field: #local));
+        let point = &self.unit.unit.regions[self.id].points[suspend.point];
         let preempt = suspend
             .preempts
             .map(|notes| [Some(self.halt(point.node + 1)), note(notes)])
             .into_iter()
             .flatten();
-        let (notes, variant) = (note(suspend.notes), unit.variant(self.id, point));
-        quote! {
-            #notes
-            #(#preempt)*
-            *__state = #variant { #(#registers,)* #(#held),* };
-            return __bt::Status::Running;
-        }
+        let (notes, enter) = (note(suspend.notes), self.enter(suspend.point));
+        quote!(#notes #(#preempt)* #enter return __bt::Status::Running;)
+    }
+
+    /// A statement that makes a point the running one.
+    pub fn enter(self, point: PointId) -> TokenStream {
+        let (unit, point) = (self.unit, &self.unit.unit.regions[self.id].points[point]);
+        let registers = point.registers.iter().map(|&id| (unit.register_field(id), unit.register(id)));
+        let registers = registers.map(|(field, local)| quote!(#field: #local));
+        let held = unit.held_at(point).into_iter().map(|held| (held.owner(), held.field));
+        let (held, variant) =
+            (held.map(|(local, field)| quote!(#field: #local)), unit.variant(self.id, point));
+        quote!(*__state = #variant { #(#registers,)* #(#held),* };)
     }
 
     fn step(self, step: &Step) -> Option<TokenStream> {
@@ -234,6 +247,11 @@ impl RegionCode<'_> {
             }
             Test::HasPassed(since, time) => rule(quote!(has_passed), since, timer(time, &fault)),
             Test::HasCooled(last, time) => rule(quote!(has_cooled), last, timer(time, &fault)),
+            Test::IsNewPeriod(started, [time, offset]) => {
+                let (time, offset) = (timer(time, &fault), unit.view(offset, &fault));
+                rule(quote!(is_new_period), started, quote!(#time, #offset))
+            }
+            Test::Waits(plan) => self.waits(node, *plan),
             Test::HasElement(count, list, place) => self.element(node, *count, list, *place, &fault),
             Test::Evaluate(value) if value.is_fixed() => TokenStream::new(),
             Test::Evaluate(value) => {

@@ -3,9 +3,9 @@
 use super::TreeCode;
 use super::layout::Storage;
 use super::layout::{Holds, UnitCode, function_name, unit_function_name};
-use super::state::{Held, What};
+use super::state::{Held, What, stop_local};
 use bracetree_compiler::ir::{
-    ActivityKind, Holding, Life, Point, RegionId, RegisterId, RegisterKind, UnitId, VariableId,
+    Activity, ActivityKind, Holding, Life, Point, RegionId, RegisterId, RegisterKind, UnitId, VariableId,
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -96,9 +96,10 @@ impl TreeCode<'_> {
             units.iter().flat_map(|unit| unit.running_regions().map(|region| unit.enter_function(region)));
         let top = function_name("enter", root.id, root.unit.top());
         let enter = root.can_run(root.unit.top()).then(|| quote!(self.state = #top(__saved, 0);));
+        let stop = root.lingers(root.unit.top()).then(|| quote!(self.stop = [0; 2];));
         quote! {
             impl ::bracetree::snapshot::Restore for #name {
-                fn enter(&mut self, __saved: &__engine::Saved<'_>) { #(#functions)* #enter }
+                fn enter(&mut self, __saved: &__engine::Saved<'_>) { #(#functions)* #enter #stop }
                 fn walk_mut(&mut self, __walker: &mut impl __engine::WalkerMut) { #walk }
             }
             impl<'de> __serde::Deserialize<'de> for #name {
@@ -121,7 +122,9 @@ impl TreeCode<'_> {
         let (root, lend) = (&units[units.len() - 1], walk.reference());
         let (stores, state) = (walk.stores_name(root.id), walk.state_name(root.id, root.unit.top()));
         let fields = root.stores().into_iter().map(|store| store.field);
-        let state = root.can_run(root.unit.top()).then(|| quote!(#state(#lend self.state, 0, __walker);));
+        let stop = root.lingers(root.unit.top()).then(|| quote!(#lend self.stop,));
+        let state =
+            root.can_run(root.unit.top()).then(|| quote!(#state(#lend self.state, #stop 0, __walker);));
         quote! {
             #(#functions)*
             #stores(#lend self.blackboard, #(#lend self.#fields,)* 0, __walker);
@@ -191,8 +194,10 @@ impl UnitCode<'_> {
                 visits.push(self.visit_register(id, &quote!((*#local)), walk));
                 fields.push(quote!(#field: #local));
             }
+            let activity = point.activity.map(|activity| &self.unit.activities[activity]);
+            visits.extend(activity.map(|activity| self.visit_progress(activity)));
             for held in self.held_at(point) {
-                visits.push(self.visit_held(point, &held, walk));
+                visits.extend(activity.map(|activity| self.visit_held(point, activity, &held, walk)));
                 let Held { field, local, .. } = held;
                 fields.push(quote!(#field: #local));
             }
@@ -201,27 +206,58 @@ impl UnitCode<'_> {
         });
         let (name, state) = (walk.state_name(self.id, region), self.state_name(region));
         let (lend, walker) = (walk.reference(), walk.walker());
+        let stop = self.lingers(region).then(|| quote!(__stop: #lend __bt::StopWords,));
         quote! {
-            fn #name(__state: #lend #state, __base: ::core::primitive::u32, __walker: #walker) {
+            fn #name(__state: #lend #state, #stop __base: ::core::primitive::u32, __walker: #walker) {
                 match __state { #state::Idle => {} #(#arms)* }
             }
         }
     }
 
-    fn visit_held(&self, point: &Point<'_>, held: &Held<'_>, walk: Walk) -> TokenStream {
-        let (local, node) = (&held.local, point.node);
+    /// Visits an activity's progress, and its region's stop if it lingers.
+    fn visit_progress(&self, activity: &Activity<'_>) -> TokenStream {
+        let node = activity.node;
+        let progress = activity.holdings.iter().find_map(|holding| {
+            let Holding::Progress(progress, _) = holding else { return None };
+            let progress = format_ident!("{}", format!("{progress:?}"));
+            Some(quote!(__bt::controls::Progress::#progress, __held_progress))
+        });
+        match (activity.ending, progress) {
+            (Some(_), Some(progress)) => {
+                quote!(__walker.stop(__base + #node, __stop, __bt::Some((#progress)));)
+            }
+            (Some(_), None) => quote!(__walker.stop(__base + #node, __stop, __bt::None);),
+            (None, Some(progress)) => quote!(__walker.progress(__base + #node, #progress);),
+            (None, None) => TokenStream::new(),
+        }
+    }
+
+    fn visit_held(
+        &self,
+        point: &Point<'_>,
+        activity: &Activity<'_>,
+        held: &Held<'_>,
+        walk: Walk,
+    ) -> TokenStream {
+        let local = &held.local;
         match held.what {
             What::Region(unit, region) => {
                 let (name, base) = (walk.state_name(unit, region), self.base_of(unit, point));
-                quote!(#name(#local, #base, __walker);)
-            }
-            What::Own(Holding::Progress(progress, _)) => {
-                let progress = format_ident!("{}", format!("{progress:?}"));
-                quote!(__walker.progress(__base + #node, __bt::controls::Progress::#progress, #local);)
+                let position = activity.children.iter().position(|&child| child == region).unwrap_or(0);
+                let stop = self.code.program.units[unit].regions[region]
+                    .lingers
+                    .then(|| stop_local(activity, position));
+                let is_transparent = matches!(activity.kind, ActivityKind::Group | ActivityKind::Call(..));
+                let (stop, idle) = (
+                    stop.into_iter(),
+                    (is_transparent && walk == Walk::Save).then_some(&held.new).into_iter(),
+                );
+                quote!(#(if let #idle = #local { __walker.torn(); })* #name(#local, #(#stop,)* #base, __walker);)
             }
             What::Own(holding @ (Holding::State(_) | Holding::Memory(_))) => {
-                walk.value(&key(node, holding.name()), &held.ty, &quote!((*#local)))
+                walk.value(&key(point.node, holding.name()), &held.ty, &quote!((*#local)))
             }
+            What::Own(Holding::Progress(..)) | What::Stop => TokenStream::new(),
         }
     }
 
@@ -229,7 +265,10 @@ impl UnitCode<'_> {
         let register = self.unit.registers[id];
         let key = key(register.node, register.name);
         match (register.kind, register.life) {
-            (RegisterKind::Count, _) if walk == Walk::Restore => quote!(__walker.count(#key, &mut #place);),
+            (RegisterKind::Count, _) => {
+                let lend = walk.reference();
+                quote!(__walker.count(#key, #lend #place);)
+            }
             (RegisterKind::Moment, Life::Tree) => walk.optional(&key, &quote!(_), place),
             _ => walk.value(&key, &quote!(_), place),
         }
@@ -237,7 +276,7 @@ impl UnitCode<'_> {
 
     fn stores_function(&self, walk: Walk) -> TokenStream {
         let mut visits: TokenStream =
-            self.owned_variables().map(|(id, _)| self.visit_variable(id, walk)).collect();
+            self.written_variables().map(|(id, _)| self.visit_variable(id, walk)).collect();
         self.visit_kept(self.unit.top(), &quote!(__kept), walk, &mut visits);
         let blackboard = self.is_root().then(|| self.code.named("Blackboard")).into_iter();
         let (stores, types): (Vec<_>, Vec<_>) =

@@ -23,11 +23,18 @@ pub enum What<'a> {
     Own(Holding<'a>),
     /// The state of a region, of this unit or a shared one.
     Region(UnitId, RegionId),
+    /// The stop of a child that lingers.
+    Stop,
 }
 
 impl<'a> Held<'a> {
     fn new(name: &str, (ty, new): (TokenStream, TokenStream), what: What<'a>) -> Self {
         Held { field: format_ident!("{name}"), local: held_local(name), ty, new, what }
+    }
+
+    /// The local that owns it while its activity starts.
+    pub fn owner(&self) -> Ident {
+        format_ident!("__new_{}", self.field)
     }
 
     pub fn region(&self) -> Option<(UnitId, RegionId)> {
@@ -48,6 +55,11 @@ pub fn lend(activity: &Activity<'_>, holding: Holding<'_>) -> TokenStream {
 /// The local that refers to the state of an activity's child.
 pub fn child_local(position: usize) -> Ident {
     format_ident!("__held_child{position}")
+}
+
+/// The local that refers to the stop of an activity's child. A group or a call shares that of its own region.
+pub fn stop_local(activity: &Activity<'_>, position: usize) -> Ident {
+    if activity.ending.is_some() { held_local(&format!("stop{position}")) } else { format_ident!("__stop") }
 }
 
 impl<'a> UnitCode<'a> {
@@ -79,6 +91,10 @@ impl<'a> UnitCode<'a> {
                 let name = self.state_name_in(unit, region);
                 let state = (quote!(#name), quote!(#name::Idle));
                 held.push(Held::new(&format!("child{position}"), state, What::Region(unit, region)));
+            }
+            if units[unit].regions[region].lingers && activity.ending.is_some() {
+                let words = (quote!([::core::primitive::u32; 2]), quote!([0; 2]));
+                held.push(Held::new(&format!("stop{position}"), words, What::Stop));
             }
         }
         held

@@ -42,6 +42,11 @@ impl<'a> UnitCode<'a> {
         self.unit.variables.iter_enumerated().filter(|(_, variable)| variable.is_owned())
     }
 
+    /// Those of them that it shows and saves.
+    pub fn written_variables(&self) -> impl Iterator<Item = (VariableId, &'a Variable<'a>)> + use<'a> {
+        self.owned_variables().filter(|(_, variable)| !variable.is_scratch)
+    }
+
     pub fn has_private_variables(&self) -> bool {
         self.owned_variables().next_back().is_some_and(|(_, last)| !self.is_public(last))
     }

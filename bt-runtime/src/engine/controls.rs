@@ -12,12 +12,18 @@ pub enum Progress {
     Parallel,
     /// For a `Race`: nothing.
     Race,
+    /// For a reactive node or a `WhileDoElse` whose children linger: nothing.
+    Reactive,
+    /// For a `Finally`: 0 while its body runs, 1 once that has succeeded, and 2 once it has failed.
+    Finally,
     /// For a `TryCatch`: the index of the current child, and 1 if a halt is caught.
     TryCatch,
     /// For a `RandomSequence` or a `RandomFallback`: the place in the order, and then the order.
     Random,
     /// For a `Utility`: one more than the index of the running child.
     Utility,
+    /// For a `Utility` that may fall through: that, and then a bit for each child that has failed.
+    FallThrough,
 }
 
 impl Progress {
@@ -25,10 +31,11 @@ impl Progress {
     pub const fn words(self, children: usize) -> usize {
         match self {
             Progress::Parallel => 2 + children.div_ceil(32),
-            Progress::Race => 0,
+            Progress::Race | Progress::Reactive => 0,
             Progress::TryCatch => 2,
             Progress::Random => 1 + children,
-            Progress::Utility => 1,
+            Progress::Utility | Progress::Finally => 1,
+            Progress::FallThrough => 1 + children.div_ceil(32),
         }
     }
 }
@@ -198,10 +205,21 @@ pub fn in_drawn_order<E: ?Sized>(
 
 /// The child that a `Utility` runs on this tick. A score that is not a number is the lowest.
 #[inline]
-pub fn choose(words: &[u32], children: usize, margin: f64, mut score: impl FnMut(usize) -> f64) -> usize {
+pub fn choose(words: &[u32], children: usize, margin: f64, score: impl FnMut(usize) -> f64) -> usize {
     let running = words.first().and_then(|word| word.checked_sub(1)).map(|child| child as usize);
-    let (mut best, mut highest, mut to_beat) = (0, f64::NEG_INFINITY, None);
-    for child in 0..children {
+    best(0, 0..children, running, margin, score)
+}
+
+#[inline(always)]
+fn best(
+    first: usize,
+    candidates: impl Iterator<Item = usize>,
+    running: Option<usize>,
+    margin: f64,
+    mut score: impl FnMut(usize) -> f64,
+) -> usize {
+    let (mut best, mut highest, mut to_beat) = (first, f64::NEG_INFINITY, None);
+    for child in candidates {
         let score = score(child).max(f64::NEG_INFINITY);
         if score > highest {
             (best, highest) = (child, score);
@@ -225,10 +243,91 @@ pub fn utility<E: ?Sized>(
     children: &mut impl Children<E>,
     env: &mut E,
 ) -> Status {
-    let [running] = words else { return Status::Failure };
-    if let Some(displaced) = (*running as usize).checked_sub(1).filter(|&child| child != chosen) {
-        children.halt(displaced, env);
+    let [running, ..] = words else { return Status::Failure };
+    if let Some(last) = (*running as usize).checked_sub(1)
+        && (last != chosen || children.is_stopping(last))
+    {
+        children.halt(last, env);
+        if children.is_stopping(last) {
+            return Status::Running;
+        }
     }
     *running = chosen as u32 + 1;
     children.tick(chosen, env)
+}
+
+/// A tick of a `Utility` that may fall through, or whose children linger. It may have to choose again, so it
+/// is given the scores.
+#[inline]
+pub fn scored_utility<E: ?Sized>(
+    words: &mut [u32],
+    margin: f64,
+    falls_through: bool,
+    mut score: impl FnMut(usize) -> f64,
+    children: &mut impl Children<E>,
+    env: &mut E,
+) -> Status {
+    loop {
+        let [running, failed @ ..] = words else { return Status::Failure };
+        let is_left = |child: &usize| failed.get(child / 32).is_none_or(|word| word >> (child % 32) & 1 == 0);
+        let candidates = (0..children.len()).filter(is_left);
+        let Some(first) = candidates.clone().next() else { return Status::Failure };
+        let incumbent = (*running as usize).checked_sub(1).filter(|&child| !children.is_stopping(child));
+        let chosen = best(first, candidates, incumbent, margin, &mut score);
+        match (utility(words, chosen, children, env), words.get_mut(1 + chosen / 32)) {
+            (Status::Failure, Some(word)) if falls_through => *word |= 1 << (chosen % 32),
+            (status, _) => return status,
+        }
+        words[0] = 0;
+    }
+}
+
+/// A tick of a `Finally`.
+#[inline(always)]
+pub fn finally<E: ?Sized>(words: &mut [u32], children: &mut impl Children<E>, env: &mut E) -> Status {
+    let [body] = words else { return Status::Failure };
+    if *body == 0 {
+        *body = match children.tick(0, env) {
+            Status::Running => return Status::Running,
+            Status::Success => 1,
+            Status::Failure => 2,
+        };
+    }
+    match children.tick(1, env) {
+        Status::Success => Status::from(*body == 1),
+        cleanup @ (Status::Failure | Status::Running) => cleanup,
+    }
+}
+
+/// A tick of a reactive node whose later children linger: a Sequence if `goes_on` is success, or else a Fallback.
+#[inline(always)]
+pub fn reactive<E: ?Sized>(
+    _words: &mut [u32],
+    goes_on: Status,
+    children: &mut impl Children<E>,
+    env: &mut E,
+) -> Status {
+    for child in 0..children.len() {
+        let status = children.tick(child, env);
+        if status.is_running() {
+            (child + 1..children.len()).for_each(|later| children.halt(later, env));
+        }
+        if status != goes_on {
+            return status;
+        }
+    }
+    goes_on
+}
+
+/// A tick of a `WhileDoElse` whose branches linger.
+#[inline(always)]
+pub fn while_do_else<E: ?Sized>(_words: &mut [u32], children: &mut impl Children<E>, env: &mut E) -> Status {
+    let chosen = match children.tick(0, env) {
+        Status::Success => 1,
+        Status::Failure if children.len() == 2 => return Status::Failure,
+        Status::Failure => 2,
+        Status::Running => 0,
+    };
+    (1..children.len()).filter(|&branch| branch != chosen).for_each(|branch| children.halt(branch, env));
+    if chosen == 0 { Status::Running } else { children.tick(chosen, env) }
 }

@@ -2,19 +2,29 @@
 
 pub mod arithmetic;
 pub mod controls;
+mod deferred;
 mod notes;
+mod patient;
 mod probe;
 pub mod rules;
+mod served;
 mod show;
+mod stop;
+pub mod stopping;
 
 use crate::{NodeId, Status, Value, Variable};
 use core::fmt::Debug;
 
-pub use crate::children::{Request, children};
 pub use crate::description::Row;
+pub use deferred::Deferred;
 pub use notes::{Note, Notes};
+pub use patient::{Patient, standing};
 pub use probe::{Probe, Watcher};
+pub use served::{Request, children};
 pub use show::{Show, ShowDebug, ShowOpaque};
+#[cfg(feature = "serde")]
+pub(crate) use stop::Phase;
+pub use stop::{Order, Plan, Stop, StopWords, WHOLE};
 
 /// What the body of a `do` leaf may give.
 #[diagnostic::on_unimplemented(
@@ -26,6 +36,16 @@ pub trait LeafResult: Into<Status> {}
 impl LeafResult for Status {}
 impl LeafResult for bool {}
 impl LeafResult for () {}
+
+/// What the body of a `do` leaf in a guard may give.
+#[diagnostic::on_unimplemented(
+    message = "a `do` leaf in a guard gives `bool` or `()`, but this one gives `{Self}`",
+    label = "a guard cannot run on"
+)]
+pub trait GuardResult: LeafResult {}
+
+impl GuardResult for bool {}
+impl GuardResult for () {}
 
 /// Tells the optimiser that a branch is seldom taken.
 #[cold]

@@ -28,6 +28,8 @@ pub enum Note {
     TimedOut(u32),
     /// It is a `Cooldown` whose time has not.
     Cooling(u32),
+    /// It fails because a wind-down or a cleanup did.
+    StopFailed(u32),
     /// The nodes of a path give running, and later nodes may be halted next. The halts come after the
     /// results beneath the node that pre-empts and before the others, which wait for `Preempted`.
     Preempting(Notes),
@@ -52,7 +54,8 @@ impl Note {
             Note::Cooling(node) => (5, node),
             Note::Preempting(path) => (6, path.0),
             Note::Preempted(path) => (7, path.0),
-            Note::Resume(path, levels) => (8 + u32::from(levels), path.0),
+            Note::StopFailed(node) => (8, node),
+            Note::Resume(path, levels) => (9 + u32::from(levels), path.0),
         };
         [kind, subject, next.0].map(u32::to_le_bytes)
     }
@@ -75,7 +78,8 @@ impl Notes {
             5 => Note::Cooling(subject),
             6 => Note::Preempting(Notes(subject)),
             7 => Note::Preempted(Notes(subject)),
-            _ => Note::Resume(Notes(subject), (kind - 8) as u16),
+            8 => Note::StopFailed(subject),
+            _ => Note::Resume(Notes(subject), (kind - 9) as u16),
         };
         Some((note, Notes(next)))
     }

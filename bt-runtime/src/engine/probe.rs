@@ -4,6 +4,7 @@
 //! nodes start and end on the way.
 
 use super::notes::{Note, Notes};
+use super::stop::{Order, Phase, Stop};
 use crate::{Cause, Description, Event, NodeId, Observer, Status, Value};
 
 /// Is told what an engine does. Every method of `()` is empty, so an unobserved tick pays nothing.
@@ -20,6 +21,10 @@ pub trait Probe {
     /// A resume point with this path has been halted, and its ancestors with it as far up as id `from`.
     #[inline(always)]
     fn halted(&mut self, _path: u32, _from: u32) {}
+
+    /// A lingering point with this path, whose region's stop was `before`, has followed an order and given `status`.
+    #[inline(always)]
+    fn obeyed(&mut self, _path: u32, _before: Stop, _order: Order, _status: Status) {}
 
     /// A node wrote a variable.
     #[inline(always)]
@@ -105,6 +110,7 @@ impl Probe for Watcher<'_> {
                 Note::Running(node) => self.tell(Event::Result(self.id(node), Status::Running)),
                 Note::TimedOut(node) => self.fault(node, Cause::Timeout),
                 Note::Cooling(node) => self.fault(node, Cause::Cooldown),
+                Note::StopFailed(node) => self.fault(node, Cause::StopFailed),
                 Note::Preempting(path) => self.preempting = Some((path, self.base)),
                 Note::Preempted(path) => match self.preempting.take() {
                     Some(_) => self.note(path.0),
@@ -120,6 +126,23 @@ impl Probe for Watcher<'_> {
         for node in Notes(path).path(self.notes).take_while(|&node| node >= from) {
             self.last_halted = self.id(node);
             self.tell(Event::Halt(self.last_halted));
+        }
+    }
+
+    fn obeyed(&mut self, path: u32, before: Stop, order: Order, status: Status) {
+        let (base, from) = (self.base, order.from.min(before.from()));
+        for node in Notes(path).path(self.notes).map(|node| base + node).take_while(|&node| node >= from) {
+            let (id, is_new) = (NodeId::new(node), node < before.from());
+            if is_new {
+                self.tell(Event::Halt(id));
+            }
+            match status {
+                Status::Running if is_new || order.steps => self.tell(Event::Stopping(id)),
+                Status::Running => {}
+                Status::Success if is_new => {}
+                _ if !is_new && before.phase() == Phase::Quiet => {}
+                Status::Success | Status::Failure => self.tell(Event::Stopped(id, status)),
+            }
         }
     }
 

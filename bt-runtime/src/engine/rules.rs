@@ -54,3 +54,13 @@ pub fn has_passed(since: Duration, now: Duration, time: Duration) -> bool {
 pub fn has_cooled(last: Option<Duration>, now: Duration, time: Duration) -> bool {
     last.is_none_or(|since| has_passed(since, now, time))
 }
+
+/// Whether the clock has entered another period since an `Every` last started its child. Periods begin at
+/// `offset`, and at each `time` before and after it.
+#[inline]
+pub fn is_new_period(started: Option<Duration>, now: Duration, time: Duration, offset: Duration) -> bool {
+    let (Some(started), false) = (started, time.is_zero()) else { return true };
+    let period = time.as_nanos();
+    let gone = (started.as_nanos() + period - offset.as_nanos() % period) % period;
+    now.checked_sub(started).is_some_and(|since| since.as_nanos() >= period - gone)
+}

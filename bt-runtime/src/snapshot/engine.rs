@@ -4,7 +4,9 @@
 //! once for each value, since `serde` takes values one at a time and with their types. What belongs to
 //! a run (`state`, a register that lasts for a run, a control's progress) is met only while its node runs.
 
+use super::progress::{self, Recorded};
 use crate::engine::controls::Progress;
+use crate::engine::{Stop, StopWords};
 use crate::{Description, Inspect, NodeId};
 use alloc::{string::String, vec::Vec};
 use core::marker::PhantomData;
@@ -45,13 +47,32 @@ pub trait Walker {
     /// The words of a running built-in control. Its key, if it has one, has this node.
     fn progress(&mut self, node: u32, control: Progress, words: &[u32]) {
         let Some(key) = control.name().map(|name| Key::of(node, name)) else { return };
-        match (control, words) {
-            (Progress::Parallel, [successes, ..]) => self.value(key, Some(successes)),
-            (Progress::TryCatch, [_, catches]) => self.value(key, Some(&(*catches != 0))),
-            (Progress::Random, [_, order @ ..]) => self.value(key, Some(&order)),
-            _ => {}
+        match control.recorded(words) {
+            Some(Recorded::Successes(successes)) => self.value(key, Some(&successes)),
+            Some(Recorded::CatchesHalt(flag) | Recorded::BodyFailed(flag)) => self.value(key, Some(&flag)),
+            Some(Recorded::Order(children) | Recorded::Failed(children)) => self.value(key, Some(&children)),
+            None => {}
         }
     }
+
+    /// A register that is a count.
+    fn count(&mut self, key: Key<'_>, count: &u32) {
+        self.value(key, Some(count));
+    }
+
+    /// The stop of the region in which a lingering node runs, and that node's progress if it is built in.
+    fn stop(&mut self, node: u32, stop: &StopWords, control: Option<(Progress, &[u32])>) {
+        match (Stop(*stop), control) {
+            (stop, _) if stop.is_set() => {
+                self.value(Key::of(node, progress::STOPPING), Some(&progress::saved_stop(stop)))
+            }
+            (_, Some((control, words))) => self.progress(node, control, words),
+            (_, None) => {}
+        }
+    }
+
+    /// Something is marked as running, and nothing in it is. Only a panic leaves a tree so.
+    fn torn(&mut self) {}
 }
 
 /// Is lent a tree's values.
@@ -83,6 +104,9 @@ pub trait WalkerMut {
 
     /// The words of a running built-in control. Its key, if it has one, has this node.
     fn progress(&mut self, node: u32, control: Progress, words: &mut [u32]);
+
+    /// The stop of the region in which a lingering node runs, and that node's progress if it is built in.
+    fn stop(&mut self, node: u32, stop: &mut StopWords, control: Option<(Progress, &mut [u32])>);
 
     /// A value that may be unset.
     fn optional<T: DeserializeOwned>(&mut self, key: Key<'_>, place: &mut Option<T>) {

@@ -4,6 +4,8 @@
 //! `engine::controls` are no part of the format, and are rebuilt here.
 
 use crate::engine::controls::Progress;
+use crate::engine::{Phase, Plan, Stop, WHOLE};
+use crate::{Node, NodeKind};
 use alloc::{vec, vec::Vec};
 
 /// What is saved of a [`Progress`].
@@ -11,6 +13,8 @@ pub(super) enum Recorded {
     Successes(u32),
     CatchesHalt(bool),
     Order(Vec<u32>),
+    BodyFailed(bool),
+    Failed(Vec<u32>),
 }
 
 /// The progress could not have been saved with these children running.
@@ -23,8 +27,26 @@ impl Progress {
             Progress::Parallel => Some("successes"),
             Progress::TryCatch => Some("catches_halt"),
             Progress::Random => Some("order"),
-            Progress::Race | Progress::Utility => None,
+            Progress::Finally => Some("body_failed"),
+            Progress::FallThrough => Some("failed"),
+            Progress::Race | Progress::Reactive | Progress::Utility => None,
         }
+    }
+
+    /// What is saved of its words.
+    pub(super) fn recorded(self, words: &[u32]) -> Option<Recorded> {
+        let (first, rest) = words.split_first()?;
+        Some(match self {
+            Progress::Parallel => Recorded::Successes(*first),
+            Progress::TryCatch => Recorded::CatchesHalt(rest != [0]),
+            Progress::Random => Recorded::Order(rest.into()),
+            Progress::Finally => Recorded::BodyFailed(*first == 2),
+            Progress::FallThrough => {
+                let has_failed = |child: &u32| rest[*child as usize / 32] >> (child % 32) & 1 == 1;
+                Recorded::Failed((0..32 * rest.len() as u32).filter(has_failed).collect())
+            }
+            Progress::Race | Progress::Reactive | Progress::Utility => return None,
+        })
     }
 
     /// Fills the words that follow from which children are running.
@@ -39,7 +61,9 @@ impl Progress {
             (Progress::Race, _) if !running.contains(&false) => {}
             (Progress::TryCatch, [current, _]) => *current = only(running)?,
             (Progress::Random, _) => drop(only(running)?),
-            (Progress::Utility, [child]) => *child = only(running)? + 1,
+            (Progress::Utility | Progress::FallThrough, [child, ..]) => *child = only(running)? + 1,
+            (Progress::Reactive, _) if running.contains(&true) => {}
+            (Progress::Finally, [body]) => *body = only(running)?,
             _ => return Err(Impossible),
         }
         Ok(())
@@ -62,10 +86,41 @@ impl Recorded {
                 *place = saved.iter().position(|&drawn| drawn == child).ok_or(Impossible)? as u32;
                 order.copy_from_slice(&saved);
             }
+            (Recorded::BodyFailed(saved), [body]) if !saved || *body == 1 => *body += u32::from(saved),
+            (Recorded::Failed(saved), [_, failed @ ..]) => {
+                for child in saved.into_iter().map(|child| child as usize) {
+                    let word = failed.get_mut(child / 32).filter(|_| running.get(child) == Some(&false));
+                    *word.ok_or(Impossible)? |= 1 << (child % 32);
+                }
+            }
             _ => return Err(Impossible),
         }
         Ok(())
     }
+}
+
+/// The name of the value that a node has while it stops, in place of its progress.
+pub(super) const STOPPING: &str = "stopping";
+
+/// The lowest id that was halted, the plan of the node that waits, the phase, and 1 if something has failed.
+pub(super) fn saved_stop(stop: Stop) -> [u32; 4] {
+    [stop.from(), stop.plan().number(), stop.phase() as u32, stop.has_failed().into()]
+}
+
+/// The stop that was saved for `node`.
+pub(super) fn restored_stop(
+    [from, plan, phase, failed]: [u32; 4],
+    node: Node<'_>,
+) -> Result<Stop, Impossible> {
+    let can_wait = |above: Node<'_>| match above.kind() {
+        _ if above.id() == node.id() => true,
+        NodeKind::Branch => !matches!(above.title(), "if" | "IfThenElse"),
+        kind => kind == NodeKind::Decorator && matches!(above.title(), "Timeout" | "Repeat" | "Retry"),
+    };
+    let mut path = core::iter::successors(Some(node), Node::parent);
+    let has_issuer = from == WHOLE || path.find(|above| above.id().get() == from - 1).is_some_and(can_wait);
+    let phase = Phase::numbered(phase).filter(|_| has_issuer && plan <= Stop::LAST_PLAN && failed <= 1);
+    Ok(Stop::new(from, Plan::numbered(plan), phase.ok_or(Impossible)?, failed == 1))
 }
 
 /// Checks a register that is a count. Most can hold any number.

@@ -3,11 +3,12 @@
 use super::engine::{Key, Restore, Saved, WalkerMut};
 use super::error::Error;
 use super::key::OwnedKey;
-use super::progress::{Impossible, Recorded, check_count};
+use super::progress::{Impossible, Recorded, STOPPING, check_count, restored_stop};
 use super::refusal::Refusal;
 use crate::NodeId;
+use crate::engine::StopWords;
 use crate::engine::controls::Progress;
-use alloc::{collections::BTreeMap, format, string::String, string::ToString};
+use alloc::{collections::BTreeMap, format, string::String, string::ToString, vec::Vec};
 use core::{fmt, marker::PhantomData};
 use serde::Deserializer;
 use serde::de::{DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
@@ -18,18 +19,42 @@ pub(super) struct Filler<'a, T> {
     refusal: &'a Refusal,
     /// The keys that the tree has, and whether each has been filled.
     filled: BTreeMap<OwnedKey, bool>,
+    lingering: Vec<Lingering>,
+}
+
+/// A node that may have been stopping, which only its values say.
+struct Lingering {
+    node: u32,
+    /// The name of its progress, which it has unless it was stopping.
+    progress: Option<&'static str>,
+    /// Whether it can have just these children running without being stopped.
+    can_run: bool,
 }
 
 impl<'a, T: Restore> Filler<'a, T> {
     pub fn new(tree: &'a mut T, saved: &'a Saved<'a>, refusal: &'a Refusal) -> Result<Self, Error> {
-        let mut survey = Survey { saved, keys: BTreeMap::new(), impossible: None };
+        let mut survey = Survey { saved, keys: BTreeMap::new(), impossible: None, lingering: Vec::new() };
         tree.walk_mut(&mut survey);
-        match survey.impossible.and_then(|id| saved.tree.node(NodeId::new(id))) {
-            Some(node) => {
-                Err(Error::damaged(format!("node {node:?} cannot have just these children running")))
-            }
-            None => Ok(Filler { tree, saved, refusal, filled: survey.keys }),
+        match survey.impossible {
+            Some(node) => Err(impossible(saved, node)),
+            None => Ok(Filler { tree, saved, refusal, filled: survey.keys, lingering: survey.lingering }),
         }
+    }
+
+    /// Checks that each value has been filled.
+    fn finish(mut self) -> Result<(), Error> {
+        for Lingering { node, progress, can_run } in core::mem::take(&mut self.lingering) {
+            let key = |name| OwnedKey::new(Key::of(node, name));
+            if self.filled.remove(&key(STOPPING)) != Some(true) {
+                can_run.then_some(()).ok_or_else(|| impossible(self.saved, node))?;
+            } else if let Some(key) = progress.map(key).filter(|key| self.filled.remove(key) == Some(true)) {
+                return Err(self.error(&key, "is no value of a node that is stopping"));
+            }
+        }
+        self.filled
+            .iter()
+            .find(|(_, filled)| !**filled)
+            .map_or(Ok(()), |(key, _)| Err(self.error(key, "is missing")))
     }
 
     pub fn unset(&mut self, key: &OwnedKey) -> Result<(), Error> {
@@ -78,11 +103,14 @@ impl<'de, T: Restore> Visitor<'de> for Filler<'_, T> {
             let source = Next(&mut map, PhantomData);
             self.fill(&key, source).map_err(|error| self.refusal.raise::<A::Error>(error))?;
         }
-        match self.filled.iter().find(|(_, filled)| !**filled) {
-            Some((key, _)) => Err(self.refusal.raise(self.error(key, "is missing"))),
-            None => Ok(()),
-        }
+        let refusal = self.refusal;
+        self.finish().map_err(|error| refusal.raise(error))
     }
+}
+
+fn impossible(saved: &Saved<'_>, node: u32) -> Error {
+    let node = saved.tree.node(NodeId::new(node)).unwrap_or(saved.tree.root());
+    Error::damaged(format!("node {node:?} cannot have just these children running"))
 }
 
 /// Lists a tree's keys, and gives its controls the words that follow from their running children.
@@ -90,6 +118,7 @@ struct Survey<'a> {
     saved: &'a Saved<'a>,
     keys: BTreeMap<OwnedKey, bool>,
     impossible: Option<u32>,
+    lingering: Vec<Lingering>,
 }
 
 impl Survey<'_> {
@@ -124,6 +153,15 @@ impl WalkerMut for Survey<'_> {
         if control.enter(words, &self.saved.children(node)).is_err() {
             self.impossible = Some(node);
         }
+    }
+
+    fn stop(&mut self, node: u32, stop: &mut StopWords, control: Option<(Progress, &mut [u32])>) {
+        *stop = StopWords::default();
+        let progress = control.as_ref().and_then(|(control, _)| control.name());
+        progress.into_iter().chain([STOPPING]).for_each(|name| self.add(Key::of(node, name)));
+        let can_run =
+            control.is_none_or(|(control, words)| control.enter(words, &self.saved.children(node)).is_ok());
+        self.lingering.push(Lingering { node, progress, can_run });
     }
 }
 
@@ -203,10 +241,24 @@ impl<S: Source> WalkerMut for Slot<'_, S> {
             Progress::Parallel => self.read(key).map(Recorded::Successes),
             Progress::TryCatch => self.read(key).map(Recorded::CatchesHalt),
             Progress::Random => self.read(key).map(Recorded::Order),
-            Progress::Race | Progress::Utility => None,
+            Progress::Finally => self.read(key).map(Recorded::BodyFailed),
+            Progress::FallThrough => self.read(key).map(Recorded::Failed),
+            Progress::Race | Progress::Reactive | Progress::Utility => None,
         };
         if let Some(progress) = progress {
             self.check(progress.restore(words, &self.saved.children(node)));
+        }
+    }
+
+    fn stop(&mut self, node: u32, stop: &mut StopWords, control: Option<(Progress, &mut [u32])>) {
+        let saved = self.read(Key::of(node, STOPPING)).zip(self.saved.tree.node(NodeId::new(node)));
+        match (saved, control) {
+            (Some((saved, node)), control) => {
+                control.into_iter().for_each(|(_, words)| words.fill(0));
+                self.check(restored_stop(saved, node).map(|restored| *stop = restored.0));
+            }
+            (None, Some((control, words))) => self.progress(node, control, words),
+            (None, None) => {}
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Writing a snapshot.
 
-use super::engine::{Key, Save, Walker, innermost};
+use super::engine::{Key, Save, Saved, Walker, innermost};
 use super::key::OwnedKey;
+use super::progress::check_count;
 use super::{FIELDS, NAME, VERSION};
+use crate::engine::controls::Progress;
 use alloc::{format, vec::Vec};
 use serde::ser::{Error as _, SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
@@ -10,10 +12,17 @@ use serde::{Serialize, Serializer};
 /// The body of a tree's `Serialize`.
 ///
 /// # Errors
-/// Those of the serializer, and of the tree's values.
+/// Those of the serializer and of the tree's values; and if a panic has left the tree in no state that it can run in.
 pub fn save<T: Save, S: Serializer>(tree: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut keys = Keys::default();
+    let running_nodes = innermost(tree);
+    let saved = Saved { tree: tree.description(), innermost: &running_nodes };
+    let mut keys = Keys { saved, set: Vec::new(), unset: Vec::new(), is_torn: false };
     tree.walk(&mut keys);
+    if keys.is_torn {
+        return Err(S::Error::custom(
+            "a panic has left the tree in the middle of a tick; halt it, and then save it",
+        ));
+    }
     // Sorted, so that equal trees give equal bytes on either engine.
     keys.set.sort_unstable();
     keys.unset.sort_unstable();
@@ -22,25 +31,46 @@ pub fn save<T: Save, S: Serializer>(tree: &T, serializer: S) -> Result<S::Ok, S:
     fields.serialize_field(bracetree, &VERSION)?;
     // As text, because JavaScript would round a number of 64 bits.
     fields.serialize_field(fingerprint, &format!("{:016x}", tree.description().fingerprint()))?;
-    fields.serialize_field(running, &innermost(tree))?;
+    fields.serialize_field(running, &running_nodes)?;
     fields.serialize_field(unset, &keys.unset)?;
     fields.serialize_field(values, &Values { tree, keys: &keys.set })?;
     fields.end()
 }
 
-#[derive(Default)]
-struct Keys {
+/// Lists the keys, and holds the tree to the checks that restoring will make.
+struct Keys<'a> {
+    saved: Saved<'a>,
+    is_torn: bool,
     set: Vec<OwnedKey>,
     unset: Vec<OwnedKey>,
 }
 
-impl Walker for Keys {
+impl Walker for Keys<'_> {
     fn wanted(&self) -> Option<Key<'_>> {
         None
     }
 
     fn value<T: Serialize>(&mut self, key: Key<'_>, value: Option<&T>) {
         if value.is_some() { &mut self.set } else { &mut self.unset }.push(OwnedKey::new(key));
+    }
+
+    fn progress(&mut self, node: u32, control: Progress, words: &[u32]) {
+        let (running, mut restored) = (self.saved.children(node), Vec::from(words));
+        let entered = control.enter(&mut restored, &running);
+        let recorded =
+            control.recorded(words).map_or(Ok(()), |recorded| recorded.restore(&mut restored, &running));
+        self.is_torn |= entered.and(recorded).is_err() || restored != words;
+        self.set.extend(control.name().map(|name| OwnedKey::new(Key::of(node, name))));
+    }
+
+    fn count(&mut self, key: Key<'_>, count: &u32) {
+        self.is_torn |=
+            key.node.is_some_and(|node| check_count(key.name, *count, &self.saved.children(node)).is_err());
+        self.value(key, Some(count));
+    }
+
+    fn torn(&mut self) {
+        self.is_torn = true;
     }
 }
 

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const RANDOM_TREES: u64 = 204;
+const RANDOM_TREES: u64 = 260;
 const LITE_TREES: u64 = 30;
 const LINTS: &str = "never_written, missing_argument, unreachable, unused_tree, starts_before_halt, \
     restarting_guard, open_guard, overwritten_before_cleanup, never_read";

@@ -7,12 +7,22 @@ struct Generator {
     next_id: u32,
     /// How many subtrees the tree being written may call.
     callable: u32,
+    /// Whether its nodes may take time to stop. Trees whose nodes never do are compiled differently.
+    lingers: bool,
 }
 
 pub fn random(seed: u64) -> String {
     let values = Expressions { rng: fastrand::Rng::with_seed(seed), integers: &["a", "b", "c", "local"] };
-    let mut generator = Generator { values, next_id: 0, callable: 0 };
-    let mut text = String::new();
+    let mut generator = Generator {
+        values,
+        next_id: 0,
+        callable: 0,
+        lingers: seed == 1 || seed == 2 || seed > 4 && seed % 2 == 1,
+    };
+    let mut text = format!(
+        "tree Near(in a: i32, in flag: bool) = Fallback {{ {}; !Sequence {{ a > 0; Check (id <- 0) }}; flag }}\n",
+        "Sequence { Check (id <- 0); Check (id <- 0) }"
+    );
     for subtree in 0..generator.values.rng.u32(..3) {
         let locals: String =
             VARIABLES.iter().skip(3).map(|(name, ty)| format!("var {name}: {ty}; ")).collect();
@@ -80,14 +90,61 @@ impl Generator {
     fn node(&mut self, size: u32) -> String {
         match self.values.rng.u32(..10) {
             _ if size <= 1 => self.leaf(),
+            _ if size > 2 && self.values.one_in(if self.lingers { 3 } else { 8 }) => {
+                self.interrupting(size - 1)
+            }
             0..3 => self.decorator(size - 1),
             3..5 if size > 3 => self.sugar(size - 1),
             _ => self.composite(size - 1),
         }
     }
 
+    /// A `select`, or a node that takes time to stop.
+    fn interrupting(&mut self, size: u32) -> String {
+        let [first, second, third] = [0; 3].map(|_| self.node(size / 2));
+        match self.values.rng.u32(..6) {
+            0 | 1 if self.lingers => format!("Finally {{ {first}; {second} }}"),
+            2 if self.lingers => {
+                format!("Helm ({}, n <- {}) {{ {first}; {second} }}", self.id(), self.values.integer(0))
+            }
+            _ => {
+                let mut arm = |body| {
+                    format!("{} ({}) => {{ {body} }}", self.values.pick(&["while", "if"]), self.guard(2))
+                };
+                let (first, second) = (arm(first), arm(second));
+                let last = if self.values.one_in(4) { String::new() } else { format!("_ => {{ {third} }}") };
+                format!("select {{ {first}, {second}, {last} }}")
+            }
+        }
+    }
+
+    /// A node that cannot run.
+    fn guard(&mut self, depth: u32) -> String {
+        let id = self.id();
+        match self.values.rng.u32(..if depth == 0 { 8 } else { 15 }) {
+            0..5 => format!("Check ({id})"),
+            5 | 6 => format!("({})", self.values.condition(1)),
+            7 => format!("Near (a <- {}, flag)", self.values.integer(1)),
+            8 => format!("Inverter {{ {} }}", self.guard(depth - 1)),
+            9 => format!(
+                "Every (time <- 25ms, offset <- {}) {{ {} }}",
+                self.values.time(),
+                self.guard(depth - 1)
+            ),
+            10 => format!("Probe ({id}) {{ {} }}", self.guard(depth - 1)),
+            _ => {
+                let name = self.values.pick(&["Sequence", "Fallback", "ParallelAll", "Race"]);
+                format!("{name} {{ {}; {} }}", self.guard(depth - 1), self.guard(depth - 1))
+            }
+        }
+    }
+
     fn leaf(&mut self) -> String {
         let id = self.id();
+        if self.lingers && self.values.one_in(3) {
+            let bindings = [format!("n <- {}", self.values.integer(1)), "spot <- spot".into()];
+            return format!("Slow ({id}{})", self.some(&bindings));
+        }
         let values = &mut self.values;
         match values.rng.u32(..24) {
             0..6 => format!("Act ({id})"),
@@ -152,7 +209,7 @@ impl Generator {
             3..7 => format!("{} (n <- {rounds})", values.pick(&["Repeat", "Retry"])),
             7..11 => format!(
                 "{} (time <- {})",
-                values.pick(&["Timeout", "Timeout", "Delay", "Cooldown"]),
+                values.pick(&["Timeout", "Timeout", "Delay", "Cooldown", "Every"]),
                 values.time()
             ),
             _ => format!("Probe ({id})"),
@@ -206,7 +263,10 @@ impl Generator {
             14 => (values.pick(&["Parallel", &format!("ParallelAll (max_failures <- {failures})")]), None),
             15 => (format!("TryCatch (catch_on_halt <- {})", values.pick(&["true", "false", "flag"])), None),
             16 => (values.pick(&["RandomSequence", "RandomFallback"]), values.one_in(2).then_some("weight")),
-            17 => (format!("Utility (margin <- {})", values.pick(&["0", "1", "x"])), Some("score")),
+            17 => {
+                let falls = values.pick(&["", ", fall_through <- true", ", fall_through <- flag"]);
+                (format!("Utility (margin <- {}{falls})", values.pick(&["0", "1", "x"])), Some("score"))
+            }
             _ => {
                 let bindings = [
                     "spot <- spot".into(),

@@ -3,7 +3,7 @@
 use bracetree::{Children, Clock, Random, Status};
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 bracetree::behavior_tree! {
@@ -64,6 +64,8 @@ pub struct World {
     pub log: Vec<String>,
     /// The serials of the runs that have started, and neither ended nor been halted.
     pub running: BTreeSet<u32>,
+    /// Those that have been halted and still wind down, and whether each has had its step in this call.
+    pub stopping: BTreeMap<u32, bool>,
     serials: u32,
     chance: u64,
     now: Duration,
@@ -102,6 +104,41 @@ impl World {
     fn halted(&mut self, state: &Run, memory: u32) {
         assert!(self.running.remove(&state.serial), "run {} is halted, but is not running", state.serial);
         self.log.push(format!("halt run {} {memory}", state.serial));
+    }
+
+    fn wind_down(&mut self, state: &Run) -> Status {
+        let has_stepped = self.stopping.remove(&state.serial);
+        assert_eq!(has_stepped, Some(false), "run {} is not stopping, or has had its step", state.serial);
+        let status = match self.draw(12) {
+            0 => Status::Failure,
+            1..5 => Status::Success,
+            _ => Status::Running,
+        };
+        self.stopping.extend(status.is_running().then_some((state.serial, true)));
+        self.log.push(format!("wind down run {} {status}", state.serial));
+        status
+    }
+
+    /// Ends a call of the host, in which each run that is stopping must have had its step.
+    pub fn end_call(&mut self) {
+        for (serial, has_stepped) in &mut self.stopping {
+            assert!(std::mem::take(has_stepped), "run {serial} had no step");
+        }
+    }
+
+    /// Ticks and halts children by chance, and gives what they answer.
+    fn stir(&mut self, children: &mut impl Children<Self>) -> Vec<(Status, bool)> {
+        let mut statuses = Vec::new();
+        for _ in 0..=self.draw(3) {
+            // One index in a few is out of range.
+            let index = self.draw(children.len() as u32 + 1) as usize;
+            if self.draw(4) == 0 {
+                children.halt(index, self)
+            } else {
+                statuses.push((children.tick(index, self), children.is_stopping(index)))
+            }
+        }
+        statuses
     }
 }
 
@@ -181,16 +218,7 @@ impl Nodes for World {
     }
 
     fn gate(&mut self, p: GatePorts, children: &mut impl Children<Self>) -> Status {
-        let mut statuses = Vec::new();
-        for _ in 0..=self.draw(3) {
-            // One index in a few is out of range.
-            let index = self.draw(children.len() as u32 + 1) as usize;
-            if self.draw(4) == 0 {
-                children.halt(index, self)
-            } else {
-                statuses.push(children.tick(index, self))
-            }
-        }
+        let statuses = self.stir(children);
         *p.memory += 1;
         p.n.set(statuses.len() as i32);
         self.answer(p.state, format!("Gate {} {:?} {} {} {statuses:?}", p.id, p.spot, p.text, p.memory))
@@ -198,6 +226,34 @@ impl Nodes for World {
 
     fn halt_gate(&mut self, state: &mut Run, memory: &mut u32) {
         self.halted(state, *memory);
+    }
+
+    fn slow(&mut self, p: SlowPorts) -> Status {
+        self.answer(p.state, format!("Slow {} {:?} {:?}", p.id, p.n, p.spot))
+    }
+
+    fn halt_slow(&mut self, state: &mut Run) {
+        self.halted(state, 0);
+        self.stopping.insert(state.serial, false);
+    }
+
+    fn wind_down_slow(&mut self, state: &mut Run) -> Status {
+        self.wind_down(state)
+    }
+
+    fn helm(&mut self, p: HelmPorts, children: &mut impl Children<Self>) -> Status {
+        let statuses = self.stir(children);
+        *p.memory += 1;
+        self.answer(p.state, format!("Helm {} {} {} {statuses:?}", p.id, p.n, p.memory))
+    }
+
+    fn halt_helm(&mut self, state: &mut Run, memory: &mut u32) {
+        self.halted(state, *memory);
+        self.stopping.insert(state.serial, false);
+    }
+
+    fn wind_down_helm(&mut self, state: &mut Run, _: &mut u32) -> Status {
+        self.wind_down(state)
     }
 
     fn probe(&mut self, p: ProbePorts, children: &mut impl Children<Self>) -> bool {

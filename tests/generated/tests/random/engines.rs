@@ -83,6 +83,7 @@ fn the_scripts_reach_every_construct_and_every_cause() {
             events.extend(seen.events.into_iter().filter(|event| event.starts_with("Fault")));
         }
     }
+    assert!(titles.contains("select"), "no script ticks a `select`");
     for builtin in BUILTINS.iter().filter(|builtin| builtin.id != Builtin::Switch) {
         assert!(titles.contains(builtin.names[0]), "no script ticks a {}", builtin.names[0]);
     }
@@ -96,7 +97,7 @@ fn the_scripts_reach_every_construct_and_every_cause() {
     ] {
         assert!(kinds.contains(&kind), "no script ticks a {kind:?}");
     }
-    for cause in ["Unset", "Timeout", "Cooldown", "Overflow", "DivisionByZero", "OutOfRange"] {
+    for cause in ["Unset", "Timeout", "Cooldown", "Overflow", "DivisionByZero", "OutOfRange", "StopFailed"] {
         assert!(events.contains(cause), "no script meets {cause}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod engines;
 mod ground_rules;
+mod ledger;
 mod play;
 mod snapshots;
 
@@ -46,6 +47,11 @@ impl Case {
             from_json: |text| Box::new(serde_json::from_str::<T>(text).unwrap()),
             from_postcard: |bytes| Box::new(postcard::from_bytes::<T>(bytes).unwrap()),
         }
+    }
+
+    /// Whether it has a node that may take time to stop.
+    fn lingers(&self) -> bool {
+        ["Slow", "Helm", "Finally"].iter().any(|name| self.text.contains(name))
     }
 
     fn interpreted(&self) -> Agent<NodesProgram> {

@@ -43,3 +43,29 @@ fn in_json_and_postcard_on_the_same_engine_and_across_engines() {
         }
     }
 }
+
+#[test]
+fn at_every_step_of_a_stop() {
+    let mut stops = 0;
+    for (seed, case) in (0..).zip(CASES).filter(|(_, case)| case.lingers()) {
+        let new_agent = case.interpreted();
+        let (mut compiled, mut interpreted) = ((case.compiled)(), new_agent.clone());
+        let mut world = World::new(seed);
+        for _ in 0..crate::play::STEPS {
+            let bytes = compiled.postcard();
+            assert_eq!(bytes, interpreted.postcard(), "{}\n{}", compiled.json(), case.text);
+            stops += usize::from(compiled.json().contains(".stopping"));
+            let mut restored = (case.from_postcard)(&bytes);
+            interpreted =
+                restore(new_agent.clone(), &mut postcard::Deserializer::from_bytes(&bytes)).unwrap();
+            let seen = [
+                step(&mut *restored, &mut world.clone(), true),
+                step(&mut interpreted, &mut world.clone(), true),
+            ];
+            let expected = step(&mut *compiled, &mut world, true);
+            assert_eq!(seen.each_ref(), [&expected; 2], "{}", case.text);
+            assert_eq!(restored.postcard(), compiled.postcard());
+        }
+    }
+    assert!(stops > 200, "only {stops} snapshots have a stop");
+}
