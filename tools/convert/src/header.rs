@@ -1,4 +1,4 @@
-//! The comments that open a file.
+//! The comments that open a file or a tree.
 
 use bracetree_compiler::check::Checked;
 
@@ -14,4 +14,14 @@ pub fn header_length(checked: &Checked) -> usize {
         gap.filter(|&c| c == '\n').count() > 1
     };
     ends.map(|end| end as usize).filter(is_parted).last().unwrap_or(0)
+}
+
+/// The doc comment that keeps the name which `main` had in another format.
+pub fn origin_doc(name: &str) -> String {
+    format!("Converted from {}.", crate::report::quoted(name))
+}
+
+/// The name in an [`origin_doc`].
+pub fn converted_from(doc: &str) -> Option<&str> {
+    doc.trim().strip_prefix("Converted from `")?.strip_suffix("`.")
 }

@@ -93,3 +93,69 @@ fn a_users_text_stays_text() {
         import(written.text(), Format::Xml).has(&flat(&format!("#[name = {text:?}] Say (text <- {text:?})")));
     }
 }
+
+#[test]
+fn values_are_written_so_that_behaviortree_cpp_reads_them_alike() {
+    for (text, expected) in [
+        ("tree main = go (on <- true) tree go(in on: bool) = if (on) { A }", r#"<SubTree ID="go" on="1"/>"#),
+        (
+            r#"tree main = go (id <- "007") tree go(in id: String) = A (id)"#,
+            r#"<Script code="_id_1 := '007'"/><SubTree ID="go" id="{_id_1}"/>"#,
+        ),
+        (
+            "node N { out n: i32 } tree main = N (n) && match n { 1 => A, 2 => B, _ => C }",
+            r#"<ScriptCondition code="n == 1"/>"#,
+        ),
+        (
+            r#"tree main(in v: String) = match v { "1.1" => A, "1.10" => B, _ => C }"#,
+            r#"<ScriptCondition code="v == '1.10'"/>"#,
+        ),
+        (r#"tree main = A (body <- "{\"a\": 1}")"#, r#"<A body="{_body_1}"/>"#),
+    ] {
+        write(text).is_exact().has(expected);
+    }
+    write("node N { out n: i32 } tree main = N (n) && Sleep (msec <- n)")
+        .says(1, "only as the node starts")
+        .has(r#"<Script code="_msec_1 := n"/><Sleep msec="{_msec_1}"/>"#);
+    write("tree main(inout n: i32) = Retry (n) { n -= 1 }").says(1, "again after a failure");
+    write(r#"tree main(in s: String) = s == "it's""#).says(1, "no string with a `'`");
+}
+
+#[test]
+fn names_that_behaviortree_cpp_refuses_are_changed() {
+    write("tree main = root tree root = A")
+        .says(1, "becomes `root_tree`")
+        .has(r#"<SubTree ID="root_tree"/>"#);
+    write("tree main = Script tree Script = A").has(r#"<BehaviorTree ID="Script_tree">"#);
+    write(r#"tree main = Sequence { #[name = "x"] go #[name = "x"] go } tree go = A"#)
+        .says(1, "no two calls with one label")
+        .has(r#"<SubTree ID="go" name="x"/><SubTree ID="go" name="x_2"/>"#);
+    write("tree main(in maß: i32, in tür: i32) = maß > 1 && A (x <- tür)")
+        .says(1, "`maß` becomes `mau00DF`")
+        .has(r#"<ScriptCondition code="mau00DF &gt; 1"/><A x="{tür}"/>"#);
+    let sandbox = crate::sandbox::Sandbox::new()
+        .with("red.btc", "tree go = AlwaysSuccess")
+        .with("a.btc", "include \"red.btc\" as red; tree main = red::go");
+    assert!(sandbox.bt("convert a.btc --to xml").ok().contains(r#"<SubTree ID="red_go"/>"#));
+}
+
+#[test]
+fn the_main_tree_gets_its_id_back() {
+    let imported = import(&xml("<A/>").replace("\"main\"", "\"Patrol\""), Format::Xml);
+    let written = write(imported.text());
+    written.is_exact().has(r#"main_tree_to_execute="Patrol"><BehaviorTree ID="Patrol">"#);
+    assert_eq!(import(written.text(), Format::Xml).text(), imported.text());
+}
+
+#[test]
+fn a_select_has_a_twin_if_its_guards_are_scripts_and_nothing_can_run_on_below_an_if() {
+    let select = |arms| write(&format!("node G -> bool tree main(in n: i32) = select {{ {arms} }}"));
+    select("while n > 1 => A, if n > 0 => B").is_exact().has(
+        r#"<WhileDoElse><ScriptCondition code="n &gt; 1"/><A/><IfThenElse><ScriptCondition code="n &gt; 0"/><B/><AlwaysFailure/>"#,
+    );
+    select("if n > 0 => A, _ => B").is_refused(1, "`select` has no twin");
+    select("while G => A, _ => B").is_refused(1, "`select` has no twin");
+    write("tree main = Finally { A B }").is_refused(1, "`Finally` has no twin");
+    write("tree main = Every (time <- 1s) { A }").is_refused(1, "`Every` has no twin");
+    write("node A { winds_down } tree main = A").is_refused(1, "`winds_down` has no twin");
+}

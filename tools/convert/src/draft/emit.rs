@@ -4,6 +4,7 @@ use super::names::Names;
 use super::typing::{self, Types};
 use super::values::{Values, is_test, literal};
 use super::{Argument, Declaration, Expr, Kind, Node, Origin, Port, Program};
+use crate::header::origin_doc;
 use crate::report::{Report, quoted};
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::model::{self, Model};
@@ -163,7 +164,7 @@ impl Emitter<'_> {
         let is_main = self.program.main == Some(id);
         self.push("\n").comments(&tree.comments);
         if is_main && !matches!(tree.name.as_str(), "" | "main") {
-            self.docs(&[format!("Converted from {}.", quoted(&tree.name))]);
+            self.docs(&[origin_doc(&tree.name)]);
         }
         let variables = self.unexplained_variables();
         // A root's comments would otherwise stand between `=` and the node.

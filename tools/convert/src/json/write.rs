@@ -169,6 +169,9 @@ impl<'a> Writer<'a> {
         if let NodeKind::Declared(id) = node.kind {
             let declaration = &self.model.declarations[id];
             let name = &declaration.name.text;
+            if declaration.winds_down {
+                self.refuse(node.head, "`winds_down`");
+            }
             if BUILTINS.iter().any(|(taken, _)| taken == name) {
                 self.report.error(node.head, format!("the editor has its own `{name}`, so rename this node"));
             } else if Builtin::named(name).is_some_and(has_name) {

@@ -79,3 +79,7 @@ fn comment(text: &str, indent: &str, out: &mut String) {
     let text = legible(text).replace("--", "- -").replace("--", "- -");
     *out += &format!("{indent}<!-- {text} -->\n");
 }
+
+pub fn script(statements: &[String]) -> Tag {
+    Tag::leaf("Script").with("code", statements.join("; "))
+}

@@ -1,20 +1,26 @@
 //! Writing a checked program as XML of format 4.
 
+mod builtins;
+mod choices;
 mod comments;
+mod entries;
 mod markup;
+mod names;
 mod nodes;
 mod values;
 
 use super::cpp_types;
 use super::vocabulary::{WITHOUT_TWIN, is_builtin};
+use crate::header::{converted_from, header_length};
 use crate::report::{Report, quoted};
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Declaration, Model, NodeKind, Port, Tree, TreeId};
+use bracetree_compiler::model::{Declaration, Model, NodeKind, Port, Tree, TreeId, VariableId};
 use bracetree_syntax::ast::{Direction, Name, Returns};
 use bracetree_syntax::source::{FileId, Sources, Span};
 use comments::Comments;
+use entries::Entries;
 use markup::Tag;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 struct Writer<'a> {
     model: &'a Model,
@@ -26,15 +32,46 @@ struct Writer<'a> {
     /// The names of that tree's variables, and how many of our own have been tried.
     variables: HashSet<&'a str>,
     temporaries: usize,
+    tree: TreeId,
+    entries: Entries,
+    /// The variables in scripts whose names are not ASCII.
+    unreadable: BTreeSet<(TreeId, VariableId)>,
 }
 
 /// Writes `trees`, of which `main` is the one to run.
 pub fn write(checked: &Checked, trees: &[TreeId], main: Option<TreeId>, report: &mut Report) -> String {
-    let (model, sources) = (&checked.model, &checked.sources);
-    let (item, variables) = Default::default();
-    let mut writer =
-        Writer { model, sources, report, comments: Comments::new(checked), item, variables, temporaries: 0 };
-    let header = Span::new(FileId(0), 0..crate::header::header_length(checked));
+    let mut model = checked.model.clone();
+    names::name_trees(&mut model, trees, main, report);
+    // Which variables reach a script shows only in the writing.
+    if model.trees.iter().flat_map(|tree| &tree.variables).any(|variable| !variable.name.text.is_ascii()) {
+        let (_, unreadable) = document(checked, &model, trees, main, &mut Report::default());
+        names::name_variables(&mut model, &unreadable, report);
+    }
+    document(checked, &model, trees, main, report).0
+}
+
+fn document(
+    checked: &Checked,
+    model: &Model,
+    trees: &[TreeId],
+    main: Option<TreeId>,
+    report: &mut Report,
+) -> (String, BTreeSet<(TreeId, VariableId)>) {
+    let (sources, comments) = (&checked.sources, Comments::new(checked));
+    let (item, variables, entries, unreadable) = Default::default();
+    let mut writer = Writer {
+        model,
+        sources,
+        report,
+        comments,
+        item,
+        variables,
+        temporaries: 0,
+        tree: 0,
+        entries,
+        unreadable,
+    };
+    let header = Span::new(FileId(0), 0..header_length(checked));
     let mut root =
         Tag { comments: writer.comments.take(header), ..Tag::leaf("root") }.with("BTCPP_format", "4");
     if let Some(main) = main {
@@ -57,7 +94,7 @@ pub fn write(checked: &Checked, trees: &[TreeId], main: Option<TreeId>, report: 
             left_out.extend(unbound.map(|(index, _)| (id, index)));
         }
     }
-    root.children.extend(trees.iter().map(|&tree| writer.tree(&model.trees[tree], is_called[tree])));
+    root.children.extend(trees.iter().map(|&tree| writer.tree(tree, is_called[tree])));
     let nodes = (model.declarations.iter().zip(is_used)).filter(|(declaration, is_used)| {
         *is_used || trees.is_empty() || declaration.name.span.file == FileId(0)
     });
@@ -79,7 +116,7 @@ pub fn write(checked: &Checked, trees: &[TreeId], main: Option<TreeId>, report: 
         root.children.push(Tag::new("TreeNodesModel", models));
     }
     root.last_comments = writer.comments.rest();
-    root.document()
+    (root.document(), writer.unreadable)
 }
 
 fn is_port_name(name: &str) -> bool {
@@ -98,17 +135,20 @@ fn category(declaration: &Declaration) -> &'static str {
     }
 }
 
-impl<'a> Writer<'a> {
+impl Writer<'_> {
     /// Reports something that cannot be written, and gives a text to go on with.
     fn refuse(&mut self, span: Span, what: &str) -> String {
         self.report.error(span, format!("{what} has no twin in BehaviorTree.CPP"));
         String::new()
     }
 
-    fn tree(&mut self, tree: &'a Tree, is_called: bool) -> Tag {
+    fn tree(&mut self, id: TreeId, is_called: bool) -> Tag {
+        let tree = &self.model.trees[id];
+        (self.tree, self.entries) = (id, Entries::new(tree, is_called));
         self.item = self.comments.item_around(tree.name.span);
         self.variables = tree.variables.iter().map(|variable| variable.name.text.as_str()).collect();
-        let comments = self.comments.take(Span { end: tree.name.span.start, ..self.item });
+        let mut comments = self.comments.take(Span { end: tree.name.span.start, ..self.item });
+        comments.retain(|comment| converted_from(comment) != Some(&tree.path));
         let root = self.root(tree, is_called);
         let last_comments = self.comments.take(self.item);
         Tag { comments, last_comments, ..Tag::new("BehaviorTree", vec![root]) }.with("ID", &tree.path)
@@ -119,6 +159,9 @@ impl<'a> Writer<'a> {
         if is_builtin(name) || name == "SubTree" {
             self.report
                 .error(*span, format!("BehaviorTree.CPP has its own {}, so rename this node", quoted(name)));
+        }
+        if declaration.winds_down {
+            self.refuse(*span, "`winds_down`");
         }
         let ports = declaration.ports.iter().map(|port| self.port(port)).collect();
         let mut entry = Tag::new(category(declaration), ports).with("ID", name);

@@ -1,20 +1,16 @@
 //! Nodes to elements.
 
-use super::markup::Tag;
+use super::markup::{Tag, script};
 use super::{Writer, category};
 use crate::report::quoted;
 use crate::xml::vocabulary::CATEGORIES;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::find::is_lone_block;
-use bracetree_compiler::model::{Expr, ExprKind, Node, NodeKind, Pattern, Port, Tree, VariableId};
-use bracetree_syntax::ast::Operator;
-use bracetree_syntax::source::Span;
-use bracetree_syntax::types::{Type, Value};
-use std::collections::HashSet;
+use bracetree_compiler::model::{Expr, Node, NodeKind, Port, Tree, VariableId};
 
-fn script(statements: &[String]) -> Tag {
-    Tag::leaf("Script").with("code", statements.join("; "))
-}
+use bracetree_syntax::source::Span;
+use bracetree_syntax::types::Value;
+use std::collections::HashSet;
 
 /// Runs `statements` before a node: on every tick under a ReactiveSequence, or as it starts under a Sequence.
 fn after(statements: &[String], parent: &str, tag: Tag) -> Tag {
@@ -60,7 +56,7 @@ impl Writer<'_> {
         Tag::new("Sequence", vec![once, root])
     }
 
-    fn assignment(&mut self, tree: &Tree, variable: VariableId, value: &Expr) -> String {
+    pub fn assignment(&mut self, tree: &Tree, variable: VariableId, value: &Expr) -> String {
         format!("{} := {}", self.script_name(tree, variable, value.span), self.script(tree, value))
     }
 
@@ -109,12 +105,16 @@ impl Writer<'_> {
             NodeKind::Match(value, arms) => self.choice(tree, value, arms, children),
             NodeKind::Condition(test) => Tag::leaf("ScriptCondition").with("code", self.script(tree, test)),
             NodeKind::Assign(variable, value) => script(&[self.assignment(tree, *variable, value)]),
-            NodeKind::Select(_) | NodeKind::While | NodeKind::For(..) | NodeKind::Do(_) | NodeKind::Error => {
+            NodeKind::Select(_) => self.select(tree, node, children),
+            NodeKind::While | NodeKind::For(..) | NodeKind::Do(_) | NodeKind::Error => {
                 Tag::leaf(&self.refuse(node.head, &quoted(self.sources.text(node.head))))
             }
         };
         if let Some(label) = &node.label {
             let place = usize::from(tag.attributes.first().is_some_and(|(name, _)| name == "ID"));
+            if label.contains('\u{7F}') {
+                self.report.error(node.span, "BehaviorTree.CPP allows no control character in a label");
+            }
             tag.attributes.insert(place, ("name".to_owned(), self.text(label, node.span)));
         }
         after(
@@ -135,12 +135,26 @@ impl Writer<'_> {
     }
 
     /// An attribute's value. What no attribute can say goes through a variable, which `statements` set.
-    fn argument(&mut self, tree: &Tree, port: &str, value: &Expr, statements: &mut Vec<String>) -> String {
-        self.attribute(tree, value).unwrap_or_else(|| {
-            let name = self.temporary(port);
-            statements.push(format!("{name} := {}", self.script(tree, value)));
-            format!("{{{name}}}")
-        })
+    pub fn argument(
+        &mut self,
+        tree: &Tree,
+        port: &str,
+        value: &Expr,
+        statements: &mut Vec<String>,
+    ) -> String {
+        self.attribute(tree, value).unwrap_or_else(|| self.through_script(tree, port, value, statements))
+    }
+
+    pub fn through_script(
+        &mut self,
+        tree: &Tree,
+        port: &str,
+        value: &Expr,
+        statements: &mut Vec<String>,
+    ) -> String {
+        let name = self.temporary(&port.replace(|c: char| !c.is_ascii(), ""));
+        statements.push(format!("{name} := {}", self.script(tree, value)));
+        format!("{{{name}}}")
     }
 
     /// Defaults are written out, since BehaviorTree.CPP takes a node's from C++ and not from the model.
@@ -157,108 +171,17 @@ impl Writer<'_> {
         for (port, value) in ports.iter().zip(values) {
             let Some(value) = value else { continue };
             self.check_port_name(&port.name);
-            tag = tag.with(&port.name.text, self.argument(tree, &port.name.text, value, statements));
+            let name = &port.name.text;
+            // A subtree's literal has no type there: it is a number if it looks like one, and else a string.
+            let text = match (&node.kind, value.value()) {
+                (NodeKind::Call(_), Some(Value::Bool(flag))) => u8::from(*flag).to_string(),
+                (NodeKind::Call(_), Some(Value::String(text))) if text.parse::<f64>().is_ok() => {
+                    self.through_script(tree, name, value, statements)
+                }
+                _ => self.argument(tree, name, value, statements),
+            };
+            tag = tag.with(name, text);
         }
         tag
-    }
-
-    fn builtin(
-        &mut self,
-        tree: &Tree,
-        node: &Node,
-        builtin: Builtin,
-        children: Vec<Tag>,
-        statements: &mut Vec<String>,
-    ) -> Tag {
-        use Builtin::*;
-        let first = node.argument(0);
-        let name = match (builtin, first) {
-            (Sequence | ReactiveSequence | SequenceWithMemory, _) if children.is_empty() => "AlwaysSuccess",
-            (Fallback | ReactiveFallback, _) if children.is_empty() => "AlwaysFailure",
-            (Race | RandomSequence | RandomFallback | Utility | Cooldown | Switch | Finally | Every, _) => {
-                return Tag::leaf(&self.refuse(node.head, &quoted(builtin.name())));
-            }
-            (Timeout, Some(time)) if time.value() == Some(&Value::Duration(Default::default())) => {
-                return Tag::leaf(&self.refuse(time.span, "a Timeout of 0"));
-            }
-            (AlwaysRunning, _) => {
-                return Tag::new("KeepRunningUntilFailure", vec![Tag::leaf("AlwaysSuccess")]);
-            }
-            (RunOnce, _) => return Tag::new("RunOnce", children).with("then_skip", "false"),
-            (WaitTicks, Some(ticks)) => return self.wait_ticks(ticks),
-            (IsTrue, Some(input)) => {
-                return Tag::leaf("ScriptCondition").with("code", self.script(tree, input));
-            }
-            (SetBool, Some(value)) => match node.argument(1).and_then(Expr::variable) {
-                Some(output) => return script(&[self.assignment(tree, output, value)]),
-                None => return Tag::leaf("AlwaysSuccess"),
-            },
-            (Retry, _) => "RetryUntilSuccessful",
-            (Wait, _) => "Sleep",
-            _ => builtin.name(),
-        };
-        node.arguments.iter().fold(Tag::new(name, children), |tag, argument| {
-            let port = &builtin.info().ports[argument.port];
-            let (name, value) = (port.alias.unwrap_or(port.name), &argument.value);
-            if value.ty == Type::Duration && value.variable().is_some() {
-                self.refuse(value.span, &format!("a `Duration` variable on `{}`", builtin.name()));
-            }
-            tag.with(name, self.argument(tree, name, value, statements))
-        })
-    }
-
-    /// A Repeat gives Running after each round but its last.
-    fn wait_ticks(&mut self, ticks: &Expr) -> Tag {
-        let count = ticks.value().and_then(Value::as_i64).and_then(|count| i32::try_from(count + 1).ok());
-        let Some(rounds) = count else {
-            return Tag::leaf(&self.refuse(ticks.span, "`WaitTicks` with this count"));
-        };
-        let help = "`tickOnce` and `tickWhileRunning` run its rounds without a pause";
-        self.report.warn_with(
-            ticks.span,
-            "`WaitTicks` becomes a Repeat, which counts ticks only under `tickExactlyOnce`",
-            help,
-        );
-        Tag::new("Repeat", vec![Tag::leaf("AlwaysSuccess")]).with("num_cycles", rounds.to_string())
-    }
-
-    fn choice(&mut self, tree: &Tree, value: &Expr, arms: &[Pattern], mut children: Vec<Tag>) -> Tag {
-        // The arms cover every value, so the last one that can be reached needs no test.
-        let tested = arms.iter().position(Pattern::is_irrefutable).unwrap_or(arms.len().saturating_sub(1));
-        children.truncate(tested + 1);
-        let arms = &arms[..tested];
-        let fits_switch = (2..=6).contains(&tested)
-            && value.variable().is_some()
-            && !matches!(value.ty, Type::Bool | Type::Duration);
-        let case = |writer: &mut Self, arm: &Pattern| {
-            if let Pattern::Value(case) = arm { writer.attribute(tree, case) } else { None }
-        };
-        if fits_switch
-            && let Some(cases) = arms.iter().map(|arm| case(self, arm)).collect::<Option<Vec<_>>>()
-            && let Some(variable) = self.attribute(tree, value)
-        {
-            let switch = Tag::new(&format!("Switch{tested}"), children).with("variable", variable);
-            return cases
-                .into_iter()
-                .zip(1..)
-                .fold(switch, |tag, (case, number)| tag.with(&format!("case_{number}"), case));
-        }
-        const MOST_ARMS: usize = 64;
-        if tested > MOST_ARMS {
-            return Tag::leaf(&self.refuse(value.span, &format!("a `match` of more than {MOST_ARMS} arms")));
-        }
-        let last = children.pop().unwrap_or_default();
-        if arms.is_empty() {
-            return Tag::new("Sequence", vec![last]);
-        }
-        arms.iter().zip(children).rfold(last, |rest, (arm, child)| {
-            let tests = arm.values().into_iter().map(|pattern| {
-                let kind =
-                    ExprKind::Binary(Operator::Equal, Box::new(value.clone()), Box::new(pattern.clone()));
-                self.script(tree, &Expr { kind, ty: Type::Bool, span: pattern.span })
-            });
-            let test = Tag::leaf("ScriptCondition").with("code", tests.collect::<Vec<_>>().join(" || "));
-            Tag::new("WhileDoElse", vec![test, child, rest])
-        })
     }
 }

@@ -3,7 +3,7 @@
 use super::Writer;
 use super::markup::is_writable;
 use crate::report::quoted;
-use crate::xml::vocabulary::port_value;
+
 use bracetree_compiler::model::{Expr, ExprKind, Tree};
 use bracetree_syntax::ast::Operator;
 use bracetree_syntax::source::Span;
@@ -52,7 +52,7 @@ impl Writer<'_> {
             ExprKind::Milliseconds(count) => self.attribute(tree, count),
             // A text such as `{x}` would be read as a variable.
             ExprKind::Value(value) => Some(self.plain(value, &expr.ty, expr.span))
-                .filter(|text| port_value("", text).variable().is_none()),
+                .filter(|text| !(text.trim().ends_with('}') || text == "=")),
             ExprKind::Constant(_)
             | ExprKind::Not(_)
             | ExprKind::Negate(_)
@@ -74,7 +74,13 @@ impl Writer<'_> {
                         .warn(span, "BehaviorTree.CPP 4.8 reads only printable ASCII in a script's strings");
                 }
                 match ['\'', '"'].into_iter().find(|&quote| !text.contains(quote)) {
-                    Some(quote) => format!("{quote}{text}{quote}"),
+                    Some(quote) => {
+                        if quote == '"' {
+                            self.report
+                                .warn(span, "BehaviorTree.CPP 4.10 reads no string with a `'` in a script");
+                        }
+                        format!("{quote}{text}{quote}")
+                    }
                     None => self.refuse(span, "a string with both kinds of quote in an expression"),
                 }
             }
@@ -107,7 +113,10 @@ impl Writer<'_> {
     pub fn script_name(&mut self, tree: &Tree, variable: usize, span: Span) -> String {
         match tree.variables[variable].name.text.as_str() {
             name @ ("true" | "false") => self.refuse(span, &format!("a variable named `{name}`")),
-            name => name.to_owned(),
+            name => {
+                self.unreadable.extend((!name.is_ascii()).then_some((self.tree, variable)));
+                name.to_owned()
+            }
         }
     }
 
