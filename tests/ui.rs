@@ -4,5 +4,8 @@
 
 #[test]
 fn mistakes_are_reported_in_the_users_terms() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/ui/*.rs");
+    // Mistakes in the Rust of a call, which `bt check` does not read.
+    cases.compile_fail("tests/ui/rust/*.rs");
 }

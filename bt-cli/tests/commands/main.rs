@@ -9,5 +9,6 @@ mod overwriting;
 mod replay;
 mod run;
 mod sandbox;
+mod sets;
 mod traces;
 mod usage;

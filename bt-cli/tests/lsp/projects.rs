@@ -153,3 +153,19 @@ fn the_source_of_a_files_declarations_can_be_asked_for() {
         assert_eq!(editor.client.request("bracetree/declarations", document).unwrap(), expected);
     }
 }
+
+#[test]
+fn a_node_of_a_set_is_completed_and_found_in_its_crate() {
+    let mut editor = Editor::on(&[
+        ("game/Cargo.toml", "[package]\nname = 'game'\n[dependencies]\nai.path = '../ai'\n[workspace]"),
+        ("game/src/main.rs", "behavior_tree! { trait Guard; use trait ai::Legs; include \"guard.btc\"; }"),
+        ("game/guard.btc", "tree main = Walk (speed <- 1)"),
+        ("ai/Cargo.toml", "[package]\nname = 'ai'"),
+        ("ai/src/lib.rs", "behavior_tree! {\n pub trait Legs;\n node Walk { in speed: i32 }\n}"),
+    ]);
+    editor.open_at("game/guard.btc", "Walk");
+    assert_eq!(editor.underlined("game/guard.btc"), NONE);
+    assert_eq!(editor.definition(), "ai/src/lib.rs:3 Walk");
+    editor.set("game/guard.btc", "tree main = Walk (§");
+    assert_eq!(labels(&mut editor), ["speed"]);
+}

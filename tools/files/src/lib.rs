@@ -3,6 +3,7 @@
 mod format;
 mod identity;
 mod noting;
+mod packages;
 mod read;
 mod rust;
 mod write;
@@ -11,5 +12,5 @@ pub use format::Format;
 pub use identity::{overwrites, resolved};
 pub use noting::Noting;
 pub use read::{expand_folders, files_under, is_stdin, read};
-pub use rust::{crate_dir, is_rust, macro_calls};
+pub use rust::{crate_dir, is_rust, macro_call, macro_calls};
 pub use write::{replace, rewrite};

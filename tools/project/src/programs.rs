@@ -160,7 +160,7 @@ impl Overlay<'_> {
         if !is_rust(path) {
             return Some(Input::file(source));
         }
-        Some(Input::macro_call(source, bounds, crate_dir(path).or(path.parent())?.to_owned()))
+        Some(bracetree_files::macro_call(&source, bounds))
     }
 }
 
