@@ -7,7 +7,7 @@ use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::TreeId;
 use bracetree_files::resolved;
 use bracetree_graph::{Diagram, View, dot, mermaid, svg};
-use bracetree_runtime::observe::LastTick;
+
 use bracetree_simulate::Tick;
 use std::path::{Path, PathBuf};
 
@@ -88,13 +88,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 fn last_tick(plan: &Plan, checked: &Checked, root: TreeId) -> Result<Tick, Failure> {
-    let earlier =
-        plan.ticks().checked_sub(1).ok_or(Failure::Usage("`--ticks 0` leaves no tick to draw".to_owned()))?;
-    let mut simulation = plan.start(checked, root)?;
-    plan.prepare(&mut simulation)?;
-    for _ in 0..earlier {
-        simulation.step_with(&mut None::<LastTick>);
+    let (mut simulation, mut last) = (plan.start(checked, root)?, None);
+    while plan.goes_on(&simulation) {
         plan.prepare(&mut simulation)?;
+        last = Some(simulation.step());
     }
-    Ok(simulation.step())
+    last.ok_or(Failure::Usage("`--ticks 0` leaves no tick to draw".to_owned()))
 }

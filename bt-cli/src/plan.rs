@@ -10,6 +10,9 @@ use bracetree_syntax::ast::Literal;
 use bracetree_syntax::literal;
 use std::time::Duration;
 
+/// The most ticks that are added to a run for a stop to end.
+const LONGEST_STOP: u64 = 100;
+
 /// What the leaves and the host do on each tick.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Simulation")]
@@ -17,12 +20,18 @@ pub struct Plan {
     /// What a leaf gives on each tick, over and over: S, F or R (may be repeated; other leaves succeed)
     #[arg(long = "script", value_name = "LEAF=SRF", value_parser = parse_script)]
     scripts: Vec<(String, Vec<Status>)>,
-    /// How many ticks to run [default: enough for every script, halt and --set]
+    /// What a `winds_down` leaf gives on each call after a halt; the last letter stays (may be repeated)
+    #[arg(long = "wind-down", value_name = "LEAF=RRS", value_parser = parse_script)]
+    wind_downs: Vec<(String, Vec<Status>)>,
+    /// How many ticks to run [default: enough for every script, halt, stop and --set]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
     /// Halt the tree before these ticks, counted from 0
     #[arg(long, value_name = "3,7", value_parser = parse_ticks)]
     halt_before: Vec<Ticks>,
+    /// From this tick on, call `stop` in place of `tick` until the tree is quiet
+    #[arg(long, value_name = "N")]
+    stop_at: Option<u64>,
     /// The time between ticks [default: 100ms]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     dt: Option<Duration>,
@@ -75,14 +84,22 @@ fn parse_setting(text: &str) -> Result<Setting, String> {
 impl Plan {
     /// Whether any flag asks for a run.
     pub fn is_given(&self) -> bool {
-        let lists = [self.scripts.len(), self.halt_before.len(), self.settings.len()];
-        lists != [0; 3] || self.ticks.is_some() || self.dt.is_some()
+        let lists = [self.scripts.len(), self.wind_downs.len(), self.halt_before.len(), self.settings.len()];
+        lists != [0; 4] || self.stop_at.is_some() || self.ticks.is_some() || self.dt.is_some()
     }
 
-    /// How many ticks to run.
-    pub fn ticks(&self) -> u64 {
+    /// Whether the run has another tick.
+    pub fn goes_on(&self, simulation: &Simulation) -> bool {
+        let waits = self.ticks.is_none() && simulation.is_stopping();
+        simulation.position().0 < self.ticks().saturating_add(if waits { LONGEST_STOP } else { 0 })
+    }
+
+    fn ticks(&self) -> u64 {
         let named = self.halt_before.iter().flatten().chain(self.settings.iter().map(|set| &set.tick));
-        let lengths = self.scripts.iter().map(|(_, script)| script.len() as u64);
+        let named = named.chain(&self.stop_at);
+        // A stop ends the run, however long a script is.
+        let lengths =
+            self.scripts.iter().filter(|_| self.stop_at.is_none()).map(|(_, script)| script.len() as u64);
         self.ticks.or_else(|| named.map(|tick| tick.saturating_add(1)).chain(lengths).max()).unwrap_or(1)
     }
 
@@ -93,6 +110,9 @@ impl Plan {
         simulation.set_seed(self.seed);
         for (name, script) in &self.scripts {
             simulation.script(name, script.clone()).map_err(Failure::Fault)?;
+        }
+        for (name, script) in &self.wind_downs {
+            simulation.script_wind_down(name, script.clone()).map_err(Failure::Fault)?;
         }
         // A mistake in a later setting should not wait for its tick.
         let mut trial = simulation.clone();
@@ -118,6 +138,9 @@ impl Plan {
         let halts = self.halt_before.iter().any(|ticks| ticks.contains(&tick));
         if halts {
             simulation.halt();
+        }
+        if self.stop_at == Some(tick) {
+            simulation.stop();
         }
         for setting in self.settings.iter().filter(|setting| setting.tick == tick) {
             simulation.set(&setting.name, &setting.value).map_err(Failure::Fault)?;

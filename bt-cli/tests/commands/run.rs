@@ -125,3 +125,60 @@ fn nesting_at_the_limit_runs() {
     assert_eq!(ticks(&deep, "--script A=RS"), ["R: A start R", "S: A resume S"]);
     assert_eq!(Sandbox::new().pipe(&deep, "run - --infer").ok().lines().count(), 2 + 3 * 254);
 }
+
+const ARM: &str = "node Low -> bool  node Drive { winds_down }  node Dock  node Release
+tree main = select { if Low => Dock, _ => Finally { Drive  Release } }";
+
+/// Each tick's events and status.
+fn arm(flags: &str) -> Vec<String> {
+    let lines = Sandbox::new().pipe(ARM, &format!("run - --json --script Drive=R {flags}")).json_lines();
+    let tick = |line: &serde_json::Value| {
+        let events = line["events"].as_array().unwrap().iter().map(|event| event.as_str().unwrap());
+        let events: Vec<_> = events.filter(|event| !event.starts_with("Low")).collect();
+        format!(
+            "{} = {}{}",
+            events.join(", "),
+            line["status"].as_str().unwrap(),
+            if line["stop"] == true { "!" } else { "" }
+        )
+    };
+    lines.iter().map(tick).collect()
+}
+
+#[test]
+fn a_wind_down_plays_its_script_from_each_halt() {
+    let ticks = arm("--script Low=FSS --wind-down Drive=RS --ticks 6");
+    let interrupted = [
+        "Drive start R = R",
+        "Drive halt, Drive wind_down R = R",
+        "Drive wind_down S, Release start S, Dock start S = S",
+    ];
+    assert_eq!(ticks, [interrupted, interrupted].concat());
+    Sandbox::new().pipe(ARM, "run - --wind-down Dock=S").fails(1, "`Dock` is not declared `winds_down`");
+}
+
+#[test]
+fn a_stop_is_called_until_it_ends() {
+    let ticks = arm("--script Low=F --wind-down Drive=RF --stop-at 1");
+    assert_eq!(ticks[1..], ["Drive halt, Drive wind_down R = R!", "Drive wind_down F, Release start S = F!"]);
+    assert_eq!(arm("--script Low=F --stop-at 0 --ticks 2"), [" = S!", "Drive start R = R"]);
+    assert_eq!(arm("--script Low=F --wind-down Drive=R --stop-at 1").len(), 102);
+}
+
+#[test]
+fn text_and_pictures_show_stopping_and_its_cause() {
+    let run = |command| {
+        Sandbox::new()
+            .pipe(ARM, &format!("{command} - --script Drive=R --script Low=FS --wind-down Drive=RS"))
+            .ok()
+    };
+    let text = run("run --why");
+    assert!(
+        text.contains("stopping    ├─ body: Drive")
+            && text.contains("Finally was halted by select because Low"),
+        "{text}"
+    );
+    let chart = run("graph --format dot");
+    assert!(chart.contains(r"Drive\nstopping") && chart.contains("halted by select because Low"), "{chart}");
+    assert!(run("graph").contains(">stopping</text>"));
+}

@@ -142,7 +142,7 @@ fn status(outcome: Outcome) -> &'static str {
         Outcome::Succeeded => "success",
         Outcome::Failed => "failure",
         Outcome::Running => "running",
-        Outcome::Halted => "halted",
+        Outcome::Halted | Outcome::Stopping => "halted",
     }
 }
 

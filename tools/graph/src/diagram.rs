@@ -9,6 +9,7 @@ use bracetree_syntax::ast::Returns;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+const MOST_NOTES: usize = 50;
 const MOST_BOXES: usize = 100_000;
 /// A text is cut here. Graphviz refuses much longer ones, and a subtree's texts repeat with each call.
 const LONGEST_TEXT: usize = 500;
@@ -30,11 +31,13 @@ pub enum State {
     Failed,
     Running,
     Halted,
+    Stopping,
     Unvisited,
 }
 
 impl State {
-    pub const ALL: [State; 5] =
+    /// Those that every legend has.
+    pub const USUAL: [State; 5] =
         [State::Succeeded, State::Failed, State::Running, State::Halted, State::Unvisited];
 
     pub fn word(self) -> &'static str {
@@ -43,6 +46,7 @@ impl State {
             State::Failed => "failed",
             State::Running => "running",
             State::Halted => "halted",
+            State::Stopping => "stopping",
             State::Unvisited => "unvisited",
         }
     }
@@ -86,6 +90,8 @@ pub struct Diagram {
     pub(crate) title: String,
     pub(crate) figures: Vec<Figure>,
     pub(crate) horizontal: bool,
+    /// What caused each halt.
+    pub(crate) notes: Vec<String>,
 }
 
 /// How much of a tree to draw, and which way.
@@ -154,12 +160,24 @@ impl Diagram {
             let Pending { parent, role, .. } = next;
             figures.push(Figure { id, caption, parent, role, hidden, state: None, order: None, cause: None });
         }
-        Ok(Diagram { title: printable(&model.trees[root].path), figures, horizontal: view.horizontal })
+        Ok(Diagram {
+            title: printable(&model.trees[root].path),
+            figures,
+            horizontal: view.horizontal,
+            notes: Vec::new(),
+        })
+    }
+
+    /// The states that a legend explains.
+    pub(crate) fn states(&self) -> Vec<State> {
+        let is_stopping = self.figures.iter().any(|figure| figure.state == Some(State::Stopping));
+        State::USUAL.into_iter().chain(is_stopping.then_some(State::Stopping)).collect()
     }
 
     /// Shows what a tick did. Only the nodes that are drawn are numbered.
     pub fn mark(&mut self, tick: &Tick) {
         self.title += &format!(", tick {} at {}", tick.number, tick.time);
+        self.title += if tick.summary.stop { ", a stop" } else { "" };
         self.figures.iter_mut().for_each(|figure| figure.state = Some(State::Unvisited));
         let mut numbers = 1..;
         for visit in &tick.visits {
@@ -169,11 +187,15 @@ impl Diagram {
             let figure = &mut self.figures[index];
             figure.order = visit.ticked.then(|| numbers.next()).flatten();
             figure.cause = visit.cause.as_deref().map(printable);
+            let note = visit.halt.as_ref().filter(|_| self.notes.len() < MOST_NOTES);
+            self.notes
+                .extend(note.map(|cause| printable(&format!("{} was halted {cause}", figure.caption.title))));
             figure.state = Some(match visit.outcome {
                 Outcome::Succeeded => State::Succeeded,
                 Outcome::Failed => State::Failed,
                 Outcome::Running => State::Running,
                 Outcome::Halted => State::Halted,
+                Outcome::Stopping => State::Stopping,
             });
         }
     }
@@ -290,6 +312,7 @@ impl State {
             State::Failed => ("#fde4e2", "#bb2d22"),
             State::Running => ("#dcebff", "#1560c4"),
             State::Halted => ("#fdf0d5", "#96610a"),
+            State::Stopping => ("#ffe0bd", "#b04a00"),
             State::Unvisited => ("#ffffff", "#9aa1ab"),
         };
         Paint { fill, stroke }

@@ -15,7 +15,12 @@ pub fn draw(diagram: &Diagram) -> String {
     node [fontname=\"monospace\", fontsize=11];
     edge [fontname=\"monospace\", fontsize=10, arrowhead=none];
 ",
-        escape(&diagram.title),
+        [&diagram.title]
+            .into_iter()
+            .chain(&diagram.notes)
+            .map(|line| escape(line))
+            .collect::<Vec<_>>()
+            .join("\\n"),
         if diagram.horizontal { "LR" } else { "TB" },
     );
     for figure in &diagram.figures {
@@ -29,7 +34,7 @@ pub fn draw(diagram: &Diagram) -> String {
         };
         let line = match figure.state {
             Some(State::Unvisited) => ",dashed",
-            Some(State::Running) => ",bold",
+            Some(State::Running | State::Stopping) => ",bold",
             _ => "",
         };
         let (id, Paint { fill, stroke }) = (figure.id, figure.paint());

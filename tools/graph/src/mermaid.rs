@@ -50,6 +50,10 @@ pub fn draw(diagram: &Diagram) -> String {
         let role = figure.role.as_ref().map(|role| format!("|\"{}\"|", escape(role))).unwrap_or_default();
         chart += &format!("    n{} {link}{role} n{}\n", diagram.figures[parent].id, figure.id);
     }
+    if !diagram.notes.is_empty() {
+        let lines: Vec<_> = diagram.notes.iter().map(|note| escape(note)).collect();
+        chart += &format!("    notes>\"{}\"]\n", lines.join("<br/>"));
+    }
     for (class, (example, members)) in classes {
         let Paint { fill, stroke } = example.paint();
         let dashes = if example.is_unvisited() { ",stroke-dasharray:4 3" } else { "" };

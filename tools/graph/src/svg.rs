@@ -11,6 +11,7 @@ const ADVANCE: f64 = 0.603;
 const WRAP_COLUMNS: usize = 56;
 const MARGIN: f64 = 24.0;
 const HEADING: f64 = 32.0;
+const NOTE_HEIGHT: f64 = 18.0;
 const LEGEND_STEP: f64 = 108.0;
 const INK: &str = "#1c222b";
 const FAINT_INK: &str = "#5a6370";
@@ -98,12 +99,16 @@ pub fn draw(diagram: &Diagram) -> String {
         (card.x, card.y) = turn(place.middle - item.along / 2.0, place.top);
     }
     let shows_tick = figures.iter().any(|figure| figure.state.is_some());
-    let (legend_width, legend_height) = if shows_tick { (5.0 * LEGEND_STEP, 40.0) } else { (0.0, 0.0) };
+    let (states, notes) = (diagram.states(), &diagram.notes);
+    let (legend_width, legend_height) =
+        if shows_tick { (states.len() as f64 * LEGEND_STEP, 40.0) } else { (0.0, 0.0) };
+    let notes_height = notes.len() as f64 * NOTE_HEIGHT;
     let least_width = text_width(&diagram.title, 15.0).max(legend_width);
+    let least_width = notes.iter().map(|note| text_width(note, 11.0)).fold(least_width, f64::max);
     let tree_width = cards.iter().map(|card| card.x + card.width).fold(0.0, f64::max);
     let tree_height = cards.iter().map(|card| card.y + card.height).fold(0.0, f64::max);
     let width = (tree_width.max(least_width) + 2.0 * MARGIN).ceil();
-    let height = (HEADING + tree_height + legend_height + 2.0 * MARGIN).ceil();
+    let height = (HEADING + tree_height + legend_height + notes_height + 2.0 * MARGIN).ceil();
     let (title, left, top) = (escape(&diagram.title), (width - tree_width) / 2.0, MARGIN + HEADING);
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONTS}" font-size="11" fill="{INK}">
@@ -124,7 +129,11 @@ pub fn draw(diagram: &Diagram) -> String {
     svg.extend(figures.iter().zip(&cards).map(|(figure, card)| node(figure, card)));
     svg += "</g>\n";
     if shows_tick {
-        svg += &legend(height - MARGIN - 4.0);
+        svg += &legend(states, height - MARGIN - notes_height - 4.0);
+    }
+    for (index, note) in notes.iter().enumerate() {
+        let y = height - MARGIN - notes_height + (index + 1) as f64 * NOTE_HEIGHT + 4.0;
+        svg += &format!("<text x=\"{MARGIN}\" y=\"{y}\">{}</text>\n", escape(note));
     }
     svg + "</svg>\n"
 }
@@ -184,7 +193,7 @@ fn outline(figure: &Figure, &Card { width, height, .. }: &Card) -> String {
     let Paint { fill, stroke } = figure.paint();
     let line = match figure.state {
         Some(State::Unvisited) => " stroke-dasharray=\"4 3\"",
-        Some(State::Running) => " stroke-width=\"3\"",
+        Some(State::Running | State::Stopping) => " stroke-width=\"3\"",
         _ => " stroke-width=\"1.5\"",
     };
     let paint = format!("fill=\"{fill}\" stroke=\"{stroke}\"{line}");
@@ -217,6 +226,7 @@ fn badge(state: State, x: f64, y: f64) -> String {
         State::Failed => disc("M-4 -4L4 4M-4 4L4 -4"),
         State::Running => disc("M-2 -3L3 0L-2 3ZM-2 0H2"),
         State::Halted => disc("M-3 -3H3V3H-3ZM-1 -3V3M1 -3V3"),
+        State::Stopping => disc("M-3 -4H3L-3 4H3Z"),
         State::Unvisited => {
             format!("<circle r=\"8\" fill=\"{fill}\" stroke=\"{stroke}\" stroke-dasharray=\"4 3\"/>")
         }
@@ -224,10 +234,10 @@ fn badge(state: State, x: f64, y: f64) -> String {
     format!("<g transform=\"translate({x} {y})\">{shapes}</g>\n")
 }
 
-fn legend(y: f64) -> String {
+fn legend(states: Vec<State>, y: f64) -> String {
     let entry = |(index, state): (usize, State)| {
         let x = MARGIN + 9.0 + index as f64 * LEGEND_STEP;
         format!("{}<text x=\"{}\" y=\"{}\">{}</text>\n", badge(state, x, y), x + 15.0, y + 4.0, state.word())
     };
-    State::ALL.into_iter().enumerate().map(entry).collect()
+    states.into_iter().enumerate().map(entry).collect()
 }

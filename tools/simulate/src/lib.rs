@@ -3,18 +3,20 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod scripts;
+mod tick;
 
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::TreeId;
 use bracetree_interp::simulation as engine;
-use bracetree_runtime::observe::{self, LastTick};
+use bracetree_runtime::observe::LastTick;
 use bracetree_runtime::{Inspect, NodeKind, Observer, Status, Value};
 use scripts::Scripts;
-use serde::Serialize;
+
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 pub use scripts::parse_letters;
+pub use tick::{Outcome, Summary, Tick, Visit};
 
 /// One agent of a tree. On tick `t`, from 0, the clock reads `t × dt` and each leaf gives entry
 /// `t mod length` of its script. A leaf with no script succeeds.
@@ -24,68 +26,7 @@ pub struct Simulation {
     scripts: Scripts,
     dt: Duration,
     now: Duration,
-}
-
-/// What one tick did, as `bt run --json` prints it.
-#[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    /// The root's result: `S`, `F` or `R`.
-    pub status: char,
-    /// What the user's leaves were asked since the tick before: `A start R`, `A resume S`, `A halt`.
-    pub events: Vec<String>,
-}
-
-/// What one tick did to each node.
-#[derive(Clone, Debug, Serialize)]
-pub struct Tick {
-    /// Its number, from 0.
-    pub number: u64,
-    /// What the clock read, such as `300ms`.
-    pub time: String,
-    /// The root's result and the leaves' events.
-    #[serde(flatten)]
-    pub summary: Summary,
-    /// The nodes that were ticked or halted, in the order in which they were first reached.
-    pub visits: Vec<Visit>,
-}
-
-/// What one tick did to one node.
-#[derive(Clone, Debug, Serialize)]
-pub struct Visit {
-    /// The node's id.
-    pub node: u32,
-    /// How it was left.
-    pub outcome: Outcome,
-    /// Whether it was ticked, and not only halted.
-    pub ticked: bool,
-    /// Why the engine failed it, if it did.
-    pub cause: Option<String>,
-}
-
-/// How a tick left a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Outcome {
-    /// It gave success.
-    Succeeded,
-    /// It gave failure.
-    Failed,
-    /// It goes on at the next tick.
-    Running,
-    /// It was halted.
-    Halted,
-}
-
-impl From<observe::Visit<'_>> for Visit {
-    fn from(visit: observe::Visit<'_>) -> Self {
-        let outcome = match visit.status().filter(|_| !visit.was_halted()) {
-            Some(Status::Success) => Outcome::Succeeded,
-            Some(Status::Failure) => Outcome::Failed,
-            Some(Status::Running) => Outcome::Running,
-            None => Outcome::Halted,
-        };
-        let cause = visit.cause().map(|cause| cause.to_string());
-        Visit { node: visit.node().id().get(), outcome, ticked: visit.status().is_some(), cause }
-    }
+    is_stopping: bool,
 }
 
 impl Simulation {
@@ -100,12 +41,38 @@ impl Simulation {
             scripts: Scripts::new(&checked.model),
             dt: Self::DEFAULT_DT,
             now: Duration::ZERO,
+            is_stopping: false,
         })
     }
 
     /// Scripts the leaves that have this name or label. A label's script wins over a name's.
     pub fn script(&mut self, name: &str, script: Vec<Status>) -> Result<(), String> {
         self.scripts.set_named(self.agent.description(), name, script)
+    }
+
+    /// Scripts what those leaves give after a halt, a letter a call, with the last for all further calls.
+    pub fn script_wind_down(&mut self, name: &str, script: Vec<Status>) -> Result<(), String> {
+        self.scripts.set_wind_down(self.agent.description(), name, script)
+    }
+
+    /// Makes each step call `stop` in place of `tick`, until that ends.
+    pub fn stop(&mut self) {
+        self.is_stopping = true;
+    }
+
+    /// Whether the next step calls `stop`.
+    pub fn is_stopping(&self) -> bool {
+        self.is_stopping
+    }
+
+    /// What a tick that `last` has seen did to each node.
+    pub fn visits(&self, last: &LastTick) -> Vec<Visit> {
+        tick::visits(last, &self.agent.description())
+    }
+
+    /// The title of a node.
+    pub fn title(&self, node: u32) -> String {
+        self.agent.description().nodes().nth(node as usize).map(|node| node.to_string()).unwrap_or_default()
     }
 
     /// Sets one of the root tree's variables to a literal. A string needs no quotes.
@@ -136,17 +103,20 @@ impl Simulation {
     /// Ticks once, and tells `observer` what happens.
     pub fn step_with(&mut self, observer: &mut dyn Observer) -> Summary {
         self.agent.set_time(self.now);
-        let status = scripts::letter(self.agent.tick(&mut self.scripts, observer));
+        let stop = self.is_stopping;
+        let call = if stop { engine::Simulation::stop } else { engine::Simulation::tick };
+        let status = call(&mut self.agent, &mut self.scripts, observer);
+        self.is_stopping &= status == Status::Running;
         self.now = self.now.saturating_add(self.dt);
         self.scripts.tick += 1;
-        Summary { status, events: std::mem::take(&mut self.scripts.events) }
+        Summary { status: scripts::letter(status), stop, events: std::mem::take(&mut self.scripts.events) }
     }
 
     /// Ticks once.
     pub fn step(&mut self) -> Tick {
         let ((number, time), mut last) = (self.position(), LastTick::new());
         let summary = self.step_with(&mut last);
-        let visits = last.visits().into_iter().map(Visit::from).collect();
+        let visits = self.visits(&last);
         Tick { number, time, summary, visits }
     }
 

@@ -5,7 +5,7 @@ use bracetree_compiler::model::Model;
 use bracetree_interp::simulation::{Leaf, Script};
 use bracetree_runtime::{Description, Node, NodeId, NodeKind, Status};
 use bracetree_syntax::ast::Returns;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 pub fn letter(status: Status) -> char {
@@ -30,10 +30,51 @@ enum ChosenBy {
     Label,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
+struct ByLeaf(HashMap<NodeId, (ChosenBy, Arc<[Status]>)>);
+
+impl ByLeaf {
+    fn set(&mut self, leaves: &[(Node, ChosenBy)], script: Vec<Status>) {
+        let script: Arc<[Status]> = script.into();
+        for &(leaf, chosen) in leaves {
+            if self.0.get(&leaf.id()).is_none_or(|(before, _)| *before <= chosen) {
+                self.0.insert(leaf.id(), (chosen, Arc::clone(&script)));
+            }
+        }
+    }
+
+    fn get(&self, leaf: NodeId) -> &[Status] {
+        self.0.get(&leaf).map_or(&[Status::Success], |(_, script)| script)
+    }
+}
+
+/// The leaves that have this name or label.
+fn named<'a>(tree: Description<'a>, name: &str) -> Result<Vec<(Node<'a>, ChosenBy)>, String> {
+    let leaves = || tree.nodes().filter(|node| node.kind() == NodeKind::Leaf);
+    let chosen = |node: Node| match node.label() {
+        Some(label) if label == name && node.title() != name => Some(ChosenBy::Label),
+        _ => (node.title() == name).then_some(ChosenBy::Name),
+    };
+    let found: Vec<_> = leaves().filter_map(|leaf| Some((leaf, chosen(leaf)?))).collect();
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    if tree.nodes().any(|node| chosen(node).is_some()) {
+        return Err(format!("`{name}` is not one of your leaves, and only those take a script"));
+    }
+    let known: BTreeSet<_> =
+        leaves().flat_map(|leaf| leaf.label().into_iter().chain([leaf.title()])).collect();
+    Err(find::unknown("leaf", name, known.iter().copied()))
+}
+
+#[derive(Clone, Default)]
 pub struct Scripts {
     returns: HashMap<String, Returns>,
-    by_leaf: HashMap<NodeId, (ChosenBy, Arc<[Status]>)>,
+    winding: HashSet<String>,
+    by_leaf: ByLeaf,
+    wind_downs: ByLeaf,
+    /// The calls that each stopping leaf has had since its halt.
+    steps: HashMap<NodeId, usize>,
     pub tick: u64,
     pub events: Vec<String>,
 }
@@ -41,35 +82,35 @@ pub struct Scripts {
 impl Scripts {
     pub fn new(model: &Model) -> Self {
         let returns = model.declarations.iter().map(|node| (node.name.text.clone(), node.returns)).collect();
-        Scripts { returns, by_leaf: HashMap::new(), tick: 0, events: Vec::new() }
+        let winding =
+            model.declarations.iter().filter(|node| node.winds_down).map(|node| node.name.text.clone());
+        Scripts { returns, winding: winding.collect(), ..Scripts::default() }
     }
 
     pub fn set_named(&mut self, tree: Description, name: &str, script: Vec<Status>) -> Result<(), String> {
-        let leaves = || tree.nodes().filter(|node| node.kind() == NodeKind::Leaf);
-        let chosen = |node: Node| match node.label() {
-            Some(label) if label == name && node.title() != name => Some(ChosenBy::Label),
-            _ => (node.title() == name).then_some(ChosenBy::Name),
-        };
-        let found: Vec<_> = leaves().filter_map(|leaf| Some((leaf, chosen(leaf)?))).collect();
-        if !found.is_empty() {
-            return self.set(&found, script);
-        }
-        if tree.nodes().any(|node| chosen(node).is_some()) {
-            return Err(format!("`{name}` is not one of your leaves, and only those take a script"));
-        }
-        let known: BTreeSet<_> =
-            leaves().flat_map(|leaf| leaf.label().into_iter().chain([leaf.title()])).collect();
-        Err(find::unknown("leaf", name, known.iter().copied()))
+        let leaves = named(tree, name)?;
+        leaves.iter().try_for_each(|(leaf, _)| self.check(leaf.title(), &script))?;
+        self.by_leaf.set(&leaves, script);
+        Ok(())
     }
 
-    fn set(&mut self, leaves: &[(Node, ChosenBy)], script: Vec<Status>) -> Result<(), String> {
-        leaves.iter().try_for_each(|(leaf, _)| self.check(leaf.title(), &script))?;
-        let script: Arc<[Status]> = script.into();
-        for &(leaf, chosen) in leaves {
-            if self.by_leaf.get(&leaf.id()).is_none_or(|(before, _)| *before <= chosen) {
-                self.by_leaf.insert(leaf.id(), (chosen, Arc::clone(&script)));
-            }
+    pub fn set_wind_down(
+        &mut self,
+        tree: Description,
+        name: &str,
+        script: Vec<Status>,
+    ) -> Result<(), String> {
+        let leaves = named(tree, name)?;
+        if let Some((leaf, _)) = leaves.iter().find(|(leaf, _)| !self.winding.contains(leaf.title())) {
+            return Err(format!(
+                "`{}` is not declared `winds_down`, so its halt takes no time",
+                leaf.title()
+            ));
         }
+        if script.is_empty() {
+            return Err(format!("the wind-down of `{name}` is empty"));
+        }
+        self.wind_downs.set(&leaves, script);
         Ok(())
     }
 
@@ -90,10 +131,8 @@ impl Scripts {
 
 impl Script for Scripts {
     fn tick(&mut self, leaf: Leaf<'_>) -> Status {
-        let status = match self.by_leaf.get(&leaf.node) {
-            Some((_, script)) => script[(self.tick % script.len() as u64) as usize],
-            None => Status::Success,
-        };
+        let script = self.by_leaf.get(leaf.node);
+        let status = script[(self.tick % script.len() as u64) as usize];
         let verb = if leaf.resumes { "resume" } else { "start" };
         self.events.push(format!("{} {verb} {}", leaf.name, letter(status)));
         status
@@ -101,5 +140,14 @@ impl Script for Scripts {
 
     fn halt(&mut self, leaf: Leaf<'_>) {
         self.events.push(format!("{} halt", leaf.name));
+        self.steps.remove(&leaf.node);
+    }
+
+    fn wind_down(&mut self, leaf: Leaf<'_>) -> Status {
+        let (script, step) = (self.wind_downs.get(leaf.node), self.steps.entry(leaf.node).or_default());
+        let status = script[(*step).min(script.len() - 1)];
+        *step += 1;
+        self.events.push(format!("{} wind_down {}", leaf.name, letter(status)));
+        status
     }
 }
