@@ -15,7 +15,7 @@
 //! | `testing` | `testing`: scripted leaves and a manual clock |
 #![no_std]
 
-mod duration;
+mod checks;
 mod gates;
 #[cfg(all(doctest, feature = "live", feature = "serde", feature = "testing", feature = "tracing"))]
 mod manual;
@@ -69,7 +69,7 @@ pub use bracetree_runtime::{observe, task};
 /// What generated code uses. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::duration::is_duration;
+    pub use crate::checks::{is_duration, same_type};
     #[cfg(feature = "dynamic")]
     pub use bracetree_interp::generated as dynamic;
     pub use bracetree_runtime::engine::*;

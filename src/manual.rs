@@ -12,6 +12,7 @@ pages! {
     interpreter "docs/interpreter.md"
     live_view "docs/live-view.md"
     moving "docs/moving-from-behavior-tree-lite.md"
+    node_sets "docs/node-sets.md"
     recordings "docs/recordings.md"
     rust_api "docs/rust-api.md"
     saving "docs/saving.md"

@@ -37,13 +37,17 @@ pub type Hook<F> = Option<Boxed<F>>;
 
 /// The closures of one trait's nodes. The macro implements it.
 pub trait Hooks: Default {
-    /// Each node's name, and the letters of the results that it can give.
     #[doc(hidden)]
-    const NODES: &'static [(&'static str, &'static str)];
+    const NODES: &'static [Row];
+}
 
-    /// The places among those of the nodes that wind down.
-    #[doc(hidden)]
-    const WIND_DOWN: &'static [usize];
+/// What a script must know of a node.
+#[doc(hidden)]
+pub struct Row {
+    pub name: &'static str,
+    /// Those of the results that it can give.
+    pub letters: &'static str,
+    pub winds_down: bool,
 }
 
 /// What a hook may give: a `Status` or a `bool` decides the node's result, and `()` leaves that to its script.
@@ -116,7 +120,7 @@ impl<H: Hooks> Scripted<H> {
     #[track_caller]
     pub fn script(&mut self, node: &str, letters: &str) -> &mut Self {
         let index = Self::index(node);
-        self.nodes[index].script = statuses(node, letters, H::NODES[index].1);
+        self.nodes[index].script = statuses(node, letters, H::NODES[index].letters);
         self
     }
 
@@ -128,7 +132,7 @@ impl<H: Hooks> Scripted<H> {
     #[track_caller]
     pub fn script_wind_down(&mut self, node: &str, letters: &str) -> &mut Self {
         let index = Self::index(node);
-        assert!(H::WIND_DOWN.contains(&index), "`{node}` is not declared `winds_down`");
+        assert!(H::NODES[index].winds_down, "`{node}` is not declared `winds_down`");
         self.nodes[index].wind_down = statuses(node, letters, "SFR");
         self
     }
@@ -192,8 +196,8 @@ impl<H: Hooks> Scripted<H> {
 
     #[track_caller]
     fn index(node: &str) -> usize {
-        let Some(index) = H::NODES.iter().position(|(name, _)| *name == node) else {
-            let names: Vec<_> = H::NODES.iter().map(|(name, _)| *name).collect();
+        let Some(index) = H::NODES.iter().position(|row| row.name == node) else {
+            let names: Vec<_> = H::NODES.iter().map(|row| row.name).collect();
             panic!("no node `{node}` is declared; the nodes are {}", names.join(", "));
         };
         index
@@ -227,7 +231,7 @@ impl<H: Hooks> Scripted<H> {
     pub fn __halted(&mut self, index: usize) {
         self.nodes[index].halts += 1;
         self.nodes[index].steps = 0;
-        self.log.push(format!("{} halt", H::NODES[index].0));
+        self.log.push(format!("{} halt", H::NODES[index].name));
     }
 
     #[doc(hidden)]
@@ -235,7 +239,7 @@ impl<H: Hooks> Scripted<H> {
         let Record { wind_down, steps, .. } = &mut self.nodes[index];
         let status = wind_down.get(*steps).or(wind_down.last()).copied().unwrap_or(Status::Success);
         *steps += 1;
-        self.log.push(format!("{} wind_down {}", H::NODES[index].0, letter_of(status)));
+        self.log.push(format!("{} wind_down {}", H::NODES[index].name, letter_of(status)));
         status
     }
 
@@ -247,7 +251,7 @@ impl<H: Hooks> Scripted<H> {
     }
 
     fn note(&mut self, index: usize, status: Status) -> Status {
-        let ((name, possible), letter) = (H::NODES[index], letter_of(status));
+        let (Row { name, letters: possible, .. }, letter) = (&H::NODES[index], letter_of(status));
         assert!(possible.contains(letter), "`{name}` is to give {status}, which its declaration rules out");
         self.nodes[index].ticks += 1;
         self.log.push(format!("{name} {letter}"));

@@ -11,14 +11,12 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
     let mut items = cx.constants();
     items.extend(cx.model.enums.iter().map(|known| match cx.home(known) {
         Home::Here => enumeration(cx, known, &cx.visibility),
-        Home::Trait => TokenStream::new(),
+        Home::Trait | Home::Set(_) => TokenStream::new(),
         Home::Either => cx.as_spare(known, &enumeration(cx, known, &quote!(pub))),
     }));
     if cx.model.api.reused.is_none() {
         items.extend(environment_trait(cx));
-        items.extend(
-            cx.model.declarations.iter().filter(|node| node.takes_ports()).map(|node| ports(cx, node)),
-        );
+        items.extend(cx.own_nodes().filter(|node| node.takes_ports()).map(|node| ports(cx, node)));
     }
     items
 }
@@ -54,8 +52,8 @@ fn environment_trait(cx: &Context<'_>) -> TokenStream {
     let (api, visibility) = (&cx.model.api, &cx.visibility);
     let name = cx.name(api.trait_name(), api.name.as_ref().map(|name| name.span).unwrap_or_default());
     let about = docs(&api.docs, "The nodes of a behavior tree, which its environment implements.");
-    let supertraits = api.supertraits.map(|place| cx.written(place)).into_iter();
-    let methods = cx.model.declarations.iter().map(|node| methods(cx, node));
+    let supertraits = cx.supertraits().into_iter();
+    let methods = cx.own_nodes().map(|node| methods(cx, node));
     quote! {
         #about
         #visibility trait #name #(: #supertraits)* { #(#methods)* }

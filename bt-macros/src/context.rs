@@ -21,7 +21,7 @@ pub struct Context<'a> {
     /// The visibility of every public item.
     pub visibility: TokenStream,
     input: &'a Input,
-    /// For each included file, the path in the macro call that leads to it.
+    /// For each included file, the path that first leads to it.
     includes: HashMap<FileId, source::Span>,
     uses_alloc: Cell<bool>,
 }
@@ -32,8 +32,7 @@ impl<'a> Context<'a> {
         let mut includes = HashMap::new();
         for &(span, symbol) in &model.references {
             if let Symbol::File(file) = symbol {
-                let outermost = includes.get(&span.file).copied().unwrap_or(span);
-                includes.entry(file).or_insert(outermost);
+                includes.entry(file).or_insert(span);
             }
         }
         let mut cx = Context {
@@ -56,7 +55,8 @@ impl<'a> Context<'a> {
 
     /// The spans of the first and last token at a place. For a place in a file, those of its include.
     pub fn ends(&self, place: source::Span) -> [Span; 2] {
-        let place = if place.file == CALL { Some(&place) } else { self.includes.get(&place.file) };
+        let outwards = std::iter::successors(Some(place), |place| self.includes.get(&place.file).copied());
+        let place = outwards.take(self.includes.len() + 1).find(|place| place.file == CALL);
         match place.filter(|place| place.end > 0) {
             Some(place) => {
                 [place.start, place.start.max(place.end - 1)].map(|at| self.input.span_at(at as usize))
@@ -75,6 +75,30 @@ impl<'a> Context<'a> {
             return self.input.locate(place.start as usize);
         }
         (self.checked.sources[place.file].name().to_owned(), self.checked.sources.position(place))
+    }
+
+    /// The text of the macro call, whose only line breaks end doc comments, with each node moved to the place where it is written.
+    pub fn laid_out(&self) -> String {
+        let whole = self.checked.sources[CALL].text();
+        let nodes = self.model.trees.iter().flat_map(|tree| &tree.nodes);
+        let mut heads: Vec<_> = nodes.map(|node| node.head).filter(|head| head.file == CALL).collect();
+        heads.sort_unstable();
+        let (mut text, mut copied, mut line, mut column) = (String::new(), 0, 1, 1);
+        for head in heads {
+            let (before, wanted) = (&whole[copied..head.start as usize], self.locate(head).1);
+            copied = head.start as usize;
+            for c in before.chars() {
+                (line, column) = if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
+            }
+            text += before;
+            if wanted.line > line {
+                text += &"\n".repeat((wanted.line - line) as usize);
+                (line, column) = (wanted.line, 1);
+            }
+            text += &" ".repeat(wanted.column.saturating_sub(column) as usize);
+            column = column.max(wanted.column);
+        }
+        text + &whole[copied..]
     }
 
     /// The Rust that is written at a place.
@@ -119,9 +143,14 @@ impl<'a> Context<'a> {
 
     /// What stands before the name in the trait's path, with its `::`.
     pub fn api_module(&self) -> Option<TokenStream> {
-        let mut path: Vec<_> = self.api().into_iter().collect();
-        path.pop();
-        (!path.is_empty()).then(|| path.into_iter().collect())
+        self.model.api.reused.as_ref().and_then(|path| self.module_of(path))
+    }
+
+    /// What stands before the last name of a path, with its `::`.
+    pub fn module_of(&self, path: &Path) -> Option<TokenStream> {
+        let mut tokens = Vec::from_iter(self.path(path));
+        tokens.pop();
+        (!tokens.is_empty()).then(|| tokens.into_iter().collect())
     }
 
     /// A name for a hidden item that no other macro call in the module makes.

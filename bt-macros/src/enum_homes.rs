@@ -3,7 +3,7 @@
 //! Under `use trait` the declarations are read again, and the enums among them already exist.
 
 use crate::context::{CALL, Context, ident};
-use bracetree_compiler::model::Enum;
+use bracetree_compiler::model::{Enum, SetId, unqualified};
 use bracetree_syntax::lexer::continues_word;
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -15,13 +15,18 @@ pub enum Home {
     Here,
     /// The call that made the trait.
     Trait,
+    /// A node set.
+    Set(SetId),
     /// It stands among repeated nodes that do not name it, so only rustc can tell. This call makes a spare.
     Either,
 }
 
 impl Context<'_> {
     pub fn home(&self, known: &Enum) -> Home {
-        if self.model.api.reused.is_none() {
+        if let Some(set) = self.model.set_of(known.name.span) {
+            return Home::Set(set);
+        }
+        if self.model.api.reused.is_none() || !self.model.sets.is_empty() {
             return Home::Here;
         }
         let (nodes, file) = (&self.model.declarations, known.name.span.file);
@@ -43,8 +48,9 @@ impl Context<'_> {
 
     /// The type of an enum.
     pub fn enum_ty(&self, known: &Enum) -> TokenStream {
-        let name = ident(&known.name.text, Span::call_site());
+        let name = ident(unqualified(&known.name.text), Span::call_site());
         match self.home(known) {
+            Home::Set(set) => self.in_set(set, unqualified(&known.name.text)),
             Home::Trait => self.beside_api(&known.name.text),
             Home::Either if self.api_module().is_some() => {
                 let spare = self.spare_module(known);

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 pub fn expand(cx: &Context<'_>) -> TokenStream {
     let mut items = durations(cx);
-    let is_bare = |&place| !cx.checked.sources.text(place).contains(':');
+    let is_bare = |&place| cx.model.is_own(place) && !cx.checked.sources.text(place).contains(':');
     if cx.model.written_types.get(&Type::DynDebug).is_some_and(is_bare) && !generates(cx, "Debug") {
         items.extend(in_users_scope(
             &quote!(::core::fmt::*),
@@ -74,5 +74,10 @@ fn durations(cx: &Context<'_>) -> TokenStream {
             quote!(const _: () = #check;)
         })
     };
-    cx.model.written_durations.iter().filter_map(confirm).collect()
+    cx.model
+        .written_durations
+        .iter()
+        .filter(|written| cx.model.is_own(written.span))
+        .filter_map(confirm)
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use bracetree_compiler::check;
 use bracetree_syntax::source::{Position, Source};
-use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 use std::ops::Range;
 use std::path::PathBuf;
 use syn::parse::{ParseStream, Parser};
@@ -20,10 +20,11 @@ struct Entry {
     token: Option<TokenTree>,
 }
 
-pub fn read(tokens: TokenStream) -> (Input, check::Input) {
+/// `call` holds the tokens, and has the span of the user's call.
+pub fn read(call: &Group) -> (Input, check::Input) {
     let (mut text, mut entries) = (String::new(), Vec::<Entry>::new());
     let listed = |tokens: TokenStream| Vec::from_iter(tokens).into_iter();
-    let mut open = vec![(listed(tokens), None::<(usize, char, Span)>)];
+    let mut open = vec![(listed(call.stream()), None::<(usize, char, Span)>)];
     while let Some((rest, closer)) = open.last_mut() {
         if let Some((comment, length)) = doc_comment(rest.as_slice()) {
             text += &comment;
@@ -70,7 +71,7 @@ pub fn read(tokens: TokenStream) -> (Input, check::Input) {
         entries.push(Entry { bytes: start..text.len(), span, token: Some(token) });
         text.extend((!is_joint).then_some(' '));
     }
-    (Input(entries), macro_call(text))
+    (Input(entries), macro_call(text, call.span()))
 }
 
 /// Whether a fragment from a caller's own macro is an expression that must keep its grouping, such as `1 + 2`.
@@ -124,9 +125,9 @@ fn touches(name: &Entry, bracket: Span) -> bool {
         && place(name.span.unwrap().end()) == place(bracket.unwrap())
 }
 
-fn macro_call(text: String) -> check::Input {
+fn macro_call(text: String, call: Span) -> check::Input {
     let whole = 0..text.len();
-    let call = proc_macro::is_available().then(proc_macro::Span::call_site);
+    let call = proc_macro::is_available().then(|| call.unwrap());
     let mut source = Source::new(call.map(|call| call.file()).unwrap_or_default(), text);
     if let Some(path) = call.and_then(|call| call.local_file()) {
         source = source.at(path);

@@ -5,11 +5,14 @@ mod context;
 mod dependency;
 mod dynamic;
 mod enum_homes;
+mod exported;
 mod imports;
 mod input;
+mod leaf;
 mod report;
 mod rust;
 mod scripted;
+mod sets;
 mod snapshot;
 mod stub;
 #[cfg(test)]
@@ -21,17 +24,24 @@ use bracetree_compiler::check::{Options, Purpose, check};
 use bracetree_syntax::files::Disk;
 use context::Context;
 use proc_macro2::TokenStream;
+use std::sync::Arc;
 
 /// Compiles behavior trees to state machines.
 #[proc_macro]
 pub fn behavior_tree(tokens: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    dependency::localise(expand(tokens.into())).into()
+    expand(tokens.into()).into()
 }
 
 fn expand(tokens: TokenStream) -> TokenStream {
-    let (input, text) = input::read(tokens);
+    let call = sets::request::Call::read(tokens);
+    let (input, text) = input::read(&call.written);
+    let text = text.with_sets(Arc::new(call.sets.clone()));
     let mut checked = check(vec![text], &mut Disk, Options { purpose: Purpose::Macro, infer: false });
-    let mistakes = rust::mistakes(&Context::new(&checked, &input));
+    let cx = Context::new(&checked, &input);
+    if let Some(request) = call.request(&cx) {
+        return request;
+    }
+    let mistakes = rust::mistakes(&cx);
     checked.diagnostics.extend(mistakes);
     let mut block_errors = TokenStream::new();
     if checked.has_errors() {
@@ -44,6 +54,7 @@ fn expand(tokens: TokenStream) -> TokenStream {
     items.extend(cx.exported_trees().map(|id| tree::expand(&cx, id, dynamic::hot::expand)));
     items.extend([snapshot::expand(&cx), scripted::expand(&cx)]);
     items.extend(dynamic::expand(&cx));
+    items.extend([sets::agreement::expand(&cx), sets::export::expand(&cx, &call.sets)]);
     items.extend(cx.dependencies());
-    items
+    dependency::localise(items)
 }

@@ -30,17 +30,12 @@ pub fn mistakes(cx: &Context<'_>) -> Vec<Diagnostic> {
     // The innermost first, since a mistake is also one in each type around it.
     types.sort_unstable_by_key(|place| (place.range().len(), *place));
     for place in types {
-        if !found.iter().any(|inner| contains(place, inner.span)) {
+        if !found.iter().any(|inner| place.contains(inner.span)) {
             // What stands between angle brackets is listed too, and may be a lifetime or a constant.
             found.extend(mistake(cx, place, "type", syn::GenericArgument::parse));
         }
     }
     found
-}
-
-/// Whether one place is within another.
-pub fn contains(outer: Span, inner: Span) -> bool {
-    outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
 }
 
 /// What may follow the name of a trait and its colon.
@@ -67,6 +62,9 @@ pub fn block_errors(cx: &Context<'_>) -> TokenStream {
     let bodies: BTreeSet<_> = nodes
         .filter_map(|node| if let NodeKind::Do(leaf) = &node.kind { Some(leaf.body) } else { None })
         .collect();
-    let errors = bodies.into_iter().filter_map(|body| syn::parse2::<syn::ExprBlock>(cx.written(body)).err());
+    let errors = bodies
+        .into_iter()
+        .filter(|&body| cx.model.is_own(body))
+        .filter_map(|body| syn::parse2::<syn::ExprBlock>(cx.written(body)).err());
     errors.map(syn::Error::into_compile_error).collect()
 }

@@ -35,8 +35,12 @@ pub fn gated(items: &TokenStream) -> TokenStream {
 
 pub fn expand(cx: &Context<'_>) -> TokenStream {
     let Some(place) = request(cx) else { return TokenStream::new() };
-    let enums =
-        cx.model.enums.iter().filter(|known| cx.home(known) != Home::Trait).map(|known| by_name(cx, known));
+    let enums = cx
+        .model
+        .enums
+        .iter()
+        .filter(|known| matches!(cx.home(known), Home::Here | Home::Either))
+        .map(|known| by_name(cx, known));
     let items = gated(&enums.collect());
     let message =
         "saving a tree needs the feature `serde` of bracetree: in Cargo.toml, add `features = [\"serde\"]`";
@@ -49,7 +53,9 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
 fn use_imports(cx: &Context<'_>) -> TokenStream {
     let derives = (cx.model.trees.iter().flat_map(|tree| &tree.derives))
         .chain(cx.model.enums.iter().flat_map(|known| &known.derives));
-    let is_bare = |name: &&str| derives.clone().any(|path| path.text() == *name) && !generates(cx, name);
+    let is_bare = |name: &&str| {
+        derives.clone().any(|path| path.text() == *name && cx.model.is_own(path.span)) && !generates(cx, name)
+    };
     let bounds = DERIVES.into_iter().filter(is_bare).map(|name| {
         let (lifetime, name) =
             ((name == "Deserialize").then(|| quote!(<'static>)), ident(name, Span::call_site()));

@@ -1,10 +1,10 @@
 //! Cuts a model with mistakes down to one that expands cleanly, so that the user's own code still resolves.
 
-use crate::rust::contains;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Expr, ExprKind, Model, NodeKind, Tree};
+use bracetree_compiler::model::{Expr, ExprKind, Model, NodeKind, Tree, set_of_file};
 use bracetree_compiler::names::identity;
+use bracetree_syntax::ast::Name;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
 use std::collections::HashSet;
@@ -28,7 +28,7 @@ pub fn repair(checked: &mut Checked) {
 
 /// Leaves out the pieces of Rust that have an error. A type without a place is generated as an unknown one.
 fn drop_refused_rust(model: &mut Model, errors: &[Span]) {
-    let is_refused = |place: Span| errors.iter().any(|&error| contains(place, error));
+    let is_refused = |place: Span| errors.iter().any(|&error| place.contains(error));
     model.written_types.retain(|_, place| !is_refused(*place));
     model.api.visibility.take_if(|place| is_refused(*place));
     model.api.supertraits.take_if(|place| is_refused(*place));
@@ -48,14 +48,18 @@ fn drop_collisions(model: &mut Model) {
     if !types.claim(model.api.trait_name()) && model.api.reused.is_none() {
         model.api.name = None;
     }
-    model.enums.retain(|known| types.claim(&known.name.text) && !known.variants.is_empty());
+    let is_of_set = |name: &Name| set_of_file(&model.sets, name.span.file).is_some();
+    model.enums.retain(|known| {
+        (is_of_set(&known.name) || types.claim(&known.name.text)) && !known.variants.is_empty()
+    });
     for known in &mut model.enums {
         let mut variants = Taken::default();
         known.variants.retain(|variant| variants.claim(&variant.name.text));
     }
     model.declarations.retain(|node| {
-        node.method_names().iter().all(|name| methods.claim(name))
-            && (!node.takes_ports() || types.claim(&node.ports_name()))
+        is_of_set(&node.name)
+            || node.method_names().iter().all(|name| methods.claim(name))
+                && (!node.takes_ports() || types.claim(&node.ports_name()))
     });
     for node in &mut model.declarations {
         let mut fields = Taken::default();

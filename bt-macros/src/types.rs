@@ -4,6 +4,8 @@
 //! itself, a `&str` for a `String`, and otherwise a reference.
 
 use crate::context::{Context, ident};
+use crate::exported::hidden_key;
+use bracetree_compiler::model::unqualified;
 use bracetree_syntax::types::{Type, Value};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -24,10 +26,13 @@ impl Context<'_> {
                 let (element, length) = (self.ty(element), Literal::usize_unsuffixed(*length));
                 quote!([#element; #length])
             }
-            Type::Opaque { .. } => match self.model.written_types.get(ty) {
-                Some(&place) => self.written(place),
-                None => self.ty(&Type::Unknown),
-            },
+            Type::Opaque { text, .. } => {
+                match (self.aliases(text).next(), self.model.written_types.get(ty)) {
+                    (Some((_, alias)), _) => alias,
+                    (None, Some(&place)) => self.with_set_types(self.written(place)),
+                    (None, None) => self.ty(&Type::Unknown),
+                }
+            }
             Type::DynDebug => quote!(dyn ::core::fmt::Debug),
             Type::Enum(name) => match self.model.enums.iter().find(|known| known.name.text == *name) {
                 Some(known) => self.enum_ty(known),
@@ -89,7 +94,7 @@ impl Context<'_> {
     }
 
     /// The hidden copy of a constant, which has been checked against its declared type once.
-    fn checked_constant(&self, index: usize) -> TokenStream {
+    pub fn checked_constant(&self, index: usize) -> TokenStream {
         self.hidden(&format!("Const{index}")).into_token_stream()
     }
 
@@ -104,15 +109,20 @@ impl Context<'_> {
         if self.model.constants[index].ty == Type::String { self.owned(&Type::String, &name) } else { name }
     }
 
+    /// The type that a constant has in Rust.
+    pub fn constant_ty(&self, index: usize) -> TokenStream {
+        let ty = &self.model.constants[index].ty;
+        if *ty == Type::String { self.view_ty(ty, &quote!()) } else { self.ty(ty) }
+    }
+
     pub fn constants(&self) -> TokenStream {
         let constants = self.model.constants.iter().enumerate().map(|(index, constant)| {
-            let (copy, original) =
-                (self.checked_constant(index), ident(&constant.name.text, self.ends(constant.name.span)[0]));
-            let ty = if constant.ty == Type::String {
-                self.view_ty(&constant.ty, &quote!())
-            } else {
-                self.ty(&constant.ty)
-            };
+            let (copy, name) = (self.checked_constant(index), &constant.name);
+            if let Some(set) = self.model.set_of(name.span) {
+                let original = self.in_set(set, &hidden_key("const", unqualified(&name.text)));
+                return quote!(use #original as #copy;);
+            }
+            let (ty, original) = (self.constant_ty(index), ident(&name.text, self.ends(name.span)[0]));
             quote!(const #copy: #ty = #original;)
         });
         constants.collect()

@@ -10,4 +10,5 @@ mod ports;
 mod reload;
 #[cfg(feature = "serde")]
 mod saving;
+mod sets;
 mod variables;

@@ -92,7 +92,7 @@ impl Dynamic<'_> {
 
     /// A call of a method that takes a node's state and memory.
     fn call_with_kept(&self, node: &Declaration, method: &str) -> TokenStream {
-        let (api, method) = (self.cx.api(), ident(method, Span::call_site()));
+        let (api, method) = (self.cx.trait_of(node.name.span), ident(method, Span::call_site()));
         let method = quote!(<__E as #api>::#method);
         match (&node.state, &node.memory) {
             (None, None) => quote!(#method(__env)),
@@ -126,8 +126,8 @@ impl Dynamic<'_> {
         }
         steps.fields.extend(has_marker(node).then(|| quote!(__lifetime: ::core::marker::PhantomData)));
         let Steps { take, taken, put_back, lend, read, fields, finish } = steps;
-        let (api, method) = (self.cx.api(), ident(&node.method_name(), Span::call_site()));
-        let ports = node.takes_ports().then(|| self.cx.beside_api(&node.ports_name()));
+        let (api, method) = (self.cx.trait_of(node.name.span), ident(&node.method_name(), Span::call_site()));
+        let ports = self.cx.ports_of(node);
         let ports = ports.map(|ports| quote!(, #ports { #(#fields),* }));
         let call = |children| quote!(<__bt::Status as ::core::convert::From<_>>::from(<__E as #api>::#method(__env #ports #children)));
         let (before, call) = match node.children {

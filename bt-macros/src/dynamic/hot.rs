@@ -20,7 +20,10 @@ pub fn trees(cx: &Context<'_>) -> Vec<TreeId> {
     if option(cx.model, "hot_reload").is_none() || !cfg!(feature = "dynamic") || cx.checked.has_errors() {
         return Vec::new();
     }
-    let is_in_file = |tree: TreeId| cx.model.trees[tree].name.span.file != CALL;
+    let is_in_file = |tree: TreeId| {
+        let place = cx.model.trees[tree].name.span;
+        place.file != CALL && cx.model.is_own(place)
+    };
     cx.exported_trees().filter(|&tree| cx.model.reached_from(tree).into_iter().any(is_in_file)).collect()
 }
 
@@ -49,30 +52,6 @@ fn absolute(path: Option<&Path>) -> String {
     path.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default().display().to_string()
 }
 
-/// The text of the macro call, whose only line breaks end doc comments, with each node moved to the place where it is written.
-fn laid_out(cx: &Context<'_>) -> String {
-    let whole = cx.checked.sources[CALL].text();
-    let nodes = cx.model.trees.iter().flat_map(|tree| &tree.nodes);
-    let mut heads: Vec<_> = nodes.map(|node| node.head).filter(|head| head.file == CALL).collect();
-    heads.sort_unstable();
-    let (mut text, mut copied, mut line, mut column) = (String::new(), 0, 1, 1);
-    for head in heads {
-        let (before, wanted) = (&whole[copied..head.start as usize], cx.locate(head).1);
-        copied = head.start as usize;
-        for c in before.chars() {
-            (line, column) = if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
-        }
-        text += before;
-        if wanted.line > line {
-            text += &"\n".repeat((wanted.line - line) as usize);
-            (line, column) = (wanted.line, 1);
-        }
-        text += &" ".repeat(wanted.column.saturating_sub(column) as usize);
-        column = column.max(wanted.column);
-    }
-    text + &whole[copied..]
-}
-
 impl Dynamic<'_> {
     /// What the hot trees of a macro call share.
     pub fn origin(&self) -> TokenStream {
@@ -80,12 +59,15 @@ impl Dynamic<'_> {
         let Some(switch) = option(cx.model, "hot_reload") else { return TokenStream::new() };
         let (hot, call) = (trees(cx), &cx.checked.sources[CALL]);
         let (refusals, name, path, text) =
-            (refusals(cx, &hot, switch.span), call.name(), absolute(call.path()), laid_out(cx));
+            (refusals(cx, &hot, switch.span), call.name(), absolute(call.path()), cx.laid_out());
         let crate_dir = std::env::var("CARGO_MANIFEST_DIR").unwrap_or_default();
-        let files = cx.checked.sources.iter().filter(|(file, _)| *file != CALL).map(|(_, source)| {
-            let (path, text) = (absolute(source.path()), source.text());
-            quote!((#path, #text))
-        });
+        let files =
+            cx.checked.sources.iter().filter(|(file, source)| *file != CALL && source.path().is_some()).map(
+                |(_, source)| {
+                    let (path, text) = (absolute(source.path()), source.text());
+                    quote!((#path, #text))
+                },
+            );
         let hot = hot.iter().map(|&tree| {
             let Tree { path, variables, .. } = &cx.model.trees[tree];
             let fields = variables.iter().map(|variable| {

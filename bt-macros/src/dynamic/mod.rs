@@ -44,6 +44,10 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
         format!("Trees that are loaded while the program runs, for an environment that is a `{api}`."),
         declarations(cx.model),
     );
+    let sets = cx.model.sets.iter().filter_map(|set| {
+        let (path, text) = (set.path.as_ref()?.text(), set.packed.as_ref()?.text());
+        Some(quote!((#path, #text)))
+    });
     quote! {
         #[doc = #about]
         #[allow(dead_code)]
@@ -53,6 +57,7 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
             use ::bracetree::__private::{self as __bt, dynamic::{self as __dy, Unable as _}};
             impl __dy::Declarations for #values {
                 const TEXT: &'static ::core::primitive::str = #text;
+                const SETS: &'static [(&'static ::core::primitive::str, &'static ::core::primitive::str)] = &[#(#sets),*];
                 const HAS_CLOCK: ::core::primitive::bool = #has_clock;
                 const HAS_RANDOM: ::core::primitive::bool = #has_random;
             }
@@ -92,14 +97,23 @@ impl<'a> Dynamic<'a> {
     }
 }
 
-/// The enums, constants and nodes as text, in the order that numbers them.
+/// The sets, and the call's own enums, constants and nodes, as text, in the order that numbers them.
 fn declarations(model: &Model) -> String {
-    let enums = model.enums.iter().map(|known| {
+    let sets =
+        model.sets.iter().flat_map(|set| &set.path).map(|path| format!("use trait {};\n", path.text()));
+    let enums = model.enums.iter().filter(|known| model.is_own(known.name.span)).map(|known| {
         let variants: Vec<_> = known.variants.iter().map(|variant| variant.name.text.as_str()).collect();
         format!("enum {} {{ {} }}\n", known.name.text, variants.join(", "))
     });
-    let constants =
-        model.constants.iter().map(|constant| format!("const {}: {};\n", constant.name.text, constant.ty));
-    let nodes = model.declarations.iter().map(|node| model.declaration_text(node) + "\n");
-    enums.chain(constants).chain(nodes).collect()
+    let constants = model
+        .constants
+        .iter()
+        .filter(|constant| model.is_own(constant.name.span))
+        .map(|constant| format!("const {}: {};\n", constant.name.text, constant.ty));
+    let nodes = model
+        .declarations
+        .iter()
+        .filter(|node| model.is_own(node.name.span))
+        .map(|node| model.declaration_text(node) + "\n");
+    sets.chain(enums).chain(constants).chain(nodes).collect()
 }

@@ -31,7 +31,7 @@ impl Dynamic<'_> {
             .iter()
             .chain(of_nodes)
             .chain(model.constants.iter().map(|constant| &constant.ty))
-            .chain(of_trees);
+            .chain(of_trees.filter(|ty| self.cx.can_name(ty)));
         let mut seen = HashSet::new();
         let all = named
             .flat_map(|ty| std::iter::successors(Some(ty), |ty| ty.element()))

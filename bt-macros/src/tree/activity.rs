@@ -10,7 +10,7 @@ use bracetree_compiler::ir::{Activity, ActivityId, ActivityKind, Edge, Halting, 
 use bracetree_compiler::model::Declaration;
 use bracetree_syntax::ast::Returns;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 
 /// One tick of an activity.
 #[derive(Default)]
@@ -26,17 +26,12 @@ impl UnitCode<'_> {
         format_ident!("__do{}_{}", self.id.index(), activity.node)
     }
 
-    /// A function for each `do` leaf, so that it captures nothing and its `return` is its own.
+    /// A function for each `do` leaf.
     pub fn inline_leaves(&self) -> impl Iterator<Item = TokenStream> {
         self.unit.activities.iter().filter_map(|activity| {
             let ActivityKind::Do(leaf) = activity.kind else { return None };
-            let (cx, name) = (self.code.cx, self.inline_leaf_name(activity));
-            let env = leaf.environment.as_ref().map_or(quote!(_), |env| cx.written(env.span));
-            let (api, body) = (cx.api(), cx.written(leaf.body));
-            let gives = if cx.model.guards_in_rust.contains(&leaf.body) { "GuardResult" } else { "LeafResult" };
-            let gives = Ident::new(gives, cx.span(leaf.body));
-            let result = quote_spanned!(cx.span(leaf.body)=> impl ::bracetree::__private::#gives + use<__E>);
-            Some(quote!(#[inline] fn #name<__E: #api + ?::core::marker::Sized>(#env: &mut __E) -> #result #body))
+            let function = crate::leaf::function(self.code.cx, &self.inline_leaf_name(activity), leaf);
+            Some(quote!(#[inline] #function))
         })
     }
 }
@@ -128,7 +123,10 @@ impl RegionCode<'_> {
         name: fn(&Declaration) -> String,
     ) -> Option<TokenStream> {
         let (cx, &ActivityKind::Declared(node, _)) = (self.unit.code.cx, &activity.kind) else { return None };
-        let (api, method) = (cx.api(), ident(&name(&cx.model.declarations[node]), Span::call_site()));
+        let (api, method) = (
+            cx.trait_of(cx.model.declarations[node].name.span),
+            ident(&name(&cx.model.declarations[node]), Span::call_site()),
+        );
         let holdings = activity.holdings.iter().map(|&holding| lend(activity, holding));
         Some(quote!(<__E as #api>::#method(__env #(, #holdings)*)))
     }

@@ -60,10 +60,10 @@ impl RegionCode<'_> {
             fields.push(quote!(state: &mut #new));
         }
         fields.extend(has_marker(node).then(|| quote!(__lifetime: ::core::marker::PhantomData)));
-        let ports = node.takes_ports().then(|| cx.beside_api(&node.ports_name()));
+        let ports = cx.ports_of(node);
         let ports = ports.map(|ports| quote!(, #ports { #(#fields),* }));
         let children = node.children.map(|_| self.children(activity)).into_iter();
-        let (api, method) = (cx.api(), ident(&node.method_name(), Span::call_site()));
+        let (api, method) = (cx.trait_of(node.name.span), ident(&node.method_name(), Span::call_site()));
         let call = quote!(<__E as #api>::#method(__env #ports #(, #children)*));
         let call = if node.returns == Returns::Status { call } else { quote!(__bt::status(#call)) };
         if !activity.waits_for_children() {
