@@ -48,6 +48,10 @@ macro_rules! forward_inspect {
         fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
             self.machine.resume_points(visit);
         }
+
+        fn lend_plain(&mut self, visit: &mut bracetree_runtime::engine::Lend<'_>) {
+            self.machine.lend_plain(visit);
+        }
     };
 }
 

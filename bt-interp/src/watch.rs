@@ -6,6 +6,7 @@
 use crate::declarations::Declarations;
 use crate::error::Error;
 use crate::program::Program;
+use bracetree_runtime::engine::refusals::{self, Refusal};
 use bracetree_syntax::files::{Disk, Files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -64,6 +65,8 @@ pub struct Watch<P> {
     unsettled: Option<Contents>,
     /// The trees that agents have been made of, which no later text may lack.
     needed: BTreeSet<String>,
+    /// Why the last load was refused, for the live view to show.
+    refusal: Option<Refusal>,
     interval: Duration,
     looked: Instant,
 }
@@ -91,6 +94,7 @@ impl<V> Watch<Program<V>> {
             tried: reading.asked,
             unsettled: None,
             needed: BTreeSet::new(),
+            refusal: None,
             interval: INTERVAL,
             looked: Instant::now(),
         })
@@ -139,6 +143,12 @@ impl<V> Watch<Program<V>> {
         if found == self.tried {
             return Ok(false);
         }
+        let outcome = self.try_to_load(found);
+        self.refusal = outcome.as_ref().err().map(|error| refusals::post(&error.to_string()));
+        outcome
+    }
+
+    fn try_to_load(&mut self, found: Contents) -> Result<bool, Error> {
         let mut reading = Reading { settled: found, asked: Contents::default() };
         let loaded = (self.load)(&mut reading);
         self.tried = reading.asked;

@@ -9,6 +9,14 @@ use core::fmt;
 pub trait Observer {
     /// Takes one event. `tree` says what each node id stands for.
     fn event(&mut self, tree: &Description<'_>, event: Event<'_>);
+
+    /// The result to give in place of a leaf that is about to be ticked. It serves the live view's debugger, and
+    /// a compiled tree asks only with the feature `live`.
+    #[doc(hidden)]
+    #[inline]
+    fn force(&mut self, _tree: &Description<'_>, _leaf: NodeId) -> Option<Status> {
+        None
+    }
 }
 
 /// One thing that happened in a tree.
@@ -121,6 +129,10 @@ impl<O: Observer + ?Sized> Observer for &mut O {
     fn event(&mut self, tree: &Description<'_>, event: Event<'_>) {
         O::event(self, tree, event);
     }
+
+    fn force(&mut self, tree: &Description<'_>, leaf: NodeId) -> Option<Status> {
+        O::force(self, tree, leaf)
+    }
 }
 
 impl<O: Observer> Observer for Option<O> {
@@ -129,11 +141,19 @@ impl<O: Observer> Observer for Option<O> {
             observer.event(tree, event);
         }
     }
+
+    fn force(&mut self, tree: &Description<'_>, leaf: NodeId) -> Option<Status> {
+        self.as_mut()?.force(tree, leaf)
+    }
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
     fn event(&mut self, tree: &Description<'_>, event: Event<'_>) {
         self.0.event(tree, event);
         self.1.event(tree, event);
+    }
+
+    fn force(&mut self, tree: &Description<'_>, leaf: NodeId) -> Option<Status> {
+        self.0.force(tree, leaf).or_else(|| self.1.force(tree, leaf))
     }
 }

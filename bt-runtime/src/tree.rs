@@ -48,6 +48,10 @@ pub trait Inspect {
     #[doc(hidden)]
     fn resume_points(&self, visit: &mut dyn FnMut(u32));
 
+    /// Lends `visit` the variables that the live view's debugger may set.
+    #[doc(hidden)]
+    fn lend_plain(&mut self, _visit: &mut Lend<'_>) {}
+
     /// The running or stopping nodes that have no such child. [`Node::path`] leads from the root to each.
     fn running(&self) -> Running<'_, Self>
     where
@@ -56,6 +60,9 @@ pub trait Inspect {
         Running::of(self)
     }
 }
+
+/// Takes a variable's call, its name, and its value as a `T` or, if it may be unset, perhaps as an `Option<T>`.
+pub type Lend<'a> = dyn FnMut(Option<u32>, &str, &mut dyn core::any::Any) + 'a;
 
 /// One variable of a tree.
 #[derive(Clone, Copy, Debug)]

@@ -172,6 +172,10 @@ impl<V: Values> Inspect for Machine<V> {
         }
     }
 
+    fn lend_plain(&mut self, visit: &mut engine::Lend<'_>) {
+        self.lend_each_plain(visit);
+    }
+
     fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
         self.points_from(self.running(), visit);
     }

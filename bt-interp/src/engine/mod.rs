@@ -3,6 +3,7 @@
 mod actions;
 mod call;
 mod controls;
+mod debugger;
 mod evaluate;
 mod machine;
 mod stop;
@@ -114,6 +115,12 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         loop {
             self.probe.note(edge.notes);
             let Some(op) = ops.get(edge.to.index()) else { return edge.to.status() };
+            if P::LISTENS
+                && let Some(forced) = self.reborrow().force(op, env)
+            {
+                edge = forced;
+                continue;
+            }
             edge = match V::call(op.callee.place(), Call::new(self, op), env) {
                 Outcome::Yes => op.yes,
                 Outcome::No => op.no,

@@ -93,8 +93,21 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
+        self.stop_itself_by(op, |stop| stop.own_order(op.activity().node), env)
+    }
+
+    #[inline]
+    pub(super) fn stop_itself_by<E: ?Sized>(
+        &mut self,
+        op: &Op,
+        order: impl FnOnce(Stop) -> Order,
+        env: &mut E,
+    ) -> Edge
+    where
+        V: Host<E>,
+    {
         let (node, path) = (op.activity().node, self.code.points[op.point as usize].path);
-        let order = self.own_stop().own_order(node);
+        let order = order(self.own_stop());
         match stopping::told(stopping::outcome(order.plan, self.stop(order, env)), node, self.probe) {
             Status::Success => op.yes,
             Status::Failure => op.no,

@@ -6,6 +6,8 @@ mod deferred;
 mod notes;
 mod patient;
 mod probe;
+#[cfg(feature = "std")]
+pub mod refusals;
 pub mod rules;
 mod served;
 mod show;
@@ -16,6 +18,7 @@ use crate::{NodeId, Status, Value, Variable};
 use core::fmt::Debug;
 
 pub use crate::description::Row;
+pub use crate::tree::Lend;
 pub use deferred::Deferred;
 pub use notes::{Note, Notes};
 pub use patient::{Patient, standing};

@@ -26,6 +26,12 @@ pub trait Probe {
     #[inline(always)]
     fn obeyed(&mut self, _path: u32, _before: Stop, _order: Order, _status: Status) {}
 
+    /// Whether a leaf that is about to be ticked succeeds, if a debugger has forced its result.
+    #[inline(always)]
+    fn forced(&mut self, _leaf: u32) -> Option<bool> {
+        None
+    }
+
     /// A node wrote a variable.
     #[inline(always)]
     fn wrote(&mut self, _node: u32, _variable: &str, _value: Value<'_>) {}
@@ -144,6 +150,11 @@ impl Probe for Watcher<'_> {
                 Status::Success | Status::Failure => self.tell(Event::Stopped(id, status)),
             }
         }
+    }
+
+    fn forced(&mut self, leaf: u32) -> Option<bool> {
+        let leaf = self.id(leaf);
+        self.observer.force(&self.tree, leaf).map(Status::is_success)
     }
 
     fn wrote(&mut self, node: u32, variable: &str, value: Value<'_>) {

@@ -183,6 +183,16 @@ impl Stop {
         Order::new(self.from().min(node + 1), plan)
     }
 
+    /// The same for a leaf, which succeeds after a stop that it begins because a success was forced on it.
+    #[inline]
+    pub fn forced_order(self, node: u32, succeeds: Option<bool>) -> Order {
+        if succeeds == Some(true) && !self.is_set() {
+            Order::new(node + 1, Plan::Succeed)
+        } else {
+            self.own_order(node)
+        }
+    }
+
     #[inline]
     pub(crate) fn phase(self) -> Phase {
         Phase::numbered(self.0[1] % Stop::FAILED).unwrap_or(Phase::Quiet)
