@@ -3,11 +3,12 @@
 use crate::failure::Failure;
 use crate::{browser, input, output};
 use bracetree_edit::{OpenError, Workspace};
+use bracetree_live::http::Secret;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A browser keeps drafts and settings by port, and an open page finds a restarted server by it.
+/// A browser keeps settings by port, and an open page finds a restarted server by it.
 const USUAL_PORTS: Range<u16> = 7420..7430;
 
 /// Edit a tree as a graph, in the browser
@@ -42,7 +43,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if let Some(converted) = workspace.conversion() {
         output::conversion(converted);
     }
-    let serve = |port| bracetree_edit::serve(Arc::clone(&workspace), port);
+    let secret = Secret::of_user("editor").map_err(|error| Failure::Fault(error.to_string()))?;
+    let serve = |port| bracetree_edit::serve(Arc::clone(&workspace), secret.clone(), port);
     let server = match args.port {
         Some(port) => serve(port).map_err(|error| format!("cannot listen on port {port}: {error}")),
         None => (USUAL_PORTS.into_iter().find_map(|port| serve(port).ok()))
@@ -50,10 +52,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
             .map_err(|error| format!("cannot listen on any port: {error}")),
     };
     let server = server.map_err(Failure::Fault)?;
-    output::print(&format!("{}\n", server.url()))?;
+    let url = secret.url(&server);
+    output::print(&format!("{url}\n"))?;
     output::message(&format!("Editing {}. Press Ctrl-C to stop.", workspace.identity()));
     if !args.no_open {
-        browser::open(&server.url());
+        browser::open(&url);
     }
     server.wait();
     Ok(())

@@ -6,27 +6,30 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod api;
-mod capacity;
 mod document;
+mod drafts;
 mod includes;
+mod known;
 mod line_endings;
+mod others;
+mod refactoring;
 mod rewrite;
 mod shape;
 mod simulation;
 mod view;
 mod workspace;
 
-use bracetree_live::http::{Options, Server};
+use bracetree_live::http::{Options, Secret, Server};
 use bracetree_syntax::limits;
 use std::io;
 use std::sync::Arc;
 
 pub use workspace::{OpenError, Workspace};
 
-/// Serves the editor on a port of 127.0.0.1, or on any for 0.
-pub fn serve(workspace: Arc<Workspace>, port: u16) -> io::Result<Server> {
+/// Serves the editor on a port of 127.0.0.1, or on any for 0, to whoever has the secret.
+pub fn serve(workspace: Arc<Workspace>, secret: Secret, port: u16) -> io::Result<Server> {
     let mut options = Options::default();
     // Room for the largest file with its quotes and line breaks escaped.
     options.body_bytes = 2 * limits::FILE_BYTES;
-    Server::local(port, options, move |request| api::respond(&workspace, request))
+    Server::local(port, options, move |request| api::respond(&workspace, &secret, request))
 }

@@ -2,10 +2,13 @@
 
 use super::includes::Confined;
 use super::line_endings::{with_endings_of, with_line_feeds};
+use super::others::{Changed, Other};
 use bracetree_compiler::check::{self, Checked, Input};
 use bracetree_convert::load::{Error, Reader};
 use bracetree_convert::{self as convert, Converted};
-use bracetree_files::{Format, Noting, is_rust, is_stdin, overwrites, resolved, rewrite};
+use bracetree_files::{Format, Noting, crate_dir, is_rust, is_stdin, overwrites, resolved, rewrite};
+use bracetree_project::{Drafts, Programs};
+use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::{Disk, Files};
 use bracetree_syntax::source::Source;
 use serde::Serialize;
@@ -167,10 +170,41 @@ impl Workspace {
         }
     }
 
-    /// Checks the page's text as if it were the file's.
-    pub(crate) fn check(&self, text: &str) -> Checked {
+    /// Checks the page's text as if it were the file's, and `others` as if they were theirs.
+    pub(crate) fn check(&self, text: &str, others: &Drafts) -> Checked {
         let State { reader, trusted, included, .. } = &mut *self.state();
-        self.check_with(text, reader, &mut Confined { folder: &self.folder, trusted, read: included })
+        let mut files =
+            Changed { files: Confined { folder: &self.folder, trusted, read: included }, texts: others };
+        let changed = self.nodes.iter().any(|path| others.contains_key(&resolved(path))).then(|| {
+            let mut disk = Changed { files: Disk, texts: others };
+            let sources = self.nodes.iter().map(|path| Some(Source::file(path, disk.read(path).ok()?)));
+            Reader::of(sources.collect::<Option<_>>()?, self.infer, &mut files).ok()
+        });
+        self.check_with(text, changed.flatten().as_ref().unwrap_or(reader), &mut files)
+    }
+
+    /// The programs around the file, as they would be with the page's texts.
+    pub(crate) fn programs(&self, text: &str, others: &Drafts) -> Programs {
+        let mut programs = Programs::default();
+        programs.set_folders(vec![self.folder.clone()]);
+        for path in self.nodes.iter().filter(|path| is_tree_text(path)) {
+            Disk.read(path).iter().for_each(|text| programs.set_text(&resolved(path), text));
+        }
+        others.iter().for_each(|(path, text)| programs.set_text(path, text));
+        programs.set_text(&self.real_path(), text);
+        programs
+    }
+
+    pub(crate) fn real_path(&self) -> PathBuf {
+        resolved(&self.path)
+    }
+
+    /// Whether a rename may reach a file: one of trees, in this one's crate or folder or else read for it.
+    pub(crate) fn may_change(&self, path: &Path) -> bool {
+        let is_read =
+            self.state().trusted.contains(path) || self.nodes.iter().any(|node| resolved(node) == path);
+        let is_near = path.starts_with(crate_dir(&self.folder).unwrap_or(&self.folder));
+        is_tree_text(path) && path.canonicalize().is_ok_and(|real| real == path) && (is_near || is_read)
     }
 
     fn check_with(&self, text: &str, reader: &Reader, files: &mut dyn Files) -> Checked {
@@ -179,8 +213,19 @@ impl Workspace {
         check::check(inputs, files, check::Options { infer: reader.infer, ..check::Options::default() })
     }
 
-    /// Replaces the file in one step, if it is still the `known` revision, and gives the new one.
-    pub(crate) fn save(&self, text: &str, known: Option<&str>) -> Result<Option<String>, SaveError> {
+    /// Replaces the file and `others`, if none has changed since it was read, and gives the new revision.
+    pub(crate) fn save(
+        &self,
+        text: &str,
+        known: Option<&str>,
+        others: &[Other],
+    ) -> Result<Option<String>, SaveError> {
+        if let Some(stale) = others.iter().find(|other| !other.is_current()) {
+            let name = file_name(&stale.path);
+            return Err(SaveError::Failed(format!(
+                "`{name}` has changed on disk; undo the rename and make it again"
+            )));
+        }
         let mut state = self.state();
         let content = read(&self.path);
         if revision(&self.path, &content).as_deref() != known {
@@ -192,6 +237,7 @@ impl Workspace {
         if text.len() > bracetree_syntax::limits::FILE_BYTES {
             return Err(failed("the text is larger than a file may be".into()));
         }
+        others.iter().try_for_each(Other::write).map_err(SaveError::Failed)?;
         rewrite(&self.path, &text).map_err(|error| failed(error.to_string()))?;
         state.saved = revision(&self.path, &Ok(Some(text)));
         Ok(state.saved.clone())
@@ -215,14 +261,18 @@ fn import(source: Source, format: Format, reader: &Reader) -> Result<(String, Co
     }
 }
 
-/// A conversion's diagnostics, a line each.
+/// A conversion's diagnostics, a line each, with their files and lines.
 pub fn messages(converted: &Converted) -> Vec<String> {
-    let line = |span| converted.sources.position(span).line;
-    converted
-        .diagnostics
-        .iter()
-        .map(|found| format!("Line {}: {}", line(found.span), found.message))
-        .collect()
+    let message = |found: &Diagnostic| {
+        let source = &converted.sources[found.span.file];
+        let name = source.path().map_or_else(|| source.name().to_owned(), file_name);
+        format!("`{name}`, line {}: {}", source.position(found.span.start).line, found.message)
+    };
+    converted.diagnostics.iter().map(message).collect()
+}
+
+fn is_tree_text(path: &Path) -> bool {
+    is_rust(path) || Format::of_path(path) == Some(Format::Btc)
 }
 
 fn file_name(path: &Path) -> String {

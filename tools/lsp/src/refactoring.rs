@@ -22,9 +22,10 @@ pub fn prepare_rename(
 
 pub fn rename(workspace: &mut Workspace, params: &RenameParams) -> Result<Option<WorkspaceEdit>, String> {
     let Some(cursor) = workspace.cursor(&params.text_document_position) else { return Ok(None) };
-    let Some(files) = refactor::rename(&mut workspace.programs, &cursor, &params.new_name)? else {
-        return Ok(None);
-    };
+    let Some(found) = workspace.programs.occurrences(&cursor) else { return Ok(None) };
+    let files = refactor::rename(&found, &params.new_name, |before, drafts| {
+        workspace.programs.check(&before.program, drafts).checked
+    })?;
     let changes = files.into_iter().map(|(path, Renamed { source, edits })| {
         let uri = workspace.uri_of(&path).ok_or_else(|| format!("{} has no URI", path.display()))?;
         Ok((uri, text_edits(&Lines::new(source), edits)))
@@ -48,7 +49,8 @@ pub fn actions(
     let is_call = analysis.symbol_at(&cursor).is_some_and(
         |(span, symbol)| matches!(symbol, Symbol::Tree(id) if model.trees[id].name.span != span),
     );
-    let is_last = is_call && refactor::is_only_call(programs, &cursor);
+    let is_last =
+        is_call && programs.occurrences(&cursor).is_some_and(|tree| refactor::is_called_once(&tree));
 
     let recheck = |text| programs.check(&analysis.program, &Drafts::from([(path.clone(), text)])).checked;
     let subject = Subject { checked: &analysis.checked, file, recheck: &recheck };

@@ -1,7 +1,7 @@
 //! A checked program, and what its names stand for.
 
 use super::identity::identity;
-use super::index::{Cursor, Program};
+use super::index::{Cursor, Program, Unit};
 use super::lines::Lines;
 use super::names::names_a_port;
 use bracetree_compiler::check::Checked;
@@ -26,6 +26,11 @@ impl Analysis {
         let paths = checked.sources.iter().map(|(_, source)| source.path().map(identity));
         let lines = checked.sources.iter().map(|(_, source)| Lines::new(source.clone())).collect();
         Analysis { program, lines, paths: paths.map(Option::unwrap_or_default).collect(), checked }
+    }
+
+    /// A program that was checked elsewhere, from the `.btc` file with this identity.
+    pub fn of_file(path: PathBuf, checked: Checked) -> Self {
+        Analysis::new(Program { root: Unit { path, part: 0 }, lender: None }, checked)
     }
 
     /// Its model.

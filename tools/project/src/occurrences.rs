@@ -53,6 +53,11 @@ impl Programs {
         self.reread_disk();
         let analysis = self.analysis_of(&cursor.unit);
         let (span, symbol) = analysis.symbol_at(cursor)?;
+        Some(self.occurrences_of(Occurrence { analysis, span, symbol }))
+    }
+
+    /// Every place that names what one place does, whose program may have been checked elsewhere.
+    pub fn occurrences_of(&mut self, Occurrence { analysis, span, symbol }: Occurrence) -> Occurrences {
         let mut unread = self.index().programs();
         unread.retain(|(program, _)| *program != analysis.program);
         let mut found = Occurrences { sites: BTreeMap::new(), analyses: vec![Rc::clone(&analysis)] };
@@ -66,7 +71,7 @@ impl Programs {
                 spread(analysis, &mut found.sites);
             }
             if found.sites.len() == count {
-                return Some(found);
+                return found;
             }
         }
     }

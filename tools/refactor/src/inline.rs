@@ -4,15 +4,15 @@ use crate::edit::{Edit, applied, binding};
 use crate::layout::{beneath, dedented, indent_at, indented, is_tight, line_start, separator_before};
 use crate::subject::{Subject, Written, holder, unused_name};
 use bracetree_compiler::model::{self, Symbol, namespaces};
-use bracetree_project::{Cursor, Programs, short_bindings};
+use bracetree_project::{Occurrences, short_bindings};
 use bracetree_syntax::ast::{self, Direction, NodeKind};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
 use std::collections::{BTreeMap, HashSet};
 
-/// Whether the name at a cursor is the only use of its tree, in any program.
-pub fn is_only_call(programs: &mut Programs, cursor: &Cursor) -> bool {
-    programs.occurrences(cursor).is_some_and(|found| found.sites.len() == 2)
+/// Whether the name of a tree stands only where it is defined and in one call.
+pub fn is_called_once(tree: &Occurrences) -> bool {
+    tree.sites.len() == 2
 }
 
 /// Inlines the call whose name touches `offset`. If `is_last`, a tree of this file that Rust cannot name goes.

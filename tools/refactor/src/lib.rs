@@ -14,6 +14,6 @@ mod tests;
 
 pub use edit::{Edit, applied};
 pub use extract::make_subtree;
-pub use inline::{inline_subtree, is_only_call};
+pub use inline::{inline_subtree, is_called_once};
 pub use rename::{Renamed, old_name, rename};
 pub use subject::{Subject, new_item_name, unused_name};

@@ -3,10 +3,9 @@
 use crate::edit::{Edit, applied};
 use crate::subject::refuse_new_errors;
 use bracetree_compiler::builtin::Builtin;
+use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::Symbol;
-use bracetree_project::{
-    Analysis, Cursor, Drafts, Occurrence, Occurrences, Programs, dialect, references, short_bindings,
-};
+use bracetree_project::{Analysis, Drafts, Occurrence, Occurrences, dialect, references, short_bindings};
 use bracetree_syntax::ast::ItemKind;
 use bracetree_syntax::lexer::{Lexer, is_name};
 use bracetree_syntax::print;
@@ -32,13 +31,12 @@ pub fn old_name(analysis: &Analysis, symbol: Symbol) -> Result<&str, String> {
     analysis.definition(symbol).map(|name| name.text.as_str()).ok_or_else(|| cause.to_owned())
 }
 
-/// Renames what the cursor touches in every program, by file. Gives nothing if it touches no name.
+/// The edits that rename all of `found`, by file. `recheck` checks one of its programs with other texts.
 pub fn rename(
-    programs: &mut Programs,
-    cursor: &Cursor,
+    found: &Occurrences,
     new: &str,
-) -> Result<Option<BTreeMap<PathBuf, Renamed>>, String> {
-    let Some(found) = programs.occurrences(cursor) else { return Ok(None) };
+    recheck: impl Fn(&Analysis, &Drafts) -> Checked,
+) -> Result<BTreeMap<PathBuf, Renamed>, String> {
     let name = new.strip_prefix("r#").unwrap_or(new);
     if !is_name(name) {
         return Err(format!("`{new}` is not a name: use letters, digits and `_`"));
@@ -50,17 +48,17 @@ pub fn rename(
     }
     found.analyses.iter().try_for_each(|analysis| refuse_if_unread(analysis, old))?;
 
-    let files = replacements(&found, name);
+    let files = replacements(found, name);
     let draft = |(path, file): (&PathBuf, &Renamed)| (path.clone(), applied(file.source.text(), &file.edits));
     let drafts: Drafts = files.iter().map(draft).collect();
     let refusal = |cause: String| format!("cannot rename `{old}` to `{name}`: {cause}");
     for before in &found.analyses {
-        refuse_if_changed(before, &programs.check(&before.program, &drafts)).map_err(refusal)?;
+        refuse_if_changed(&before.checked, &recheck(before, &drafts)).map_err(refusal)?;
     }
     if is_node && name != old && Builtin::named(name).is_some() {
         return Err(refusal("it would hide the built-in node".to_owned()));
     }
-    Ok(Some(files))
+    Ok(files)
 }
 
 fn replacements(found: &Occurrences, name: &str) -> BTreeMap<PathBuf, Renamed> {
@@ -111,11 +109,11 @@ fn refuse_if_unread(analysis: &Analysis, name: &str) -> Result<(), String> {
 }
 
 /// Symbols are numbered in order of appearance, so a harmless rename leaves each with all its references.
-fn refuse_if_changed(before: &Analysis, after: &Analysis) -> Result<(), String> {
-    refuse_new_errors(&before.checked, &after.checked)?;
+fn refuse_if_changed(before: &Checked, after: &Checked) -> Result<(), String> {
+    refuse_new_errors(before, after)?;
     let mut lost = HashMap::<Symbol, isize>::new();
-    for (analysis, sign) in [(before, 1), (after, -1)] {
-        for (_, symbol) in references(&analysis.checked) {
+    for (checked, sign) in [(before, 1), (after, -1)] {
+        for (_, symbol) in references(checked) {
             *lost.entry(symbol).or_default() += sign;
         }
     }

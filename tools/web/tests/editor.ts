@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Dialog, Locator, Page } from "playwright-core";
 import { BT, card, drag, eventually, openPage, scratchFolder, serve, type Scope } from "./harness";
 
 export class Editor {
@@ -37,6 +37,24 @@ export class Editor {
     return this.change(() => drag(this.page, this.template(name), onto));
   }
 
+  /** Clicks a node in the palette. */
+  add = (name: string) => this.change(() => this.template(name).click());
+
+  /** Gives the open form a name, and waits until it is done or has refused. */
+  async name(name: string, action: string, refusal?: RegExp) {
+    const dialog = this.page.getByRole("dialog");
+    await this.field("Name").fill(name);
+    await dialog.getByRole("button", { name: action, exact: true }).click();
+    await (refusal ? dialog.getByText(refusal).waitFor() : dialog.waitFor({ state: "detached" }));
+  }
+
+  /** Reloads the page, whatever it asks. */
+  async reload() {
+    const accept = (dialog: Dialog) => void dialog.accept();
+    await this.page.on("dialog", accept).reload();
+    await this.page.off("dialog", accept).locator(".card").first().waitFor();
+  }
+
   /** Sets a field of the selected node. */
   async set(name: string, value: string) {
     await this.field(name).fill(value);
@@ -63,11 +81,20 @@ export async function openEditor(
   browser: Browser,
   file: string,
   options?: BrowserContextOptions,
+  flags: string[] = [],
 ) {
-  const server = await serve(scope, BT, ["edit", file, "--no-open", "--port", "0"]);
+  const server = await serve(scope, BT, ["edit", file, "--no-open", "--port", "0", ...flags]);
   const page = await openPage(scope, browser, server.url, options);
   await page.locator(".card").first().waitFor();
   return Object.assign(new Editor(page, file), { server });
+}
+
+/** Opens the editor once more in the profile of a page. */
+export async function anotherTab(beside: Page, file: string, url: string) {
+  const page = await beside.context().newPage();
+  await page.goto(url);
+  await page.locator(".card").first().waitFor();
+  return new Editor(page, file);
 }
 
 /** Writes a text to a file in a new folder. */

@@ -1,6 +1,6 @@
 // What every browser test needs: Chromium, a scratch folder, and programs that print a URL.
 //
-// `BT` names the `bt` to test (the debug build by default), and `CHROMIUM` the browser.
+// `BT` names the `bt` to test (the debug build by default), and `CHROMIUM` or `FIREFOX` the browser.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -10,7 +10,14 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from "playwright-core";
+import {
+  chromium,
+  firefox,
+  type Browser,
+  type BrowserContextOptions,
+  type Locator,
+  type Page,
+} from "playwright-core";
 
 export const REPOSITORY = resolve(import.meta.dirname, "../../..");
 export const TARGET = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target");
@@ -32,7 +39,13 @@ export async function scoped(run: (scope: Scope) => Promise<void>) {
   }
 }
 
+const IN_FIREFOX = process.env.FIREFOX !== undefined;
+
+/** For a test that needs what only Chromium lets a driver do, such as granting the clipboard. */
+export const CHROMIUM_ONLY = { skip: IN_FIREFOX };
+
 export function launchBrowser(): Promise<Browser> {
+  if (IN_FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert(executablePath, "install chromium, or name a browser in CHROMIUM");
@@ -47,6 +60,10 @@ export function scratchFolder(scope: Scope): string {
   scope.after(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+// The programs keep secrets and drafts there, and must not touch the user's own.
+const state = (process.env.XDG_STATE_HOME = mkdtempSync(join(tmpdir(), "bracetree-state-")));
+process.on("exit", () => rmSync(state, { recursive: true, force: true }));
 
 /** Runs `bt` to its end, and gives what it printed. Throws if it fails. */
 export const bt = (...args: string[]) => execFileSync(BT, args, { encoding: "utf8" });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { request, type OutgoingHttpHeaders } from "node:http";
 import { dirname, join } from "node:path";
 import { text as readAll } from "node:stream/consumers";
@@ -14,8 +14,10 @@ const TREE = "tree main = AlwaysSuccess\n";
 
 async function start(scope: Scope, file: string, ...flags: string[]) {
   const { url, lines } = await serve(scope, BT, ["edit", file, "--no-open", "--port", "0", ...flags]);
-  const send = (path: string, body?: string, headers: OutgoingHttpHeaders = {}) =>
+  const Authorization = `Bearer ${url.split("#secret=")[1] ?? ""}`;
+  const send = (path: string, body?: string, more: OutgoingHttpHeaders = {}) =>
     new Promise<{ status?: number; text: string }>((resolve, reject) => {
+      const headers = { Authorization, ...more };
       const sent = request(url, { path, headers, method: body === undefined ? "GET" : "POST" }, (reply) => {
         resolve(readAll(reply).then((text) => ({ status: reply.statusCode, text })));
       });
@@ -30,7 +32,7 @@ async function start(scope: Scope, file: string, ...flags: string[]) {
 test("the URL comes first and is on loopback, and other hosts and origins are refused", async (t) => {
   const file = scratchFile(t, TREE);
   const { url, lines, send, call } = await start(t, file);
-  assert.match(lines[0] ?? "", /^http:\/\/127\.0\.0\.1:\d+\/$/);
+  assert.match(lines[0] ?? "", /^http:\/\/127\.0\.0\.1:\d+\/#secret=[0-9a-f]{32}$/);
   const save = { action: "save", text: "// replaced\n" };
   assert.equal((await send("/file", undefined, { Host: "other.test" })).status, 403);
   assert.equal((await call(save, { Origin: "http://other.test" })).status, 403);
@@ -39,6 +41,31 @@ test("the URL comes first and is on loopback, and other hosts and origins are re
   assert.equal(readFileSync(file, "utf8"), TREE);
   assert.equal((await call(save, { Origin: new URL(url).origin })).status, 200);
   assert.equal(readFileSync(file, "utf8"), save.text);
+});
+
+test("without the secret, only the page itself is served", async (t) => {
+  const file = scratchFile(t, TREE);
+  const { send, call } = await start(t, file);
+  const stranger = { Authorization: "" };
+  for (const path of ["/file", "/drafts"]) assert.equal((await send(path, undefined, stranger)).status, 401);
+  assert.equal((await call({ action: "save", text: "" }, stranger)).status, 401);
+  assert.equal(readFileSync(file, "utf8"), TREE);
+  assert.equal((await send("/", undefined, stranger)).status, 200);
+});
+
+test("a save writes no other file but trees nearby, and none that has changed", async (t) => {
+  const file = realpathSync(scratchFile(t, TREE));
+  const { call } = await start(t, file);
+  const [near, notes] = [join(dirname(file), "near.btc"), join(dirname(file), "notes.txt")];
+  const save = async (path: string, was: string) => {
+    writeFileSync(path, "old");
+    const { status } = await call({ action: "save", text: TREE, others: [{ path, was, text: "new" }] });
+    return [status, readFileSync(path, "utf8")];
+  };
+  assert.deepEqual(await save(realpathSync(scratchFile(t, "")), "old"), [403, "old"]);
+  assert.deepEqual(await save(notes, "old"), [403, "old"]);
+  assert.deepEqual(await save(near, "older"), [500, "old"]);
+  assert.deepEqual(await save(near, "old"), [200, "new"]);
 });
 
 test("a request that is too large or malformed is refused", async (t) => {

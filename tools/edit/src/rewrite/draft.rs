@@ -2,7 +2,7 @@
 
 use super::Refusal;
 use crate::document::Document;
-use crate::shape::Shape;
+use crate::shape::{Id, Shape};
 use bracetree_project::Utf16;
 use std::ops::Range;
 
@@ -71,8 +71,28 @@ impl Draft {
         Shape::of(&self.document)
     }
 
-    /// Refuses a step that would not parse, or would be read as another number of nodes than was meant.
-    pub fn apply(&mut self, Step { mut splices, growth }: Step) -> Result<(), Refusal> {
+    /// The outermost nodes in the selection.
+    pub fn selected(&self) -> Vec<Id> {
+        let (shape, range) = (self.shape(), self.selection.clone().unwrap_or_default());
+        let is_inside = |&id: &Id| {
+            let inner = shape.entries[id].node().map(|node| node.ungrouped().span.range());
+            inner.is_some_and(|inner| range.start <= inner.start && inner.end <= range.end)
+        };
+        shape.topmost((0..shape.entries.len()).filter(is_inside))
+    }
+
+    /// Refuses a step that would be read as another number of nodes than was meant.
+    pub fn apply(&mut self, Step { splices, growth }: Step) -> Result<(), Refusal> {
+        let meant = self.shape().entries.len().checked_add_signed(growth);
+        self.splice(splices)?;
+        if meant != Some(self.shape().entries.len()) {
+            return Err("that would not be read as it was meant here; make this change in the text".into());
+        }
+        Ok(())
+    }
+
+    /// Refuses changes that would not parse.
+    pub fn splice(&mut self, mut splices: Vec<Splice>) -> Result<(), Refusal> {
         splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
         let old = &self.document.text;
         let utf16 = Utf16::new(old);
@@ -90,9 +110,6 @@ impl Draft {
         let next = Document::new(text + &old[copied..]);
         if let Some(error) = next.syntax_errors.first() {
             return Err(error.message.clone());
-        }
-        if self.shape().entries.len().checked_add_signed(growth) != Some(Shape::of(&next).entries.len()) {
-            return Err("that would not be read as it was meant here; make this change in the text".into());
         }
         (self.document, self.selection) = (next, selection);
         self.changes.push(changes);

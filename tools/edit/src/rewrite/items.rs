@@ -5,7 +5,9 @@ use super::draft::{Splice, Step};
 use super::properties::{one_line, set_item};
 use crate::document::Document;
 use bracetree_compiler::model::Model;
+use bracetree_refactor::new_item_name;
 use bracetree_syntax::ast::{self, ItemKind};
+use bracetree_syntax::keyword::Keyword;
 use bracetree_syntax::lexer::is_name;
 use bracetree_syntax::print;
 
@@ -22,13 +24,14 @@ pub struct Port {
 
 /// A node's declaration, as a form gives it. Empty texts are left out.
 #[derive(Debug, Default, serde::Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Declaration {
     name: String,
     doc: String,
     ports: Vec<Port>,
     children: String,
     returns: String,
+    winds_down: bool,
 }
 
 fn identifier(name: &str) -> Result<String, Refusal> {
@@ -37,15 +40,6 @@ fn identifier(name: &str) -> Result<String, Refusal> {
         return Ok(print::name(name));
     }
     Err(format!("`{name}` is not a name: use letters, digits and `_`, and start with a letter"))
-}
-
-fn new_name(name: &str, model: &Model) -> Result<String, Refusal> {
-    let name = name.trim();
-    let is_node = model.declarations.iter().any(|node| node.name.text == name && !node.inferred);
-    if is_node || model.tree_named(name).is_some() {
-        return Err(format!("there is already a {} named `{name}`", if is_node { "node" } else { "tree" }));
-    }
-    identifier(name)
 }
 
 /// `text` after `lead`, or nothing if it is empty.
@@ -65,6 +59,7 @@ impl Port {
 pub fn declare(document: &Document, node: &Declaration, model: &Model) -> Result<Step, Refusal> {
     let mut members = node.ports.iter().map(Port::text).collect::<Result<Vec<_>, _>>()?;
     members.extend(Some(clause("children: ", &node.children)?).filter(|member| !member.is_empty()));
+    members.extend(node.winds_down.then(|| Keyword::WindsDown.text().to_owned()));
     let docs: String = node
         .doc
         .split(['\n', '\r'])
@@ -73,7 +68,7 @@ pub fn declare(document: &Document, node: &Declaration, model: &Model) -> Result
         .collect();
     let braces = if members.is_empty() { String::new() } else { format!(" {{ {} }}", members.join(", ")) };
     let text =
-        format!("{docs}node {}{braces}{}", new_name(&node.name, model)?, clause(" -> ", &node.returns)?);
+        format!("{docs}node {}{braces}{}", new_item_name(model, &node.name)?, clause(" -> ", &node.returns)?);
 
     let items = &document.syntax.items;
     let last_node = items.iter().rfind(|item| matches!(item.kind, ItemKind::Node(_)));
@@ -89,7 +84,7 @@ pub fn declare(document: &Document, node: &Declaration, model: &Model) -> Result
 }
 
 pub fn add_tree(document: &Document, name: &str, model: &Model) -> Result<Step, Refusal> {
-    let text = format!("tree {} = Sequence {{\n}}", new_name(name, model)?);
+    let text = format!("tree {} = Sequence {{\n}}", new_item_name(model, name)?);
     Ok(Step::new(vec![append(document, &text).selected()], 2))
 }
 

@@ -1,6 +1,8 @@
 //! Turning a gesture on the canvas into the least change to the text.
 
+mod arms;
 mod draft;
+mod fit;
 mod items;
 mod list;
 mod properties;
@@ -14,7 +16,7 @@ use super::document::Document;
 use super::shape::{Id, Shape, Syntax};
 use bracetree_compiler::model::Model;
 use bracetree_refactor::layout::separator_before;
-use draft::Draft;
+use draft::{Draft, Splice};
 use snippet::Snippet;
 use structure::Target;
 
@@ -28,6 +30,8 @@ pub type Refusal = String;
 #[serde(tag = "do", rename_all = "camelCase")]
 pub enum Edit {
     Insert { text: String, to: Target },
+    Paste { text: String, to: Target },
+    Cut { nodes: Vec<Id> },
     Move { nodes: Vec<Id>, to: Target },
     Wrap { node: Id, text: String },
     Delete { nodes: Vec<Id> },
@@ -54,14 +58,22 @@ pub fn apply(document: Document, model: &Model, edit: &Edit) -> Result<Edited, R
     let mut draft = Draft::new(document);
     match edit {
         Edit::Insert { text, to } => draft.put(Snippet::parse(text)?, &[], to, model)?,
+        Edit::Paste { text, to } => draft.paste(Snippet::parse(text)?, to, model)?,
+        Edit::Cut { nodes } => draft.cut(nodes)?,
         Edit::Move { nodes, to } => draft.put(Vec::new(), nodes, to, model)?,
-        Edit::Wrap { node, text } => draft.wrap(*node, Snippet::parse_one(text)?, model)?,
+        Edit::Wrap { node, text } => {
+            let parent = draft.lift_rating(*node, Snippet::parse_one(text)?)?;
+            draft.wrap(*node, parent, model)?;
+        }
         Edit::Delete { nodes } => draft.delete(nodes)?,
         Edit::Set { node, property } => {
             let shape = draft.shape();
             let (step, path) =
                 (properties::set(&draft.document, &shape, *node, property)?, shape.path(*node));
             draft.apply(step)?;
+            if matches!(property, properties::Property::Name { .. }) {
+                draft.fit_to_type(*node, model)?;
+            }
             draft.select(&path);
         }
         Edit::SetParameter { tree, index, port } => {
@@ -74,13 +86,31 @@ pub fn apply(document: Document, model: &Model, edit: &Edit) -> Result<Edited, R
         Edit::Declare { declaration } => draft.apply(items::declare(&draft.document, declaration, model)?)?,
         Edit::AddTree { name } => draft.apply(items::add_tree(&draft.document, name, model)?)?,
     }
-    let (shape, range) = (draft.shape(), draft.selection.clone().unwrap_or_default());
-    let is_inside = |&id: &Id| {
-        let inner = shape.entries[id].node().map(|node| node.ungrouped().span.range());
-        inner.is_some_and(|inner| range.start <= inner.start && inner.end <= range.end)
-    };
-    let selection = shape.topmost((0..shape.entries.len()).filter(is_inside));
+    let selection = draft.selected();
+    if matches!(edit, Edit::Insert { .. } | Edit::Paste { .. } | Edit::Move { .. } | Edit::Wrap { .. }) {
+        draft.fit_ratings(&selection, model)?;
+    }
+    if let (Edit::Wrap { .. }, [parent]) = (edit, &selection[..]) {
+        draft.fit_children(*parent, model)?;
+    }
     Ok(Edited { document: draft.document, changes: draft.changes, selection })
+}
+
+/// Makes edits that were worked out elsewhere. With `select`, the nodes at the first are selected.
+pub fn splice(
+    document: Document,
+    edits: Vec<bracetree_refactor::Edit>,
+    select: bool,
+) -> Result<Edited, Refusal> {
+    let first = edits.iter().position(|edit| !edit.range.is_empty()).filter(|_| select);
+    let splices = (edits.into_iter().enumerate()).map(|(index, edit)| Splice {
+        range: edit.range,
+        text: edit.text,
+        selected: Some(index) == first,
+    });
+    let mut draft = Draft::new(document);
+    draft.splice(splices.collect())?;
+    Ok(Edited { selection: draft.selected(), document: draft.document, changes: draft.changes })
 }
 
 /// The text of some nodes with their comments, as [`Edit::Insert`] takes it.

@@ -1,6 +1,7 @@
 //! Changing what is written on one node: its name, bindings, attributes, formula and arms.
 
 use super::Refusal;
+use super::arms;
 use super::draft::{Splice, Step};
 use super::list::List;
 use super::snippet::{Snippet, bare};
@@ -38,6 +39,15 @@ pub enum Property {
     Arm {
         index: Option<usize>,
         text: String,
+    },
+    /// The word that starts an arm of a `select`, or a new one.
+    Guard {
+        index: Option<usize>,
+        text: String,
+    },
+    /// Exchanges an arm of a `select` with the one before it.
+    Earlier {
+        index: usize,
     },
 }
 
@@ -93,8 +103,12 @@ pub fn set(document: &Document, shape: &Shape, id: Id, property: &Property) -> R
             }
         }
         (Property::Arm { index, text }, NodeKind::Match(choice)) => {
-            return set_arm(document, shape, id, choice, *index, one_line(text)?);
+            return arms::set_pattern(document, shape, id, choice, *index, one_line(text)?);
         }
+        (Property::Guard { index, text }, NodeKind::Select(select)) => {
+            return arms::set_guard(document, select, *index, text);
+        }
+        (Property::Earlier { index }, NodeKind::Select(select)) => arms::raise(document, select, *index)?,
         _ => return Err("this node has no such property".into()),
     };
     Ok(Step::new(splices, 0))
@@ -154,33 +168,5 @@ fn set_attribute(
             let (range, [open, close]) = (bare(document, node).span.range(), enclosure);
             vec![Splice::insert(range.start, format!("{open}{text} ")), Splice::insert(range.end, close)]
         }
-    }
-}
-
-fn set_arm(
-    document: &Document,
-    shape: &Shape,
-    id: Id,
-    choice: &ast::Match,
-    index: Option<usize>,
-    pattern: &str,
-) -> Result<Step, Refusal> {
-    let span = |arm: &ast::Arm| arm.pattern.span.to(arm.body.span());
-    let list = List::with_commas(document, choice.braces, choice.arms.iter().map(span));
-    let Some(index) = index else {
-        let last = choice
-            .arms
-            .iter()
-            .position(|arm| matches!(arm.pattern.kind, ast::PatternKind::Any))
-            .unwrap_or(choice.arms.len());
-        return Ok(Step::new(list.insert(last, &[Snippet::plain(format!("{pattern} => {{}}"))]), 0));
-    };
-    let arm = choice.arms.get(index).ok_or("that arm is no longer there")?;
-    if !pattern.is_empty() {
-        Ok(Step::new(vec![Splice::replace(arm.pattern.span.range(), pattern)], 0))
-    } else if shape.entries[id].pins[index].children.is_empty() {
-        Ok(Step::new(list.remove(index), 0))
-    } else {
-        Err("move or delete the nodes of this arm first".into())
     }
 }

@@ -7,8 +7,8 @@ use super::Refusal;
 use super::draft::{Draft, Splice, Step};
 use super::list::List;
 use super::snippet::{Snippet, bare};
-use crate::capacity::capacity;
 use crate::document::{Document, Point, Unconnected, is_comment};
+use crate::known::capacity;
 use crate::shape::{Entry, HOLE, Id, Path, Place, Shape, Slot, Syntax};
 use bracetree_compiler::model::Model;
 use bracetree_refactor::layout::{indented, separator_before};
@@ -78,6 +78,27 @@ impl Draft {
                 self.attach(&parent, place.pin, place.index, &snippets)?;
             }
         }
+        self.clear_markers()
+    }
+
+    /// As [`Draft::put`], but a parent takes the place of the empty Sequence that a new tree starts with.
+    pub fn paste(&mut self, new: Vec<Snippet>, target: &Target, model: &Model) -> Result<(), Refusal> {
+        let shape = self.shape();
+        if let (Target::Pin { place, .. }, [Snippet { size: 2.., .. }]) = (target, &new[..])
+            && let Some(Entry { place: Some(root), size: 1, .. }) = shape.entries.get(place.parent)
+            && let Some(Slot::Root(node)) = shape.slot_of(place.parent)
+            && self.document.text[node.span.range()].split_whitespace().collect::<String>() == "Sequence{}"
+        {
+            let target = Target::Pin { place: *root, displaced: Point::default() };
+            self.delete(&[place.parent])?;
+            return self.put(new, &[], &target, model);
+        }
+        self.put(new, &[], target, model)
+    }
+
+    /// Deletes nodes with their comments, which the clipboard has.
+    pub fn cut(&mut self, ids: &[Id]) -> Result<(), Refusal> {
+        self.take(&self.shape().topmost(ids.iter().copied()))?;
         self.clear_markers()
     }
 

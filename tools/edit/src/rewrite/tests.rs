@@ -168,6 +168,81 @@ fn sets_properties() {
 }
 
 #[test]
+fn a_cut_takes_the_comments_that_a_paste_brings_back() {
+    let text = tree("Sequence {\n    A\n    // why\n    Race { B } // how\n}");
+    let copied = copy(&Document::new(text.clone()), &[id(&text, "Race")]);
+    let cut = edit(&text, json!({ "do": "cut", "nodes": [id(&text, "Race")] }));
+    assert_eq!(cut, tree("Sequence {\n    A\n}"));
+    assert_eq!(edit(&cut, json!({ "do": "paste", "text": copied, "to": pin(&cut, "Seq", 0, 1) })), text);
+}
+
+#[test]
+fn a_pasted_parent_takes_the_place_of_a_new_trees_root() {
+    let text = tree("Sequence {\n}");
+    let pasted = |new| edit(&text, json!({ "do": "paste", "text": new, "to": pin(&text, "Seq", 0, 0) }));
+    assert_eq!(pasted("Sequence { A }"), tree("Sequence { A }"));
+    assert_eq!(pasted("A"), tree("Sequence {\n    A\n}"));
+}
+
+#[test]
+fn a_weight_or_score_stands_where_a_parent_reads_it() {
+    let text = |random, utility, rest| {
+        tree(&format!("Race {{ RandomFallback {{ {random} }} Utility {{ {utility} }}{rest} }}"))
+    };
+    let before = text("#[weight = 2] A B", "#[score = x] C", "");
+    let moved = |node, to| edit(&before, json!({ "do": "move", "nodes": [id(&before, node)], "to": to }));
+    assert_eq!(moved("#[w", pin(&before, "Race", 0, 2)), text("B", "#[score = x] C", " A"));
+    assert_eq!(moved("#[w", pin(&before, "Util", 0, 1)), text("B", "#[score = x] C #[score = 2] A", ""));
+    assert_eq!(
+        moved("B", pin(&before, "Util", 0, 1)),
+        text("#[weight = 2] A", "#[score = x] C #[score = 1] B", "")
+    );
+    let wrapped = edit(&before, json!({ "do": "wrap", "node": id(&before, "#[w"), "text": "!___" }));
+    assert_eq!(wrapped, text("#[weight = 2] !A B", "#[score = x] C", ""));
+}
+
+#[test]
+fn another_type_keeps_only_what_it_reads() {
+    for (before, name, after) in [
+        ("Timeout (time <- 2s) { A }", "Inverter", "Inverter { A }"),
+        ("Timeout (time <- 2s) { A }", "Cooldown", "Cooldown (time <- 2s) { A }"),
+        ("Timeout (msec <- 20) { A }", "Retry", "Retry (n <- 3) { A }"),
+        ("Utility { #[score = 2] A }", "RandomSequence", "RandomSequence { #[weight = 2] A }"),
+        ("Utility { #[score = 2] A }", "Sequence", "Sequence { A }"),
+    ] {
+        let property = json!({ "set": "name", "text": name });
+        assert_eq!(edit(&tree(before), json!({ "do": "set", "node": 1, "property": property })), tree(after));
+    }
+}
+
+#[test]
+fn edits_the_arms_of_a_select() {
+    let guard = |index: Option<usize>, text| json!({ "set": "guard", "index": index, "text": text });
+    let earlier = json!({ "set": "earlier", "index": 1 });
+    for (before, property, after) in [
+        ("if A => B, _ => C", guard(None, "while"), Ok("if A => B, while ___ => {}, _ => C")),
+        ("if A => B", guard(None, "_"), Ok("if A => B, _ => {}")),
+        ("if A => B", guard(Some(0), "while"), Ok("while A => B")),
+        ("if ___ => B", guard(Some(0), "_"), Ok("_ => B")),
+        ("_ => B", guard(Some(0), "if"), Ok("if ___ => B")),
+        ("if ___ => {}, _ => C", guard(Some(0), ""), Ok("_ => C")),
+        ("if A => {} while B => C", earlier.clone(), Ok("while B => C, if A => {},")),
+        (
+            "\n  // a\n  if A => B,\n  if C => D // c\n",
+            earlier,
+            Ok("\n  if C => D, // c\n  // a\n  if A => B,\n"),
+        ),
+        ("if A => B", guard(Some(0), "_"), Err("move or delete the guard of this arm first")),
+        ("if A => {}, _ => C", guard(Some(0), ""), Err("move or delete the nodes of this arm first")),
+        ("_ => {}", guard(Some(0), ""), Err("a `select` needs at least one arm")),
+    ] {
+        let select = |arms| tree(&format!("select {{ {arms} }}"));
+        let done = try_edit(&select(before), json!({ "do": "set", "node": 1, "property": property }));
+        assert_eq!(done.map(|done| done.document.text), after.map(select).map_err(String::from));
+    }
+}
+
+#[test]
 fn adds_declarations_trees_and_parameters() {
     let port = json!({ "direction": "in", "name": "to", "type": "i32", "default": "1", "optional": false });
     let declaration = json!({ "name": "Walk", "doc": "Goes.", "ports": [port], "returns": "bool" });
@@ -195,6 +270,8 @@ fn refuses_with_a_reason() {
             "not a list of nodes",
         ),
         (json!({ "do": "addTree", "name": "main" }), "already a tree"),
+        (json!({ "do": "addTree", "name": "Selector" }), "already a built-in node"),
+        (json!({ "do": "declare", "declaration": { "name": "Sequence" } }), "already a built-in node"),
         (json!({ "do": "declare", "declaration": { "name": "two words" } }), "not a name"),
         (bind("1) B (q <- 2"), "expected"),
         (bind("1 // why"), "comments"),
@@ -221,6 +298,7 @@ tree main = ReactiveFallback {
         match v { 1 => L13, 2 => { L14 } _ => Race { L15 } }
     }
     for i in list { L16 }
+    select { while L18 => L19, if (Race { L20 }) => { L21 } _ => L22 }
 }
 tree other = L17 // c5
 "#;

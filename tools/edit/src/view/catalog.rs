@@ -1,5 +1,6 @@
 //! The nodes that can be placed.
 
+use crate::known::starting_value;
 use crate::shape::HOLE;
 use bracetree_compiler::builtin::{BUILTINS, BuiltinInfo, BuiltinPort, Class, PortKind, Rating};
 use bracetree_compiler::model::{self, Declaration, Model, Tree};
@@ -44,6 +45,7 @@ pub struct Template {
     rates: Option<&'static str>,
     /// The results that a user's leaf can give, as letters.
     results: &'static str,
+    winds_down: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -61,7 +63,14 @@ struct Port {
 }
 
 /// The language's own forms: name, kind, text, whether it takes children, and what it does.
-const FORMS: [(&str, Kind, &str, bool, &str); 8] = [
+const FORMS: [(&str, Kind, &str, bool, &str); 9] = [
+    (
+        "select",
+        Kind::Branch,
+        "select {\n    while ___ => {},\n    _ => {},\n}",
+        true,
+        "Runs the first arm whose guard succeeds, and asks again on every tick. It halts one arm before it starts another.",
+    ),
     (
         "if",
         Kind::Branch,
@@ -149,6 +158,7 @@ fn declared(model: &Model, node: &Declaration) -> Template {
         text: print::name(&node.name.text) + if node.children.is_some() { " {\n}" } else { "" },
         ports: node.ports.iter().map(|port| own_port(model, port)).collect(),
         takes_children: node.children.is_some(),
+        winds_down: node.winds_down,
         results: match node.returns {
             _ if node.children.is_some() => "",
             Returns::Status => "SRF",
@@ -186,14 +196,7 @@ fn own_port(model: &Model, port: &model::Port) -> Port {
 
 fn builtin(info: &BuiltinInfo) -> Template {
     let takes_children = info.children.max != Some(0);
-    // A new node is valid at once if it starts with a value for each port that needs one.
-    let example = |port: &BuiltinPort| match port.kind {
-        _ if port.default.is_some() => None,
-        PortKind::Time => Some(format!("{} <- 1s", port.name)),
-        PortKind::Rounds | PortKind::Ticks => Some(format!("{} <- 3", port.name)),
-        PortKind::Flag => Some(format!("{} <- true", port.name)),
-        PortKind::Threshold | PortKind::Number | PortKind::FlagOutput | PortKind::Comparable => None,
-    };
+    let example = |port: &BuiltinPort| Some(format!("{} <- {}", port.name, starting_value(port)?));
     let bindings = info.ports.iter().filter_map(example).collect::<Vec<_>>().join(", ");
     let bindings = if bindings.is_empty() { bindings } else { format!(" ({bindings})") };
     Template {

@@ -1,7 +1,7 @@
 //! What a card and the inspector show of one node.
 
 use super::catalog::{Kind, Template};
-use crate::capacity::capacity;
+use crate::known::capacity;
 use crate::shape::{self, Entry, HOLE, Id, Syntax};
 use bracetree_compiler::model::{Model, Tree, namespaces};
 use bracetree_syntax::ast::{self, ExprKind, Literal, NodeKind};
@@ -35,6 +35,9 @@ pub struct Node {
     parameters: Option<Vec<Parameter>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     has_arms: bool,
+    /// The word that starts each arm of a `select`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guards: Option<Vec<&'static str>>,
     #[serde(skip)]
     pub head: Span,
 }
@@ -130,6 +133,11 @@ impl Context<'_> {
             weight: value("weight").map(|value| self.text(value.span)),
             score: value("score").map(|value| self.text(value.span)),
             has_arms: matches!(inner.kind, NodeKind::Match(_)),
+            guards: if let NodeKind::Select(select) = &inner.kind {
+                Some(select.arms.iter().map(|arm| arm.kind.text()).collect())
+            } else {
+                None
+            },
             head: inner.first_token(self.text),
             ..Node::default()
         };
@@ -194,6 +202,12 @@ impl Context<'_> {
             NodeKind::If(_) => ["condition", "true", "false"].map(String::from).into(),
             NodeKind::While(..) => ["condition", "body"].map(String::from).into(),
             NodeKind::Match(choice) => choice.arms.iter().map(|arm| self.text(arm.pattern.span)).collect(),
+            NodeKind::Select(select) => (select.arms.iter())
+                .flat_map(
+                    |arm| if arm.kind.has_guard() { vec![arm.kind.text(), "run"] } else { vec!["otherwise"] },
+                )
+                .map(String::from)
+                .collect(),
             NodeKind::Use(_)
             | NodeKind::Not(_)
             | NodeKind::And(_)
@@ -201,7 +215,6 @@ impl Context<'_> {
             | NodeKind::Group(_)
             | NodeKind::BareIf(_)
             | NodeKind::For(_)
-            | NodeKind::Select(_)
             | NodeKind::Var(_)
             | NodeKind::Assign(_)
             | NodeKind::Condition(_)

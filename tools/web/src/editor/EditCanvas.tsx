@@ -8,6 +8,7 @@ import { cardAt, centreOf, inletPoint, pinPoint, type Layout } from "../graph/la
 import { Surface, type CanvasProps } from "../graph/TreeCanvas";
 import type { Template } from "./api";
 import type { Commands } from "./commands";
+import { ancestors, type Item } from "./outline";
 import { childCards, levelWith, nearestPin, spotAt, type PinSpot, type Spot } from "./placement";
 import type { Session } from "./Session";
 import { useStore } from "./store";
@@ -31,6 +32,8 @@ interface Props {
 interface Drag {
   id: string;
   to: Point;
+  /** It, and the cards that go with it. */
+  all: string[];
 }
 
 export function EditCanvas({
@@ -53,11 +56,23 @@ export function EditCanvas({
   const shown = useMemo(() => (drag ? dragged(layout, drag) : layout), [layout, drag]);
   const screenOf = ({ clientX: x, clientY: y }: { clientX: number; clientY: number }) => ({ x, y });
 
+  /** A selected card takes the rest of the selection along. */
+  const companyOf = (id: string) => {
+    const isOutermost = (item: Item) =>
+      item.kind !== "root" && !ancestors(item).some(({ key, kind }) => kind !== "root" && selected.has(key));
+    const all = outline
+      .all(selected)
+      .filter(isOutermost)
+      .map(({ key }) => key);
+    return all.includes(id) ? all : [id];
+  };
+
   const drop = (done: Drag) => {
-    const card = dragged(layout, done).cards.get(done.id);
     const spot = reordering(layout, done);
-    if (spot) commands.move([done.id], spot);
-    else if (card?.unconnected && !card.parent) commands.move([done.id], { at: centreOf(card) });
+    const { cards } = dragged(layout, done);
+    if (spot) commands.move(done.all, spot);
+    for (const card of spot ? [] : done.all.flatMap((id) => cards.get(id) ?? []))
+      if (card.unconnected && !card.parent) commands.move([card.node.id], { at: centreOf(card) });
     // The card stays where it was dropped until the edit has given it a new place.
     void session.run(() => setDrag(undefined));
   };
@@ -71,13 +86,13 @@ export function EditCanvas({
     if (other === from) return;
     if (fromHandle.id === INLET) {
       const pin = other && nearestPin(layout, other, point);
-      if (pin) commands.move([from.node.id], levelWith(layout, pin, centreOf(from)));
+      if (pin) commands.move(companyOf(from.node.id), levelWith(layout, pin, centreOf(from)));
       else if (other) session.notify(`\`${other.node.title}\` takes no children`);
-      else commands.move([from.node.id], { at: point });
+      else commands.move(companyOf(from.node.id), { at: point });
     } else {
       const pin = { parent: from.node.id, pin: Number(fromHandle.id) };
       if (other && other.node.kind !== "empty")
-        commands.move([other.node.id], levelWith(layout, pin, centreOf(other)));
+        commands.move(companyOf(other.node.id), levelWith(layout, pin, centreOf(other)));
       else onAsk(levelWith(layout, pin, point), screenOf(pointer));
     }
   };
@@ -128,8 +143,8 @@ export function EditCanvas({
           nodesConnectable: editable,
           connectOnClick: false,
           nodeDragThreshold: 3,
-          onNodeDrag: (_, { id, position }) => setDrag({ id, to: position }),
-          onNodeDragStop: (_, { id, position }) => drop({ id, to: position }),
+          onNodeDrag: (_, { id, position }) => setDrag({ id, to: position, all: companyOf(id) }),
+          onNodeDragStop: (_, { id, position }) => drop({ id, to: position, all: companyOf(id) }),
           onConnectEnd: connect,
           onNodeContextMenu: (event, { id }) => {
             event.preventDefault();
@@ -145,25 +160,27 @@ export function EditCanvas({
   );
 }
 
-/** The layout with a card and all beneath it moved. */
-function dragged(layout: Layout, { id, to }: Drag): Layout {
+/** The layout with the dragged cards and all beneath them moved. */
+function dragged(layout: Layout, { id, to, all }: Drag): Layout {
   const from = layout.cards.get(id);
   if (!from || from.node.kind === "root") return layout;
   const cards = new Map(layout.cards);
-  for (const key of [id, ...descendants(layout.graph, id)]) {
+  for (const key of all.flatMap((top) => [top, ...descendants(layout.graph, top)])) {
     const card = cards.get(key);
     if (card) cards.set(key, { ...card, x: card.x + to.x - from.x, y: card.y + to.y - from.y });
   }
   return { ...layout, cards };
 }
 
-/** The place among its siblings that a card is dragged to, if that is a new one. */
-function reordering(layout: Layout, { id, to }: Drag): PinSpot | undefined {
+/** The place among its siblings that a card is dragged to, unless it has only passed its own company. */
+function reordering(layout: Layout, { id, to, all }: Drag): PinSpot | undefined {
   const card = layout.cards.get(id);
   if (!card?.parent) return undefined;
   const { id: parent, pin, index } = card.parent;
   const spot = levelWith(layout, { parent, pin }, centreOf({ ...card, ...to }));
-  return spot.index === index || spot.index === index + 1 ? undefined : spot;
+  const ends = [index, spot.index ?? index];
+  const passed = childCards(layout, spot).slice(Math.min(...ends), Math.max(...ends));
+  return passed.every(({ node }) => all.includes(node.id)) ? undefined : spot;
 }
 
 /** Shows where a node would land: a bar between two siblings, and a ring on their pin. */

@@ -1,11 +1,12 @@
 import { useId, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import type { Offer } from "./api";
+import type { Typed } from "./Entries";
 import { Prose } from "./Prose";
 
 /** Makes an edit, and calls `refuse` with the reason if it is not made. */
 export type Commit = (text: string, refuse: (reason: string) => void) => Promise<unknown>;
 
-interface Props {
+export interface FieldProps {
   label: string;
   /** Shown in place of the label. */
   heading?: ReactNode;
@@ -13,12 +14,26 @@ interface Props {
   placeholder?: string;
   offers?: Offer[];
   onCommit: Commit;
+  /** Holds what is typed, for a field whose text must outlast it. */
+  kept?: [Typed | undefined, (typed?: Typed) => void];
+  /** A button at its end. */
+  children?: ReactNode;
 }
 
 /** A line of text that is committed on Enter or on leaving it, with a list of values that would fit. */
-export function Field({ label, heading, value, placeholder, offers = [], onCommit }: Props) {
-  const [typed, setTyped] = useState<string>();
-  const [refusal, setRefusal] = useState<string>();
+export function Field({
+  label,
+  heading,
+  value,
+  placeholder,
+  offers = [],
+  onCommit,
+  kept,
+  children,
+}: FieldProps) {
+  const own = useState<Typed>();
+  const [entry, setEntry] = kept ?? own;
+  const [typed, refusal] = [entry?.text, entry?.refusal];
   const [open, setOpen] = useState(false);
   const [pointed, setPointed] = useState(-1);
   const committing = useRef(false);
@@ -33,12 +48,10 @@ export function Field({ label, heading, value, placeholder, offers = [], onCommi
     committing.current = true;
     setOpen(false);
     setPointed(-1);
-    setRefusal(undefined);
     const reasons: string[] = [];
     if (text !== undefined && text !== value) await onCommit(text, (reason) => reasons.push(reason));
     committing.current = false;
-    setRefusal(reasons[0]);
-    if (reasons.length === 0) setTyped(undefined);
+    setEntry(text !== undefined && reasons.length > 0 ? { text, refusal: reasons[0] } : undefined);
   };
   const onKeyDown = (event: KeyboardEvent<HTMLInputElement>) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -66,7 +79,7 @@ export function Field({ label, heading, value, placeholder, offers = [], onCommi
         placeholder={placeholder}
         value={typed ?? value}
         onChange={(event) => {
-          setTyped(event.target.value);
+          setEntry(event.target.value === value ? undefined : { text: event.target.value });
           setOpen(true);
           setPointed(-1);
         }}
@@ -75,6 +88,7 @@ export function Field({ label, heading, value, placeholder, offers = [], onCommi
         onBlur={() => void commit(typed)}
         onKeyDown={onKeyDown}
       />
+      {children}
       {open && listed.length > 0 && (
         <ul className="offers" role="listbox" onMouseDown={(event) => event.preventDefault()}>
           {listed.map(({ text, type }, index) => (

@@ -4,13 +4,15 @@ import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import type { Offer, Port, Property } from "./api";
 import type { Commands } from "./commands";
-import type { Dialog } from "./dialogs";
-import { Field, type Commit } from "./Field";
+import { renaming, type Dialog } from "./dialog";
+import { Field, type Commit, type FieldProps } from "./Field";
 import { prettyArrow, type Item } from "./outline";
 import { ProblemRow } from "./Problems";
 import { Prose } from "./Prose";
+import { SelectArms } from "./SelectArms";
 import type { Session } from "./Session";
 import { useStore } from "./store";
+import { TreeDetails } from "./TreeDetails";
 
 interface Props {
   session: Session;
@@ -19,7 +21,7 @@ interface Props {
 }
 
 export function Inspector(props: Props) {
-  const { session, commands } = props;
+  const { session, commands, onDialog } = props;
   const { outline, selected, tree, link } = useStore(session);
   const items = outline.all(selected);
   const item = items[0] ?? outline.items[outline.canvas(tree)?.root ?? -1];
@@ -32,6 +34,11 @@ export function Inspector(props: Props) {
             : "Click a node in the palette to put it on this link."}
         </p>
         <div className="row">
+          {link === undefined && (
+            <button onClick={() => onDialog({ type: "subtree" })}>
+              <Icon name="subtree" /> Make a subtree…
+            </button>
+          )}
           <button onClick={() => commands.remove()}>
             <Icon name="trash" /> {link === undefined ? "Delete them" : "Disconnect"}
           </button>
@@ -40,6 +47,17 @@ export function Inspector(props: Props) {
     );
   }
   return item ? <NodePanel key={item.key} {...props} item={item} /> : <div className="panel" />;
+}
+
+/** A field whose text the session keeps, so that selecting another node does not lose it. */
+function NodeField({
+  session,
+  item: { key, title },
+  ...props
+}: FieldProps & { session: Session; item: Item }) {
+  const { label } = props;
+  const entry = useStore(session.entries).all.find((one) => one.key === key && one.label === label);
+  return <Field {...props} kept={[entry, (typed) => session.entries.put({ key, title, label }, typed)]} />;
 }
 
 function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }) {
@@ -58,6 +76,8 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
         refuse,
         false,
       );
+  const owner = { session, item };
+  const rename = renaming(outline, item);
   const notify = (reason: string) => session.notify(reason);
 
   const offersFor = ({ arrow, accepts }: Port): Offer[] =>
@@ -89,6 +109,19 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
           {item.kind === "root" ? "tree" : item.kind === "empty" ? "" : item.kind}
         </span>
         <span className="spacer" />
+        {rename && (
+          <IconButton
+            icon="pencil"
+            label={`Rename ${item.title}`}
+            keys="F2"
+            onClick={() => onDialog(rename)}
+          />
+        )}
+        {item.kind === "subtree" && template && item.range && (
+          <button title="Put its nodes here (I)" onClick={() => commands.inline()}>
+            Inline
+          </button>
+        )}
         {item.kind === "subtree" && template && (
           <button onClick={() => commands.open(item)}>
             <Icon name="open" /> Open
@@ -110,7 +143,8 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
       ))}
       <fieldset disabled={!item.range}>
         {item.formula !== undefined && (
-          <Field
+          <NodeField
+            {...owner}
             label="Expression"
             value={item.formula}
             offers={
@@ -124,7 +158,8 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
         {[...declared, ...strays].map((port) => {
           const name = bindingOf(port)?.port ?? port.name;
           return (
-            <Field
+            <NodeField
+              {...owner}
               key={port.name}
               label={name}
               heading={
@@ -138,13 +173,22 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
               }
               offers={offersFor(port)}
               onCommit={setter((text) => ({ set: "binding", port: name, arrow: port.arrow, text }))}
-            />
+            >
+              {template?.own && declared.includes(port) && (
+                <IconButton
+                  icon="pencil"
+                  label={`Rename the port ${name}`}
+                  onClick={() => onDialog({ type: "rename", named: { item: template.name, member: name } })}
+                />
+              )}
+            </NodeField>
           );
         })}
         {item.hasArms &&
           [...item.pins.map((pin, index) => ({ ...pin, index })), { label: "", index: undefined }].map(
             ({ label, index }) => (
-              <Field
+              <NodeField
+                {...owner}
                 key={index ?? "new"}
                 label={index === undefined ? "New arm" : `Arm ${index + 1}`}
                 value={label}
@@ -156,10 +200,18 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
               />
             ),
           )}
+        {item.guards && (
+          <SelectArms
+            outline={outline}
+            item={item}
+            onSet={(property) => void setter(() => property)("", notify)}
+          />
+        )}
         {(["weight", "score"] as const).map(
           (set) =>
             (rates === set || item[set] !== undefined) && (
-              <Field
+              <NodeField
+                {...owner}
                 key={set}
                 label={set}
                 value={item[set] ?? ""}
@@ -185,7 +237,8 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
           <TreeDetails session={session} item={item} onDialog={onDialog} />
         ) : (
           item.kind !== "empty" && (
-            <Field
+            <NodeField
+              {...owner}
               label="Label"
               value={item.label ?? ""}
               placeholder="a note on the card"
@@ -206,48 +259,3 @@ const UNKNOWN_PORT = {
   default: null,
   doc: "",
 };
-
-function TreeDetails({ session, item, onDialog }: Omit<Props, "commands"> & { item: Item }) {
-  const parameters = item.parameters ?? [];
-  const variables = item.canvas?.variables.slice(parameters.length) ?? [];
-  const remove = (index: number) =>
-    session.edit(
-      (now) => now.all([item.key]).map(({ id }) => ({ do: "setParameter" as const, tree: id, index }))[0],
-    );
-  return (
-    <>
-      <div className="row">
-        <h3>Parameters</h3>
-        <IconButton
-          icon="plus"
-          label="Add a parameter"
-          onClick={() => onDialog({ type: "parameter", tree: item })}
-        />
-      </div>
-      {parameters.map(({ direction, name, type, default: preset }, index) => (
-        <div key={index} className="row">
-          <button
-            className="chip mono"
-            title="Edit"
-            onClick={() => onDialog({ type: "parameter", tree: item, index })}
-          >
-            {direction} {name}
-            {type && `: ${type}`}
-            {preset && ` = ${preset}`}
-          </button>
-          <IconButton icon="close" label={`Remove ${name}`} onClick={() => void remove(index)} />
-        </div>
-      ))}
-      <h3>Variables</h3>
-      {variables.length === 0 && <p className="muted">None yet. Naming one on a port makes it.</p>}
-      <div className="row wrap">
-        {variables.map(({ text, type }) => (
-          <code key={text} className="chip">
-            {text}
-            {type && <span className="muted">: {type}</span>}
-          </code>
-        ))}
-      </div>
-    </>
-  );
-}

@@ -135,11 +135,14 @@ export function Palette({ templates, onPick, onDeclare, onCarry, searchRef, chil
   );
 }
 
-function TemplateDoc({ template: { name, aliases, doc, ports, kind } }: { template: Template }) {
+function TemplateDoc({ template: { name, aliases, doc, ports, kind, windsDown } }: { template: Template }) {
   return (
     <>
       <strong>{name}</strong>{" "}
-      <span className="muted">{aliases.length === 1 ? `or ${aliases.join()}` : kind}</span>
+      <span className="muted">
+        {aliases.length === 1 ? `or ${aliases.join()}` : kind}
+        {windsDown && ", winds down"}
+      </span>
       <p>
         <Prose text={doc} />
       </p>

@@ -4,7 +4,21 @@ import { isolateHistory, redo, undo } from "@codemirror/commands";
 import { ChangeSet } from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import { toggled } from "../graph/useFolding";
-import { call, reasonOf, Refusal, type Edit, type Id, type View, type ViewProblem } from "./api";
+import {
+  call,
+  reasonOf,
+  Refusal,
+  isRefactoring,
+  type Calls,
+  type Edit,
+  type Id,
+  type Other,
+  type Refactoring,
+  type View,
+  type ViewProblem,
+} from "./api";
+import { Entries } from "./Entries";
+import { Others, othersDiffer } from "./others";
 import { ancestors, Outline, type Item } from "./outline";
 import { Store } from "./store";
 import { changeTo, createText, scrollTo, showingSelection, showingView } from "./text";
@@ -28,6 +42,8 @@ interface State {
 
 export class Session extends Store<State> {
   readonly editor: EditorView;
+  readonly entries = new Entries();
+  private readonly others = new Others();
   /** What has changed since the text of `outline`. */
   private unseen: ChangeSet;
   private queue: Promise<unknown> = Promise.resolve();
@@ -56,7 +72,26 @@ export class Session extends Store<State> {
     return this.state.outline.all(this.state.selected);
   }
 
+  /** The other files that a save would write. */
+  get unsavedOthers() {
+    return this.others.unsaved(this.editor.state);
+  }
+
+  othersSaved(others: Other[]) {
+    this.others.saved(others);
+    this.set({});
+  }
+
+  /** Makes a request about the present text. */
+  ask<Action extends keyof Calls>(action: Action, rest: Calls[Action][0]) {
+    return call(this.path, this.state.text, action, { ...rest, others: this.unsavedOthers });
+  }
+
   private onUpdate(update: ViewUpdate) {
+    if (othersDiffer(update.startState, update.state)) {
+      this.set({});
+      this.recheck();
+    }
     if (update.docChanged) {
       this.unseen = this.unseen.compose(update.changes);
       this.set({ text: update.state.doc.toString() });
@@ -95,7 +130,7 @@ export class Session extends Store<State> {
 
   private async look() {
     const { text } = this.state;
-    const view = await call(this.path, text, "view", {});
+    const view = await this.ask("view", {});
     if (text !== this.state.text) return;
     if (this.unseen.empty && JSON.stringify(view) === JSON.stringify(this.state.outline.view)) return;
     this.adopt(view);
@@ -129,25 +164,34 @@ export class Session extends Store<State> {
 
   /** `describe` runs once earlier edits are done, since they renumber the nodes. */
   edit(
-    describe: (outline: Outline) => Edit | undefined,
+    describe: (outline: Outline) => Edit | Refactoring | undefined,
     onRefusal?: (reason: string) => void,
     select = true,
   ) {
     return this.run(async () => {
       await this.catchUp();
-      const { text, outline } = this.state;
+      const { text, outline, tree } = this.state;
       const edit = describe(outline);
       if (!edit) return;
-      const reply = await call(this.path, text, "edit", { edit });
+      const reply = await (isRefactoring(edit)
+        ? this.ask("refactor", { refactoring: edit })
+        : this.ask("edit", { edit }));
       if (text !== this.state.text) throw new Refusal("the text changed meanwhile; try again", 0);
       const changes = reply.changes.reduce(
         (all, step) => all.compose(ChangeSet.of(step, all.newLength)),
         ChangeSet.empty(text.length),
       );
-      const unchanged = changes.apply(this.editor.state.doc).eq(this.editor.state.doc);
-      if (!unchanged) this.editor.dispatch({ changes, annotations: isolateHistory.of("full") });
+      // A rename moves no node, but it may change their keys and the name of the tree that is shown.
+      const kept = [...this.selection.map(({ id }) => id), outline.canvas(tree)?.root ?? 0].slice(
+        0,
+        this.selection.length || 1,
+      );
+      const effects = this.others.changing(this.editor.state, reply.others);
+      const unchanged =
+        effects.length === 0 && changes.apply(this.editor.state.doc).eq(this.editor.state.doc);
+      if (!unchanged) this.editor.dispatch({ changes, effects, annotations: isolateHistory.of("full") });
       const wasSelected = edit.do === "set" && this.state.selected.has(outline.items[edit.node]?.key ?? "");
-      this.adopt(reply.view, select || wasSelected ? reply.selection : []);
+      this.adopt(reply.view, edit.do === "rename" ? kept : select || wasSelected ? reply.selection : []);
     }, onRefusal);
   }
 
@@ -157,15 +201,16 @@ export class Session extends Store<State> {
     await this.run(async () => {
       await this.catchUp();
       const nodes = this.selection.filter((item) => item.range).map((item) => item.id);
-      copied = await call(this.path, this.state.text, "copy", { nodes });
+      copied = await this.ask("copy", { nodes });
     });
     return copied;
   }
 
-  /** Replaces the text in a way that undo takes back. */
-  replaceText(text: string) {
+  /** Replaces the text, and those of `others`, in a way that undo takes back. */
+  replaceText(text: string, others: Other[] = []) {
     this.editor.dispatch({
       changes: changeTo(this.state.text, text),
+      effects: this.others.changing(this.editor.state, others),
       annotations: isolateHistory.of("full"),
     });
   }

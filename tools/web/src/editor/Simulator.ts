@@ -1,6 +1,6 @@
 // A run of the tree on the server's interpreter, with leaves whose results the user sets.
 
-import { call, type Inputs, type Report, type Tick } from "./api";
+import type { Inputs, Report, Tick } from "./api";
 import type { Outline } from "./outline";
 import type { Session } from "./Session";
 import { Store } from "./store";
@@ -69,11 +69,11 @@ export class Simulator extends Store<State> {
 
   private async ask(ticks: Tick[], pending: Inputs) {
     await this.session.catchUp();
-    const { text, outline } = this.session.state;
+    const { outline } = this.session.state;
     const { tree } = this.state;
     if (tree === undefined) return;
     if (this.state.shown?.outline !== outline) this.set({ shown: undefined });
-    const report = await call(this.session.path, text, "simulate", { run: { tree, ticks, pending } });
+    const report = await this.session.ask("simulate", { run: { tree, ticks, pending } });
     if (this.state.tree === tree)
       this.set({ ticks, pending, shown: { report, outline }, refusal: undefined });
   }

@@ -4,7 +4,7 @@ import { Brand, IconButton, ThemeButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { keyLabel } from "../ui/shortcuts";
 import type { Commands } from "./commands";
-import type { Dialog } from "./dialogs";
+import type { Dialog } from "./dialog";
 import { Finder } from "./Finder";
 import type { Saving } from "./Saving";
 import type { Session } from "./Session";
@@ -22,6 +22,7 @@ interface Props {
 export function Toolbar({ session, saving, commands, onDialog, children }: Props) {
   const { selected, link } = useStore(session);
   const { name, path } = useStore(saving).base;
+  useStore(session.entries);
   const { saved } = saving;
   useEffect(() => {
     document.title = `${saved ? "" : "• "}${name} – Bracetree`;
@@ -57,7 +58,7 @@ export function Toolbar({ session, saving, commands, onDialog, children }: Props
         disabled={none}
         onClick={() => void commands.copy()}
       />
-      <IconButton icon="paste" label="Paste" keys="Mod+V" onClick={() => commands.paste("")} />
+      <IconButton icon="paste" label="Paste" keys="Mod+V" onClick={() => void commands.pasteClipboard()} />
       <IconButton
         icon="trash"
         label="Delete"
@@ -123,6 +124,12 @@ export function TreeTabs({ session, onDialog }: Pick<Props, "session" | "onDialo
           <Icon name="undo" /> Back to {caller}
         </button>
       )}
+      <button
+        className="quiet narrow-only"
+        onClick={({ clientX: x, clientY: y }) => onDialog({ type: "add", at: { x, y } })}
+      >
+        Add a node
+      </button>
       <IconButton icon="fold" label="Fold all" onClick={() => session.foldAll(true)} />
       <IconButton icon="unfold" label="Unfold all" onClick={() => session.foldAll(false)} />
       <Finder session={session} />

@@ -1,6 +1,7 @@
 // The server's requests and replies, as tools/edit defines them. Offsets count UTF-16 units.
 
 import type { Kind, Point, Status } from "../graph/graph";
+import { secretHeaders } from "../ui/secret";
 
 /** An index into `View.nodes`. It holds only for one text. */
 export type Id = number;
@@ -27,6 +28,8 @@ export interface ViewNode {
   score?: string;
   parameters?: Parameter[];
   hasArms?: boolean;
+  /** The word that starts each arm of a `select`. */
+  guards?: string[];
 }
 
 export interface Port {
@@ -51,6 +54,7 @@ export interface Template {
   takesChildren: boolean;
   rates: "weight" | "score" | null;
   results: string;
+  windsDown: boolean;
 }
 
 export interface Offer {
@@ -102,7 +106,8 @@ export type Target =
 export type Property =
   | { set: "name" | "label" | "weight" | "score" | "formula"; text: string }
   | { set: "binding"; port: string; arrow: string; text: string }
-  | { set: "arm"; index?: number; text: string };
+  | { set: "arm" | "guard"; index?: number; text: string }
+  | { set: "earlier"; index: number };
 
 export interface Declaration {
   name: string;
@@ -110,17 +115,46 @@ export interface Declaration {
   ports: Parameter[];
   children: string;
   returns: string;
+  windsDown: boolean;
 }
 
 export type Edit =
-  | { do: "insert"; text: string; to: Target }
+  | { do: "insert" | "paste"; text: string; to: Target }
   | { do: "move"; nodes: Id[]; to: Target }
   | { do: "wrap"; node: Id; text: string }
-  | { do: "delete"; nodes: Id[] }
+  | { do: "delete" | "cut"; nodes: Id[] }
   | { do: "set"; node: Id; property: Property }
   | { do: "setParameter"; tree: Id; index?: number; port?: Parameter }
   | { do: "declare"; declaration: Declaration }
   | { do: "addTree"; name: string };
+
+/** A node or a tree, or with `member` one of its ports, parameters or variables. */
+export interface Named {
+  item: string;
+  member?: string;
+}
+
+export type Refactoring =
+  | { do: "makeSubtree"; nodes: Id[]; name: string }
+  | { do: "inlineSubtree"; node: Id }
+  | { do: "rename"; named: Named; name: string; then?: Edit };
+
+export const isRefactoring = (edit: Edit | Refactoring): edit is Refactoring =>
+  edit.do === "makeSubtree" || edit.do === "inlineSubtree" || edit.do === "rename";
+
+/** Another file, before and after a rename. */
+export interface Other {
+  path: string;
+  was: string;
+  text: string;
+}
+
+interface Edited {
+  changes: { from: number; to: number; insert: string }[][];
+  others: Other[];
+  selection: Id[];
+  view: View;
+}
 
 export interface Inputs {
   results: Record<string, string>;
@@ -141,15 +175,14 @@ export interface Report {
   marks: Record<Id, { status: Status; tick: number; cause: string | null }>;
 }
 
-interface Calls {
+export interface Calls {
   simulate: [{ run: { tree: string; ticks: Tick[]; pending: Inputs } }, Report];
   view: [object, View];
-  edit: [
-    { edit: Edit },
-    { changes: { from: number; to: number; insert: string }[][]; selection: Id[]; view: View },
-  ];
+  edit: [{ edit: Edit }, Edited];
+  refactor: [{ refactoring: Refactoring }, Edited];
   copy: [{ nodes: Id[] }, string];
   save: [{ revision: string | null }, string];
+  keep: [{ tab: string; draft: object | null }, null];
   export: [{ format: string; tree?: string }, { text: string | null; messages: string[] }];
 }
 
@@ -173,16 +206,22 @@ async function request<Reply>(path: string, init?: RequestInit): Promise<Reply> 
   return (await response.json()) as Reply;
 }
 
-export const readFile = () => request<OnDisk>("file");
+export const readFile = () => request<OnDisk>("file", { headers: secretHeaders() });
+
+export const readDrafts = () => request<unknown[]>("drafts", { headers: secretHeaders() });
+
+/** Changes whenever a file that the page depends on is written. */
+export const readStamp = () => request<string>("stamp");
 
 export function call<Action extends keyof Calls>(
   path: string,
   text: string,
   action: Action,
-  rest: Calls[Action][0],
+  rest: Calls[Action][0] & { others?: Other[] },
 ) {
   return request<Calls[Action][1]>("call", {
     method: "POST",
+    headers: secretHeaders(),
     body: JSON.stringify({ path, text, action, ...rest }),
   });
 }

@@ -2,7 +2,8 @@
 
 import type { Point } from "../graph/graph";
 import type { Layout } from "../graph/layout";
-import type { Edit, Target, Template } from "./api";
+import { keyLabel } from "../ui/shortcuts";
+import type { Edit, Refactoring, Target, Template } from "./api";
 import { siblingsOf, type Item, type Outline } from "./outline";
 import { freePoint, spotBy, type PinSpot, type Spot } from "./placement";
 import type { Session } from "./Session";
@@ -10,7 +11,7 @@ import type { Session } from "./Session";
 const rounded = ({ x, y }: Point) => ({ x: Math.round(x), y: Math.round(y) });
 
 /** What was last copied here, for browsers that keep the clipboard from the page. */
-let copied = "";
+let copied: { text: string; last?: string } = { text: "" };
 
 export class Commands {
   constructor(
@@ -22,7 +23,7 @@ export class Commands {
     return this.session.state.outline.canvas(this.session.state.tree);
   }
 
-  private edit(describe: (outline: Outline) => Edit | undefined) {
+  private edit(describe: (outline: Outline) => Edit | Refactoring | undefined) {
     const file = this.canvas?.file;
     if (file) this.session.notify(`This tree is in ${file}; open that file to change it`);
     else void this.session.edit(describe);
@@ -38,16 +39,17 @@ export class Commands {
   /** Without a spot, the nodes go to the selected node or link, or else to the root. */
   add({ text, takesChildren }: Pick<Template, "text" | "takesChildren">, wanted?: Spot) {
     this.edit((outline) => {
-      let spot = wanted ?? this.usualSpot(outline);
-      if ("above" in spot) {
-        const item = outline.get(spot.above);
-        if (item && takesChildren) return { do: "wrap", node: item.id, text };
-        if (!item?.parent) return undefined;
-        spot = { ...item.parent, parent: item.parent.item.key };
-      }
-      const to = this.target(outline, spot);
-      return to && { do: "insert", text, to };
+      const spot = wanted ?? this.usualSpot(outline);
+      const below = "above" in spot && takesChildren ? outline.get(spot.above) : undefined;
+      return below ? { do: "wrap", node: below.id, text } : this.insertion(outline, "insert", text, spot);
     });
+  }
+
+  private insertion(outline: Outline, how: "insert" | "paste", text: string, spot: Spot): Edit | undefined {
+    const parent = "above" in spot ? outline.get(spot.above)?.parent : undefined;
+    const place = "above" in spot ? parent && { ...parent, parent: parent.item.key } : spot;
+    const to = place && this.target(outline, place);
+    return to && { do: how, text, to };
   }
 
   private usualSpot(outline: Outline): Spot {
@@ -69,7 +71,7 @@ export class Commands {
   }
 
   /** Deletes the selected nodes, or cuts the selected link. */
-  remove() {
+  remove(how: "delete" | "cut" = "delete") {
     const { link } = this.session.state;
     if (link !== undefined) {
       this.disconnect(link);
@@ -77,7 +79,7 @@ export class Commands {
     }
     this.edit(() => {
       const nodes = this.session.selection.filter(({ kind }) => kind !== "root").map((item) => item.id);
-      return nodes.length > 0 ? { do: "delete", nodes } : undefined;
+      return nodes.length > 0 ? { do: how, nodes } : undefined;
     });
   }
 
@@ -95,29 +97,50 @@ export class Commands {
   async copy() {
     const text = await this.session.copy();
     if (!text) return false;
-    copied = text;
+    copied = { text, last: this.session.selection.at(-1)?.key };
     await navigator.clipboard.writeText(text).catch(() => undefined);
     return true;
   }
 
   async cut() {
-    if (await this.copy()) this.remove();
+    if (await this.copy()) this.remove("cut");
   }
 
-  paste(text: string) {
-    this.add({ text: text.trim() ? text : copied, takesChildren: false });
+  /** Onto what was just copied, a paste goes after it and not inside it. */
+  paste(given: string) {
+    this.edit((outline) => {
+      const text = given.trim() ? given : copied.text;
+      const last = this.session.selection.at(-1);
+      const isOriginal = last && last.key === copied.last && text.replaceAll("\r", "") === copied.text;
+      return this.insertion(outline, "paste", text, isOriginal ? this.after(last) : this.usualSpot(outline));
+    });
+  }
+
+  /** For a button, which gets no paste event. The browser may ask first. */
+  async pasteClipboard() {
+    const read = async () => navigator.clipboard.readText();
+    const text = await read().catch(() => copied.text);
+    if (text.trim() || copied.text) this.paste(text);
+    else this.session.notify(`There is nothing to paste, or the browser allows only ${keyLabel("Mod+V")}`);
   }
 
   async duplicate() {
     const text = await this.session.copy();
     const last = this.session.selection.at(-1);
-    if (!text || !last) return;
-    const { parent } = last;
-    const fits = parent && siblingsOf(last).length < (parent.item.pins[parent.pin]?.capacity ?? Infinity);
-    const spot = fits
+    if (text && last) this.add({ text, takesChildren: false }, this.after(last));
+  }
+
+  /** The place after a node, or if there is no room there a free point. */
+  private after(item: Item): Spot {
+    const { parent } = item;
+    const fits = parent && siblingsOf(item).length < (parent.item.pins[parent.pin]?.capacity ?? Infinity);
+    return fits
       ? { parent: parent.item.key, pin: parent.pin, index: parent.index + 1 }
       : { at: freePoint(this.layout) };
-    this.add({ text, takesChildren: false }, spot);
+  }
+
+  inline() {
+    this.edit(() => this.session.selection.map(({ id }) => ({ do: "inlineSubtree" as const, node: id }))[0]);
   }
 
   /** Opens a subtree, or folds any other node. */

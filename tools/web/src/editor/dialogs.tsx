@@ -1,26 +1,14 @@
 // Everything that opens over the page.
 
-import type { Point } from "../graph/graph";
 import { keyLabel } from "../ui/shortcuts";
-import { call } from "./api";
 import type { Commands } from "./commands";
-import { DeclareForm, ParameterForm, TreeForm } from "./forms";
-import type { Item } from "./outline";
+import { renaming, type Dialog } from "./dialog";
+import { DeclareForm, ParameterForm, RenameForm, SubtreeForm, TreeForm } from "./forms";
 import { Palette } from "./Palette";
-import type { Spot } from "./placement";
 import { Menu, Popup } from "./Popup";
 import { Prose } from "./Prose";
 import { download } from "./Saving";
 import type { Session } from "./Session";
-
-export type Dialog =
-  | { type: "add"; spot?: Spot; at: Point; parentsOnly?: boolean }
-  | { type: "menu" | "export"; at: Point }
-  /** With `then`, the new node is also placed. */
-  | { type: "declare"; name: string; like?: Item; then?: { spot?: Spot } }
-  | { type: "parameter"; tree: Item; index?: number }
-  | { type: "messages"; title: string; messages: string[] }
-  | { type: "tree" | "help" };
 
 interface Props {
   session: Session;
@@ -40,9 +28,7 @@ export function Dialogs({ session, commands, fileName, dialog, onDialog }: Props
       const { text, outline, tree } = session.state;
       const root = outline.canvas("main")?.name === "main" ? undefined : outline.canvas(tree)?.name;
       const done =
-        format === "btc"
-          ? { text, messages: [] }
-          : await call(session.path, text, "export", { format, tree: root });
+        format === "btc" ? { text, messages: [] } : await session.ask("export", { format, tree: root });
       if (done.text !== null) download(`${fileName.replace(/\.btc$/i, "")}.${format}`, done.text);
       const title = done.text === null ? "Not exported" : "Exported, with differences";
       if (done.messages.length > 0) onDialog({ type: "messages", title, messages: done.messages });
@@ -78,6 +64,10 @@ export function Dialogs({ session, commands, fileName, dialog, onDialog }: Props
             keys: "Enter",
             run: () => commands.open(item),
           },
+          { label: "Make a subtree…", keys: "M", run: () => onDialog({ type: "subtree" }) },
+          ...(item.kind === "subtree"
+            ? [{ label: "Inline the subtree", keys: "I", run: () => commands.inline() }]
+            : []),
           { label: "Cut", keys: "Mod+X", run: () => commands.cut() },
           { label: "Copy", keys: "Mod+C", run: () => commands.copy() },
           { label: "Duplicate", keys: "Mod+D", run: () => commands.duplicate() },
@@ -86,9 +76,11 @@ export function Dialogs({ session, commands, fileName, dialog, onDialog }: Props
         ];
       const any = [
         { label: "Add a node…", keys: "A", run: () => onDialog({ type: "add", at }) },
-        { label: "Paste", keys: "Mod+V", run: () => commands.paste("") },
+        { label: "Paste", keys: "Mod+V", run: () => commands.pasteClipboard() },
       ];
-      return <Menu label="Node" at={at} onClose={onClose} items={[...any, ...(own || [])]} />;
+      const rename = renaming(session.state.outline, item);
+      const named = rename ? [{ label: "Rename…", keys: "F2", run: () => onDialog(rename) }] : [];
+      return <Menu label="Node" at={at} onClose={onClose} items={[...any, ...named, ...(own || [])]} />;
     }
     case "export": {
       const formats = { xml: "BehaviorTree.CPP XML", json: "Node-graph JSON", btc: "A copy of the text" };
@@ -110,6 +102,10 @@ export function Dialogs({ session, commands, fileName, dialog, onDialog }: Props
       return <ParameterForm {...common} tree={dialog.tree} index={dialog.index} />;
     case "tree":
       return <TreeForm {...common} />;
+    case "subtree":
+      return <SubtreeForm {...common} />;
+    case "rename":
+      return <RenameForm {...common} named={dialog.named} />;
     case "messages":
     case "help":
       return (
@@ -152,6 +148,8 @@ const KEYS = [
   ["/", "Search the palette"],
   ["W", "Wrap in a new parent"],
   ["N", "Declare a node"],
+  ["F2", "Rename"],
+  ["M I", "Make, inline a subtree"],
   ["Arrows", "Select a neighbour"],
   ["Alt+Arrows", "Run earlier or later"],
   ["Enter", "Fold, or open a subtree"],

@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from "react";
 import { IconButton } from "../ui/controls";
 import { Icon, type IconName } from "../ui/Icon";
-import type { Edit, Parameter } from "./api";
+import type { Edit, Named, Parameter, Refactoring } from "./api";
 import type { Item, Outline } from "./outline";
 import { Popup } from "./Popup";
 import { Prose } from "./Prose";
@@ -17,7 +17,7 @@ interface Common {
 interface FormProps extends Common {
   title: string;
   action: string;
-  describe: (outline: Outline) => Edit | undefined;
+  describe: (outline: Outline) => Edit | Refactoring | undefined;
   onDone?: () => void;
   children: ReactNode;
 }
@@ -66,7 +66,12 @@ function Line(props: {
   return (
     <label className="stacked">
       {label}
-      <input {...rest} spellCheck={false} onChange={({ target }) => onChange(target.value)} />
+      <input
+        {...rest}
+        onFocus={({ target }) => target.select()}
+        spellCheck={false}
+        onChange={({ target }) => onChange(target.value)}
+      />
     </label>
   );
 }
@@ -161,7 +166,9 @@ export function DeclareForm(
       direction: DIRECTIONS[arrow] ?? "in",
     })),
   );
-  const declaration = { name, doc, ports, returns: ROLES[role].returns, children: ROLES[role].children };
+  const [slow, setSlow] = useState(false);
+  const { returns, children: arity } = ROLES[role];
+  const declaration = { name, doc, ports, returns, children: arity, windsDown: slow && role === "Action" };
   return (
     <Form
       {...props}
@@ -188,6 +195,13 @@ export function DeclareForm(
         ))}
       </div>
       <Line label="Description" value={doc} placeholder="What it does, for the palette" onChange={setDoc} />
+      {role === "Action" && (
+        <label className="row">
+          <input type="checkbox" checked={slow} onChange={({ target }) => setSlow(target.checked)} />
+          Winds down{" "}
+          <span className="muted">A halt takes time, and nothing starts in its place until then</span>
+        </label>
+      )}
       {ports.map((port, index) => (
         <PortRow key={index} port={port} onChange={(changed) => setPorts(ports.with(index, changed))}>
           <IconButton
@@ -218,8 +232,14 @@ export function TreeForm(props: Common) {
 
 export function ParameterForm({ tree, index, ...props }: Common & { tree: Item; index?: number }) {
   const [port, setPort] = useState(tree.parameters?.[index ?? -1] ?? NEW_PORT);
-  const describe = (outline: Outline) =>
-    outline.all([tree.key]).map(({ id }): Edit => ({ do: "setParameter", tree: id, index, port }))[0];
+  const describe = (outline: Outline): Edit | Refactoring | undefined => {
+    const [then] = outline
+      .all([tree.key])
+      .map(({ id }): Edit => ({ do: "setParameter", tree: id, index, port }));
+    const member = tree.parameters?.[index ?? -1]?.name;
+    const isRenamed = then && member !== undefined && member !== port.name.trim();
+    return isRenamed ? { do: "rename", named: { item: tree.title, member }, name: port.name, then } : then;
+  };
   return (
     <Form
       {...props}
@@ -229,6 +249,35 @@ export function ParameterForm({ tree, index, ...props }: Common & { tree: Item; 
     >
       <PortRow port={port} onChange={setPort} />
       <KnownTypes session={props.session} />
+    </Form>
+  );
+}
+
+export function SubtreeForm(props: Common) {
+  const [name, setName] = useState("");
+  const describe = (): Refactoring => ({
+    do: "makeSubtree",
+    nodes: props.session.selection.map(({ id }) => id),
+    name,
+  });
+  return (
+    <Form {...props} title="Make a subtree" action="Make" describe={describe}>
+      <Line label="Name" value={name} placeholder="Flee" required onChange={setName} />
+      <p className="muted">
+        The variables that these nodes share with the rest of the tree become its parameters.
+      </p>
+    </Form>
+  );
+}
+
+export function RenameForm({ named, ...props }: Common & { named: Named }) {
+  const old = named.member ?? named.item.split("::").at(-1) ?? "";
+  const [name, setName] = useState(old);
+  const title = `Rename ${old}${named.member === undefined ? "" : ` of ${named.item}`}`;
+  return (
+    <Form {...props} title={title} action="Rename" describe={() => ({ do: "rename", named, name })}>
+      <Line label="Name" value={name} placeholder={old} required onChange={setName} />
+      <p className="muted">Every use follows, in other files too. Your Rust methods and fields do not.</p>
     </Form>
   );
 }

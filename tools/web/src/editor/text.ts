@@ -14,6 +14,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import type { View } from "./api";
+import { otherFiles } from "./others";
 import type { Item } from "./outline";
 
 /** Decorations that the server's view replaces, and that follow their text until then. */
@@ -43,6 +44,7 @@ export function createText(text: string, onUpdate: (update: ViewUpdate) => void)
       EditorView.contentAttributes.of({ "aria-label": "Text of the tree" }),
       EditorView.updateListener.of(onUpdate),
       indentUnit.of("    "),
+      otherFiles,
       colours.field,
       selectedLines.field,
     ],

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 import { isTyping, useShortcuts } from "../ui/shortcuts";
 import type { Commands } from "./commands";
-import type { Dialog } from "./dialogs";
+import { renaming, type Dialog } from "./dialog";
 import type { Saving } from "./Saving";
 import type { Session } from "./Session";
 
@@ -25,6 +25,12 @@ export function useKeys(
     const [item] = session.selection;
     if (item) onDialog({ type: "add", at: besideSelection(), spot: { above: item.key }, parentsOnly: true });
   };
+  const rename = () => {
+    const { outline, tree } = session.state;
+    const dialog = renaming(outline, session.selection[0] ?? outline.items[outline.canvas(tree)?.root ?? -1]);
+    if (dialog) onDialog(dialog);
+    else session.notify("Only your own nodes and trees can be renamed");
+  };
   useShortcuts(
     {
       "mod+s": save,
@@ -46,6 +52,9 @@ export function useKeys(
       "alt+arrowdown": () => commands.shift(1),
       a: () => onDialog({ type: "add", at: besideSelection() }),
       w: wrap,
+      f2: rename,
+      m: () => session.selection.length > 0 && onDialog({ type: "subtree" }),
+      i: () => commands.inline(),
       n: () => onDialog({ type: "declare", name: "" }),
       "?": () => onDialog({ type: "help" }),
     },

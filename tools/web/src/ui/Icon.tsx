@@ -33,6 +33,8 @@ const PATHS = {
   redo: "M16 4l5 5-5 5M21 9H9a5.5 5.5 0 0 0 0 11h4",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   paste: "M9 3h6v4H9zM9 5H5v16h14V5h-4",
+  pencil: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
+  up: "M5 15l7-7 7 7",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   download: "M12 4v11M7 10l5 5 5-5M4 20h16",
   search: `${circle(10.5, 10.5, 6.5)}M16 16l5 5`,

@@ -11,11 +11,21 @@ export function stored(name: string): unknown {
   }
 }
 
+/** The values whose names start with `start`. */
+export function storedUnder(start: string): unknown[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
+    return keys.map((key) => stored(key.slice(PREFIX.length)));
+  } catch {
+    return [];
+  }
+}
+
 /** Keeps a value in the browser, or forgets it if it is null. */
 export function store(name: string, value: unknown) {
   try {
-    localStorage.removeItem(PREFIX + name);
-    if (value !== null) localStorage.setItem(PREFIX + name, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(PREFIX + name);
+    else localStorage.setItem(PREFIX + name, JSON.stringify(value));
   } catch {
     // Storage is full or forbidden. The page works without it.
   }

@@ -4,9 +4,21 @@ import { useEffect, useEffectEvent } from "react";
 export const keyLabel = (keys: string) =>
   keys.replace("Mod", navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl");
 
+const CONTROLS = "button, select, summary, [type=range], [type=checkbox]";
+
+/** A click leaves the focus on a control, but only someone who came by Tab means their keys for it. */
+let pointing = false;
+addEventListener("pointerdown", () => (pointing = true), true);
+addEventListener("keydown", ({ key }) => (pointing &&= key !== "Tab"), true);
+
+const wasClicked = (target: EventTarget | null): target is HTMLElement =>
+  pointing && target instanceof HTMLElement && target.matches(CONTROLS) && !target.closest("dialog");
+
 /** Whether keys pressed now belong to a field, the text or a dialog. */
 export const isTyping = ({ target }: Event) =>
-  target instanceof Element && target.closest("input, select, textarea, [contenteditable], dialog") !== null;
+  target instanceof Element &&
+  target.closest("input, select, textarea, [contenteditable], dialog") !== null &&
+  !wasClicked(target);
 
 /**
  * Binds keys, named in lower case as `mod+shift+z`, `alt+arrowup` or `f`. They rest while the user types,
@@ -22,10 +34,13 @@ export function useShortcuts(actions: Record<string, () => void>, whileTyping: s
       event.key.toLowerCase(),
     ];
     const name = parts.filter(Boolean).join("+");
-    const pressesButton = event.target instanceof HTMLButtonElement && (name === " " || name === "enter");
-    if (!Object.hasOwn(actions, name) || pressesButton || event.defaultPrevented) return;
+    const { target } = event;
+    const presses =
+      target instanceof Element && target.matches(CONTROLS) && (name === " " || name === "enter");
+    if (!Object.hasOwn(actions, name) || (presses && !wasClicked(target)) || event.defaultPrevented) return;
     if (isTyping(event) && !whileTyping.includes(name)) return;
     event.preventDefault();
+    if (wasClicked(target)) target.blur();
     actions[name]?.();
   });
   useEffect(() => {
