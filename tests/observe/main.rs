@@ -6,6 +6,7 @@ mod last_tick;
 mod profile;
 mod reload;
 mod snapshot;
+mod stopping;
 mod task;
 mod traces;
 mod why;

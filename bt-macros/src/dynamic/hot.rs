@@ -104,7 +104,7 @@ pub fn expand(
     let (dynamic, condition, blackboard) = (Dynamic::new(code.cx), condition(), code.named("Blackboard"));
     let code = &TreeCode { name: code.name.clone(), bounds: dynamic.bounds(), ..*code };
     let public_type = code.public_type(&quote!(state: ::bracetree::__private::dynamic::Hot<#blackboard>));
-    let methods = methods::expand(&code.name, &code.bounds, &Interpreted { new_blackboard });
+    let methods = methods::expand(code, &Interpreted { new_blackboard });
     let (exchange, saving) = (exchange(code, &dynamic.values, place), saving(code, &dynamic.values));
     // The compiled form's types are still there, and must not be reported as unused.
     let state = code.named("State");

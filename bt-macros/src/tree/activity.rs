@@ -1,5 +1,6 @@
 //! Starting, resuming and halting activities.
 
+use super::debugger::{forced, unless_forced};
 use super::expr::Fault;
 use super::flow::{Block, Shape, jump, note};
 use super::layout::UnitCode;
@@ -66,10 +67,11 @@ impl RegionCode<'_> {
             #(if let __bt::Status::Running = __status { #hint #suspend })*
             __status.is_success()
         });
+        let code = unless_forced(activity, &TokenStream::new(), code);
         let escape = fault.is_used().then_some(on_fault);
         let declarations = &self.unit.code.cx.model.declarations;
         let is_unit = matches!(activity.kind, ActivityKind::Declared(node, _) if declarations[node].returns == Returns::Unit);
-        if is_unit && activity.ending.is_none() {
+        if is_unit && activity.ending.is_none() && forced(activity).is_none() {
             return Block { code: quote!(let _ = #code;), shape: Shape::Then(success), escape };
         }
         Block { code, shape: Shape::If(success, failure), escape }
@@ -97,7 +99,7 @@ impl RegionCode<'_> {
             *__state = #state::Idle;
             __status.is_success()
         });
-        (code, fault.is_used())
+        (unless_forced(activity, &self.halt(activity.node + 1), code), fault.is_used())
     }
 
     /// Statements that halt a running activity, given locals for what it holds.

@@ -1,5 +1,6 @@
 //! The methods and traits of a tree's public type. They are the same whichever engine runs it.
 
+use super::{TreeCode, debugger};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -32,9 +33,9 @@ pub enum Verb {
     Stop,
 }
 
-/// The `impl` blocks of the type `name`, whose environment must meet `bounds`. `__bt` must be in scope.
-pub fn expand(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStream {
-    let (methods, traits) = (methods(name, bounds, bodies), traits(name, bounds, bodies));
+/// The `impl` blocks of a tree's type. `__bt` must be in scope.
+pub fn expand(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
+    let (methods, traits) = (methods(&code.name, &code.bounds, bodies), traits(code, bodies));
     quote! {
         const _: () = {
             // A caller's constant or unit struct of one of these names would turn a parameter into a pattern.
@@ -104,7 +105,8 @@ fn methods(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStre
     }
 }
 
-fn traits(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStream {
+fn traits(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
+    let (name, bounds, lend_plain) = (&code.name, &code.bounds, debugger::lend_plain(code));
     let (description, variables, resume_points) =
         (bodies.description(), bodies.variables(), bodies.resume_points());
     // Only in the trait, since a user may have given the type a method of this name.
@@ -151,6 +153,7 @@ fn traits(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStrea
             fn resume_points(&self, __visit: &mut dyn __bt::FnMut(::core::primitive::u32)) {
                 #resume_points
             }
+            #lend_plain
         }
     }
 }

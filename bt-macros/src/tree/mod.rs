@@ -7,6 +7,7 @@ mod activity;
 mod bodies;
 mod children;
 mod controls;
+mod debugger;
 mod declared;
 mod dispatch;
 mod expr;
@@ -71,7 +72,7 @@ pub fn expand(cx: &Context<'_>, id: TreeId, hot_form: HotForm) -> TokenStream {
     let types = units.iter().flat_map(|unit| [unit.variables_types(), unit.kept_types(), unit.state_types()]);
     let functions = units.iter().flat_map(|unit| [unit.functions(), unit.inspectors()]);
     let public_type = code.public_type(&code.private_fields(root));
-    let methods = methods::expand(&code.name, &code.bounds, root);
+    let methods = methods::expand(&code, root);
     let (hot, unless_hot) = hot_form(&code, id, &root.new_blackboard()).unzip();
     let snapshot = code.snapshot(&units);
     let described = outline(cx.model, id, |place| cx.locate(place));

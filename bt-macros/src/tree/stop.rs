@@ -1,6 +1,7 @@
 //! Halts that take time. The rules are the runtime's `stopping`, which this lends each activity to.
 
 use super::activity::Call;
+use super::debugger::forced;
 use super::expr::Fault;
 use super::flow::note;
 use super::ops::RegionCode;
@@ -137,19 +138,29 @@ impl RegionCode<'_> {
         let Call { inputs, run } = self.call(activity, false, &fault);
         let state = unit.state_name(self.id);
         let tick = quote!(#inputs #run if let __bt::Status::Running = __status { #running } *__state = #state::Idle;);
-        if !fault.is_used() && !activity.waits_for_children() {
+        let forced = forced(activity);
+        if !fault.is_used() && !activity.waits_for_children() && forced.is_none() {
             return quote!({ #tick __status.is_success() });
         }
         let (stop, arguments) = (unit.stop_name(self.id), self.own_arguments());
         let (node, id) = (activity.node, unit.whole_id(activity.node));
+        let (ask, or_forced, order) = match forced {
+            Some(forced) => (
+                quote!(let __forced = #forced;),
+                quote!(|| __forced.is_some()),
+                quote!(forced_order(#id, __forced)),
+            ),
+            None => (quote!(), quote!(), quote!(own_order(#id))),
+        };
         quote!(('own: {
+            #ask
             'stops: {
-                if __bt::Stop(*__stop).is_set() { break 'stops; }
+                if __bt::Stop(*__stop).is_set() #or_forced { break 'stops; }
                 #tick
                 break 'own __status.is_success();
             }
             __bt::seldom();
-            let __order = __bt::Stop(*__stop).own_order(#id);
+            let __order = __bt::Stop(*__stop).#order;
             let __outcome = __bt::stopping::outcome(__order.plan, #stop(#arguments, __order));
             let __status = __bt::stopping::told(__outcome, #node, __probe);
             if let __bt::Status::Running = __status { #running }
