@@ -176,3 +176,27 @@ fn a_trigger_character_that_starts_nothing_opens_no_list() {
         assert_eq!(!list(&editor.try_ask("completion", context).unwrap()).is_empty(), opens, "{line}");
     }
 }
+
+#[test]
+fn arms_guards_and_bodies_of_a_select() {
+    const ARMS: &[&str] = &["while", "if", "_"];
+    assert_offers(&[
+        ("select { § }", ARMS),
+        ("select { while calm => Shoot, § }", ARMS),
+        ("select { while calm => Shoot, wh§ _ => Shoot }", ARMS),
+        ("select { while SeeEnemy (§) => Shoot }", &["at"]),
+        ("select { if mode == § => Shoot }", &["mode", "Gear::Forward", "Gear::Backward"]),
+        ("select { _ => Walk (§) }", &["to", "speed"]),
+        ("Every (time <- 1s, §) { Shoot }", &["offset"]),
+        ("Utility (§) { #[score = 1] Shoot }", &["fall_through"]),
+    ]);
+    let mut editor = Editor::typing("");
+    for line in ["select { while § }", "select { if § => Shoot }", "select { _ => § }"] {
+        editor.set("main.btc", &format!("{START}{line}\n}}"));
+        let offered = labels(&mut editor);
+        assert!(
+            ["SeeEnemy", "calm", "Finally"].iter().all(|name| offered.contains(&(*name).into())),
+            "{line}"
+        );
+    }
+}

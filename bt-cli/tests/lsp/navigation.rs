@@ -130,3 +130,18 @@ fn semantic_tokens_class_each_word() {
         main=function Inverter=macro A=function out=property 1=number";
     assert_eq!(found.join(" "), expected);
 }
+
+#[test]
+fn hover_explains_a_select_its_arms_and_winding_down() {
+    let mut editor =
+        Editor::typing("node A { winds_down }\ntree main = select { while true => A, if true => A }");
+    for (word, docs) in [
+        ("winds_down", "takes time"),
+        ("select", "before it starts another"),
+        ("while", "for as long as"),
+        ("if", "only to start"),
+    ] {
+        editor.open_at("main.btc", word);
+        assert!(editor.ask("hover")["contents"]["value"].as_str().unwrap().contains(docs), "{word}");
+    }
+}

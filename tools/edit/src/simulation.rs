@@ -7,9 +7,9 @@ use bracetree_compiler::check::Checked;
 use bracetree_compiler::find::reached;
 use bracetree_compiler::model::{Model, Node, NodeKind, Tree, TreeId};
 use bracetree_runtime::Status;
-use bracetree_simulate::{Outcome, Simulation, Summary};
+use bracetree_simulate::{Leaves, Outcome, Simulation, Summary};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 /// Each request runs them all again.
@@ -28,12 +28,21 @@ struct Tick {
     inputs: Inputs,
     /// The milliseconds that pass after it.
     dt: u32,
+    /// Whether the host begins to stop the tree.
+    #[serde(default)]
+    stop: bool,
 }
 
-#[derive(Debug, Deserialize)]
+/// The name and label of the leaves that each switch stands for.
+type Switches<'a> = BTreeMap<String, (&'a str, Option<&'a str>)>;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct Inputs {
-    /// By a leaf's name or label.
+    /// By the title of a switch.
     results: BTreeMap<String, Letter>,
+    wind_downs: BTreeMap<String, Letter>,
+    /// An empty text unsets.
     values: BTreeMap<String, String>,
 }
 
@@ -46,7 +55,7 @@ enum Letter {
 
 #[derive(Debug, Serialize)]
 pub struct Report {
-    /// The names and labels of the user's leaves, each with the name of its node.
+    /// The titles of the switches, each with the name of its node.
     leaves: BTreeMap<String, String>,
     variables: Vec<Variable>,
     /// The user's control nodes, which run as Sequences.
@@ -55,13 +64,16 @@ pub struct Report {
     /// What the clock read on the last tick.
     time: Option<String>,
     marks: BTreeMap<Id, Mark>,
+    /// What the last tick halted, and why.
+    halts: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
 struct Variable {
     name: String,
     value: Option<String>,
-    settable: bool,
+    /// Its subtree's call. Only the root tree's variables can be set.
+    call: Option<String>,
 }
 
 /// How a node was left when it was last reached.
@@ -88,17 +100,28 @@ pub fn run(document: &Document, checked: &Checked, run: &Run) -> Result<Report, 
         ids.extend(entries.filter_map(|(id, entry)| Some(((tree?.path.as_str(), entry.span()), id))));
     }
 
+    let switches = leaves(model, root);
     let mut simulation = Simulation::new(checked, root)?;
-    let (mut marks, mut last) = (BTreeMap::<Id, Mark>::new(), None);
-    for Tick { inputs, dt } in &run.ticks {
-        inputs.apply(&mut simulation)?;
+    let (mut marks, mut last, mut halts) = (BTreeMap::<Id, Mark>::new(), None, Vec::new());
+    for Tick { inputs, dt, stop } in &run.ticks {
+        inputs.apply(&mut simulation, &switches)?;
+        if *stop {
+            simulation.stop();
+        }
         simulation.set_dt(Duration::from_millis((*dt).into()));
         let tick = simulation.step();
+        halts.clear();
         for visit in tick.visits {
             let (tree, node) = written_node(model, root, visit.node);
+            if let Some(cause) = visit.halt {
+                halts.push(format!("`{}` was halted {cause}", simulation.title(visit.node)));
+            }
             let Some(&id) = ids.get(&(tree.path.as_str(), node.span)) else { continue };
             // One card stands for every call of its subtree, and shows the call that runs.
-            if marks.get(&id).is_none_or(|mark| mark.tick < tick.number || mark.status != "running") {
+            if marks
+                .get(&id)
+                .is_none_or(|mark| mark.tick < tick.number || !["running", "stopping"].contains(&mark.status))
+            {
                 marks.insert(
                     id,
                     Mark { status: status(visit.outcome), tick: tick.number, cause: visit.cause },
@@ -107,33 +130,46 @@ pub fn run(document: &Document, checked: &Checked, run: &Run) -> Result<Report, 
         }
         last = Some((tick.summary, tick.time));
     }
-    run.pending.apply(&mut simulation)?;
+    run.pending.apply(&mut simulation, &switches)?;
 
-    let own = &model.trees[root].variables;
-    let variable =
-        |(name, value)| Variable { settable: own.iter().any(|own| own.name.text == name), name, value };
     let (last, time) = last.unzip();
     Ok(Report {
-        leaves: leaves(model, root),
-        variables: simulation.variables().into_iter().map(variable).collect(),
+        leaves: switches.into_iter().map(|(title, (name, _))| (title, name.to_owned())).collect(),
+        variables: variables(&simulation, checked, root),
         controls: simulation.unknown_controls().into_iter().map(str::to_owned).collect(),
         last,
         time,
         marks,
+        halts,
     })
 }
 
 impl Inputs {
-    fn apply(&self, simulation: &mut Simulation) -> Result<(), String> {
-        for (name, letter) in &self.results {
-            let status = match letter {
-                Letter::S => Status::Success,
-                Letter::R => Status::Running,
-                Letter::F => Status::Failure,
-            };
-            simulation.script(name, vec![status])?;
+    fn apply(&self, simulation: &mut Simulation, switches: &Switches) -> Result<(), String> {
+        let leaves = |title: &String| {
+            let &(name, label) = switches.get(title.as_str()).ok_or(format!("there is no leaf `{title}`"))?;
+            Ok::<_, String>(Leaves::Exactly(name, label))
+        };
+        for (title, letter) in &self.results {
+            simulation.script(leaves(title)?, vec![letter.status()])?;
         }
-        self.values.iter().try_for_each(|(name, text)| simulation.set(name, text))
+        for (title, letter) in &self.wind_downs {
+            simulation.script_wind_down(leaves(title)?, vec![letter.status()])?;
+        }
+        for (name, text) in &self.values {
+            if text.is_empty() { simulation.unset(name) } else { simulation.set(name, text) }?;
+        }
+        Ok(())
+    }
+}
+
+impl Letter {
+    fn status(self) -> Status {
+        match self {
+            Letter::S => Status::Success,
+            Letter::R => Status::Running,
+            Letter::F => Status::Failure,
+        }
     }
 }
 
@@ -142,7 +178,8 @@ fn status(outcome: Outcome) -> &'static str {
         Outcome::Succeeded => "success",
         Outcome::Failed => "failure",
         Outcome::Running => "running",
-        Outcome::Halted | Outcome::Stopping => "halted",
+        Outcome::Halted => "halted",
+        Outcome::Stopping => "stopping",
     }
 }
 
@@ -159,16 +196,37 @@ fn written_node(model: &Model, tree: TreeId, id: u32) -> (&Tree, &Node) {
     }
 }
 
-fn leaves(model: &Model, root: TreeId) -> BTreeMap<String, String> {
+/// The user's leaves, by the title of their switch: the name, or else the label, or both if that is not unique.
+fn leaves(model: &Model, root: TreeId) -> Switches<'_> {
     let trees = model.trees.iter().zip(reached(model, root)).filter(|(_, is_reached)| *is_reached);
-    let mut found = BTreeMap::new();
-    for node in trees.flat_map(|(tree, _)| &tree.nodes) {
-        if let NodeKind::Declared(id) = node.kind
-            && model.declarations[id].children.is_none()
-        {
-            let name = &model.declarations[id].name.text;
-            found.insert(node.label.as_ref().unwrap_or(name).clone(), name.clone());
-        }
-    }
-    found
+    let leaf = |node: &'_ Node| node.declaration().filter(|&id| model.declarations[id].children.is_none());
+    let found: BTreeSet<_> = (trees.flat_map(|(tree, _)| &tree.nodes))
+        .filter_map(|node| Some((model.declarations[leaf(node)?].name.text.as_str(), node.label.as_deref())))
+        .collect();
+    let mut uses = HashMap::<_, usize>::new();
+    found.iter().for_each(|&(name, label)| *uses.entry(label.unwrap_or(name)).or_default() += 1);
+    let title = |&(name, label): &(&str, Option<&str>)| match label {
+        Some(label) if uses[label] > 1 => format!("{name} “{label}”"),
+        _ => label.unwrap_or(name).to_owned(),
+    };
+    found.iter().map(|leaf| (title(leaf), *leaf)).collect()
+}
+
+/// The variables, each with the call that it belongs to. Calls of one tree are told apart by number and line.
+fn variables(simulation: &Simulation, checked: &Checked, root: TreeId) -> Vec<Variable> {
+    let (mut titles, mut counts) = (HashMap::new(), HashMap::<_, usize>::new());
+    let mut describe = |call: u32| {
+        let (tree, node) = written_node(&checked.model, root, call);
+        let name = simulation.title(call);
+        let count = counts.entry(name.clone()).or_default();
+        *count += 1;
+        format!("{name} #{count}, in {} at line {}", tree.path, checked.sources.position(node.head).line)
+    };
+    let all = simulation.variables().into_iter();
+    all.map(|bracetree_simulate::Variable { call, name, value }| Variable {
+        name,
+        value,
+        call: call.map(|call| titles.entry(call).or_insert_with(|| describe(call)).clone()),
+    })
+    .collect()
 }

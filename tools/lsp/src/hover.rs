@@ -1,6 +1,7 @@
 //! The signature and the docs of a symbol.
 
 use super::client::Client;
+use super::keywords;
 use super::position::range_of;
 use super::workspace::Workspace;
 use bracetree_compiler::builtin::{BuiltinInfo, BuiltinPort, PortKind};
@@ -18,8 +19,12 @@ pub struct Description {
 pub fn hover(workspace: &mut Workspace, at: &TextDocumentPositionParams, client: &Client) -> Option<Hover> {
     let cursor = workspace.cursor(at)?;
     let analysis = workspace.programs.analysis_of(&cursor.unit);
-    let (span, symbol) = analysis.symbol_at(&cursor)?;
-    let Description { signature, docs } = describe(&analysis, symbol);
+    let named = analysis.symbol_at(&cursor).map(|(span, symbol)| (span, describe(&analysis, symbol)));
+    let (span, Description { signature, docs }) = named.or_else(|| {
+        let (span, docs) = keywords::explain(&analysis, &cursor)?;
+        let signature = analysis.checked.sources.text(span).to_owned();
+        Some((span, Description { signature, docs: docs.to_owned() }))
+    })?;
     Some(Hover {
         contents: HoverContents::Markup(client.markup("hover", "/contentFormat", Some(&signature), &docs)),
         range: Some(range_of(&analysis, span)),

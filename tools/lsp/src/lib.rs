@@ -11,6 +11,7 @@ mod completion;
 mod diagnostics;
 mod formatting;
 mod hover;
+mod keywords;
 mod navigation;
 mod outline;
 mod position;

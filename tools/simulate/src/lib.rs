@@ -2,6 +2,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod leaves;
 mod scripts;
 mod tick;
 
@@ -11,10 +12,11 @@ use bracetree_interp::simulation as engine;
 use bracetree_runtime::observe::LastTick;
 use bracetree_runtime::{Inspect, NodeKind, Observer, Status, Value};
 use scripts::Scripts;
-
+use serde::Serialize;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+pub use leaves::Leaves;
 pub use scripts::parse_letters;
 pub use tick::{Outcome, Summary, Tick, Visit};
 
@@ -27,6 +29,17 @@ pub struct Simulation {
     dt: Duration,
     now: Duration,
     is_stopping: bool,
+}
+
+/// A variable of the root tree, or of one call of a subtree.
+#[derive(Clone, Debug, Serialize)]
+pub struct Variable {
+    /// The id of that call.
+    pub call: Option<u32>,
+    /// Its name.
+    pub name: String,
+    /// Its value, unless it is unset.
+    pub value: Option<String>,
 }
 
 impl Simulation {
@@ -45,14 +58,18 @@ impl Simulation {
         })
     }
 
-    /// Scripts the leaves that have this name or label. A label's script wins over a name's.
-    pub fn script(&mut self, name: &str, script: Vec<Status>) -> Result<(), String> {
-        self.scripts.set_named(self.agent.description(), name, script)
+    /// Scripts some leaves. A label's script wins over a name's.
+    pub fn script<'a>(&mut self, leaves: impl Into<Leaves<'a>>, script: Vec<Status>) -> Result<(), String> {
+        self.scripts.set_named(self.agent.description(), leaves.into(), script)
     }
 
     /// Scripts what those leaves give after a halt, a letter a call, with the last for all further calls.
-    pub fn script_wind_down(&mut self, name: &str, script: Vec<Status>) -> Result<(), String> {
-        self.scripts.set_wind_down(self.agent.description(), name, script)
+    pub fn script_wind_down<'a>(
+        &mut self,
+        leaves: impl Into<Leaves<'a>>,
+        script: Vec<Status>,
+    ) -> Result<(), String> {
+        self.scripts.set_wind_down(self.agent.description(), leaves.into(), script)
     }
 
     /// Makes each step call `stop` in place of `tick`, until that ends.
@@ -78,6 +95,11 @@ impl Simulation {
     /// Sets one of the root tree's variables to a literal. A string needs no quotes.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
         self.agent.set(name, text)
+    }
+
+    /// Unsets one of the root tree's variables, if it has no initial value.
+    pub fn unset(&mut self, name: &str) -> Result<(), String> {
+        self.agent.unset(name)
     }
 
     /// Sets the time that passes after each tick.
@@ -120,14 +142,16 @@ impl Simulation {
         Tick { number, time, summary, visits }
     }
 
-    /// Each variable and its value, unless it is unset. A subtree's are named like `Chase.path`.
-    pub fn variables(&self) -> Vec<(String, Option<String>)> {
-        let (tree, mut variables) = (self.agent.description(), Vec::new());
+    /// The variables of the root tree and of each call.
+    pub fn variables(&self) -> Vec<Variable> {
+        let mut variables = Vec::new();
         self.agent.variables(&mut |variable| {
-            let call = variable.call().and_then(|call| tree.node(call));
-            let name = call.map(|call| format!("{call}.")).unwrap_or_default() + variable.name();
             let value = Some(variable.value()).filter(|value| !matches!(value, Value::Unset));
-            variables.push((name, value.map(|value| value.to_string())));
+            variables.push(Variable {
+                call: variable.call().map(|call| call.get()),
+                name: variable.name().to_owned(),
+                value: value.map(|value| value.to_string()),
+            });
         });
         variables
     }

@@ -1,11 +1,11 @@
 //! Answering for the user's leaves.
 
-use bracetree_compiler::find;
+use crate::leaves::{ChosenBy, Leaves};
 use bracetree_compiler::model::Model;
 use bracetree_interp::simulation::{Leaf, Script};
-use bracetree_runtime::{Description, Node, NodeId, NodeKind, Status};
+use bracetree_runtime::{Description, Node, NodeId, Status};
 use bracetree_syntax::ast::Returns;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub fn letter(status: Status) -> char {
@@ -21,13 +21,6 @@ pub fn parse_letters(letters: &str) -> Option<Vec<Status>> {
     let all = [Status::Success, Status::Failure, Status::Running];
     let status = |c: char| all.into_iter().find(|&status| letter(status) == c.to_ascii_uppercase());
     letters.chars().map(status).collect::<Option<Vec<_>>>().filter(|script| !script.is_empty())
-}
-
-/// How a script chose a leaf. The more exact choice wins.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum ChosenBy {
-    Name,
-    Label,
 }
 
 #[derive(Clone, Default)]
@@ -46,25 +39,6 @@ impl ByLeaf {
     fn get(&self, leaf: NodeId) -> &[Status] {
         self.0.get(&leaf).map_or(&[Status::Success], |(_, script)| script)
     }
-}
-
-/// The leaves that have this name or label.
-fn named<'a>(tree: Description<'a>, name: &str) -> Result<Vec<(Node<'a>, ChosenBy)>, String> {
-    let leaves = || tree.nodes().filter(|node| node.kind() == NodeKind::Leaf);
-    let chosen = |node: Node| match node.label() {
-        Some(label) if label == name && node.title() != name => Some(ChosenBy::Label),
-        _ => (node.title() == name).then_some(ChosenBy::Name),
-    };
-    let found: Vec<_> = leaves().filter_map(|leaf| Some((leaf, chosen(leaf)?))).collect();
-    if !found.is_empty() {
-        return Ok(found);
-    }
-    if tree.nodes().any(|node| chosen(node).is_some()) {
-        return Err(format!("`{name}` is not one of your leaves, and only those take a script"));
-    }
-    let known: BTreeSet<_> =
-        leaves().flat_map(|leaf| leaf.label().into_iter().chain([leaf.title()])).collect();
-    Err(find::unknown("leaf", name, known.iter().copied()))
 }
 
 #[derive(Clone, Default)]
@@ -87,8 +61,8 @@ impl Scripts {
         Scripts { returns, winding: winding.collect(), ..Scripts::default() }
     }
 
-    pub fn set_named(&mut self, tree: Description, name: &str, script: Vec<Status>) -> Result<(), String> {
-        let leaves = named(tree, name)?;
+    pub fn set_named(&mut self, tree: Description, which: Leaves, script: Vec<Status>) -> Result<(), String> {
+        let leaves = which.among(tree)?;
         leaves.iter().try_for_each(|(leaf, _)| self.check(leaf.title(), &script))?;
         self.by_leaf.set(&leaves, script);
         Ok(())
@@ -97,10 +71,10 @@ impl Scripts {
     pub fn set_wind_down(
         &mut self,
         tree: Description,
-        name: &str,
+        which: Leaves,
         script: Vec<Status>,
     ) -> Result<(), String> {
-        let leaves = named(tree, name)?;
+        let leaves = which.among(tree)?;
         if let Some((leaf, _)) = leaves.iter().find(|(leaf, _)| !self.winding.contains(leaf.title())) {
             return Err(format!(
                 "`{}` is not declared `winds_down`, so its halt takes no time",
@@ -108,7 +82,7 @@ impl Scripts {
             ));
         }
         if script.is_empty() {
-            return Err(format!("the wind-down of `{name}` is empty"));
+            return Err(format!("the wind-down of `{}` is empty", which.name()));
         }
         self.wind_downs.set(&leaves, script);
         Ok(())

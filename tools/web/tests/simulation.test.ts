@@ -61,3 +61,58 @@ test("a run goes on inside a subtree, plays by itself, and restarts on an edit",
   await editor.change(() => editor.button("Undo").click());
   await page.getByText("Choose what each leaf gives").waitFor();
 });
+
+test("a step back brings back the variables and the switches, and a variable can be unset", async (t) => {
+  const text = `node A
+node B
+tree main(in hp: i32) = Sequence { #[name = "B"] A B travel hp > 0 travel }
+tree travel = var cell = 1
+`;
+  const editor = await openEditor(t, browser, scratchFile(t, text));
+  const { page } = editor;
+  const step = async (button: string, shown: RegExp) => {
+    await editor.button(button).click();
+    await eventually(() => page.locator("output").textContent(), shown);
+  };
+  await editor.button("Simulate").click();
+  await editor.field("hp").fill("5");
+  await step("Step", /Tick 0 .*success/);
+  assert.deepEqual(await page.locator(".call").allTextContents(), [
+    "travel #1, in main at line 3",
+    "travel #2, in main at line 3",
+  ]);
+  await editor.button("B runs").click();
+  await editor.field("hp").fill("6");
+  await step("Step", /Tick 1 .*running/);
+  assert.deepEqual(await page.locator(".events code").allTextContents(), ["A start S", "B start R"]);
+
+  await step("Step back", /Tick 0 /);
+  assert.equal(await editor.field("hp").inputValue(), "5");
+  await eventually(() => editor.button("B succeeds").getAttribute("aria-pressed"), "true");
+  await editor.button("Unset hp").click();
+  await step("Step", /Tick 1 .*failure/);
+});
+
+test("a wind-down is shown with what caused its halt, and the tree can be stopped", async (t) => {
+  const text = `node Low -> bool
+node Drive { winds_down }
+node Dock { winds_down }
+tree main = select { if Low => Dock, _ => Drive }
+`;
+  const editor = await openEditor(t, browser, scratchFile(t, text));
+  const { page } = editor;
+  const press = async (...buttons: string[]) => {
+    for (const name of buttons) await editor.button(name).click();
+  };
+  await press("Simulate", "Low fails", "Drive runs", "Dock runs", "Drive’s wind-down runs", "Step");
+  await eventually(() => cardsWith(page, "running"), ["main", "select", "Drive"]);
+  await press("Low succeeds", "Step");
+  await eventually(() => cardsWith(page, "stopping"), ["Drive"]);
+  assert.match(await page.locator(".halt").innerText(), /^Drive was halted by select because Low/);
+  await press("Drive’s wind-down succeeds", "Dock’s wind-down runs", "Step");
+  await eventually(() => cardsWith(page, "running"), ["main", "select", "Dock"]);
+  await press("Stop");
+  await eventually(() => page.locator(".outcome").textContent(), "stopping");
+  await press("Dock’s wind-down succeeds", "Step");
+  await eventually(() => page.locator(".outcome").textContent(), "stopped");
+});

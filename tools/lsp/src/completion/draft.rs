@@ -29,7 +29,7 @@ pub fn with_marker(text: &str, cursor: &Cursor, word: &Range<usize>) -> String {
         closers.clone(),
         closers.chars().take(1).collect(),
         format!("{closers} {{}}"),
-        " => true,".to_owned(),
+        format!("{closers} => true,"),
         format!("{closers} node {MARKER}"),
     ];
     endings.retain(|ending| !ending.is_empty());

@@ -39,6 +39,7 @@ impl<'a> Offers<'a> {
             Place::Item => words::with_roles(&[Role::Item, Role::Visibility]),
             Place::Member => words::with_roles(&[Role::Direction, Role::Member]),
             Place::Parameter => words::with_roles(&[Role::Direction]),
+            Place::Arm => words::offers(words::ARMS),
             Place::Type => self.types(),
             Place::Returns => words::offers(words::RETURNS),
             Place::ItemAttribute => words::offers(words::ITEM_ATTRIBUTES),

@@ -1,6 +1,7 @@
 //! Where the marker stands in a syntax tree.
 
 use bracetree_syntax::ast::*;
+use bracetree_syntax::keyword::Keyword;
 use bracetree_syntax::source::Span;
 
 /// What the grammar expects at the marker.
@@ -32,6 +33,8 @@ pub enum Place<'a> {
     List,
     /// A pattern of the `match` whose value is at this span.
     Pattern(Span),
+    /// The start of an arm of a `select`.
+    Arm,
     Default(&'a Port),
 }
 
@@ -95,7 +98,17 @@ impl Finder {
             let parameter = tree.parameters.iter().find(|parameter| self.is_in(parameter.span));
             return parameter.map_or(Some(Place::Parameter), |parameter| self.port(parameter));
         }
-        self.node(tree.root.descendants().filter(|node| self.is_in(node.span)).last()?)
+        let around: Vec<_> = tree.root.descendants().filter(|node| self.is_in(node.span)).collect();
+        if around.iter().any(|node| self.starts_select(node)) {
+            return Some(Place::Arm);
+        }
+        self.node(around.last()?)
+    }
+
+    /// Until its first arm has a `=>`, a `select` is read as a node of that name.
+    fn starts_select(&self, node: &Node) -> bool {
+        matches!(&node.kind, NodeKind::Use(used) if used.path.key() == Keyword::Select.text())
+            && node.children().first().is_some_and(|first| first.span.start == self.marker.start)
     }
 
     /// `node` is the innermost one around the marker.
@@ -114,6 +127,12 @@ impl Finder {
             }
             NodeKind::Assign(assign) => self.expression(&assign.value, Place::Value).or(Some(Place::Value)),
             NodeKind::Condition(condition) => self.expression(condition, Place::Value),
+            NodeKind::Select(select) => {
+                let is_in_arm = |arm: &SelectArm| {
+                    arm.keyword != self.marker && self.is_in(arm.keyword.to(arm.body.span()))
+                };
+                Some(if select.arms.iter().any(is_in_arm) { Place::Node } else { Place::Arm })
+            }
             NodeKind::Do(_) => None,
             NodeKind::Error => Some(Place::Broken),
             NodeKind::Not(_)
@@ -122,7 +141,6 @@ impl Finder {
             | NodeKind::Group(_)
             | NodeKind::If(_)
             | NodeKind::BareIf(_)
-            | NodeKind::Select(_)
             | NodeKind::While(..) => Some(Place::Node),
         };
         self.attributes(&node.attributes, Place::NodeAttribute).or_else(inside)

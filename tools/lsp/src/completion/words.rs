@@ -44,6 +44,7 @@ pub fn with_roles(roles: &[Role]) -> Vec<Offer> {
     keywords(|keyword| roles.contains(&keyword.role()))
 }
 
+pub const ARMS: Words = &["while $1 => $0,", "if $1 => $0,", "_ => $0,"];
 pub const RETURNS: Words = &["bool", "()", "Status"];
 pub const TYPES: Words = &[
     "bool", "i32", "u32", "f32", "f64", "String", "Duration", "i8", "i16", "i64", "i128", "isize", "u8",

@@ -1,8 +1,9 @@
-import { useMemo } from "react";
+import { Fragment, useMemo } from "react";
 import type { Status } from "../graph/graph";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { useShortcuts } from "../ui/shortcuts";
+import type { Switches } from "./api";
 import { Field } from "./Field";
 import { Prose } from "./Prose";
 import type { Simulator } from "./Simulator";
@@ -13,6 +14,7 @@ const RESULTS = [
   { letter: "R", status: "running", verb: "runs" },
   { letter: "F", status: "failure", verb: "fails" },
 ] as const;
+const STOP_OUTCOMES = { success: "stopped", running: "stopping", failure: "stop failed" };
 const MOST_ROWS = 300;
 
 /** What the canvas shows of the run. */
@@ -69,11 +71,20 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
         <button className="primary" title="Step (.)" disabled={!report} onClick={() => void simulator.step()}>
           <Icon name="step" /> Step
         </button>
+        <button
+          title="Halt the tree, as its host would"
+          disabled={!report}
+          onClick={() => void simulator.step(true)}
+        >
+          <Icon name="halted" /> Stop
+        </button>
         <output className="row">
           {report?.last && (
             <>
               Tick {ticks.length - 1} <span className="muted">at {report.time}</span>
-              <span className={`outcome ${outcome ?? ""}`}>{outcome}</span>
+              <span className={`outcome ${outcome ?? ""}`}>
+                {outcome && report.last.stop ? STOP_OUTCOMES[outcome] : outcome}
+              </span>
             </>
           )}
         </output>
@@ -99,33 +110,34 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
             {Object.keys(report.leaves)
               .slice(0, MOST_ROWS)
               .map((leaf) => (
-                <div key={leaf} className="row leaf">
-                  <span className="spacer">{leaf}</span>
-                  {RESULTS.map(({ letter, status, verb }) => (
-                    <IconButton
-                      key={letter}
-                      icon={status}
-                      className={`square ${status}`}
-                      label={`${leaf} ${verb}`}
-                      aria-pressed={simulator.resultOf(leaf) === letter}
-                      disabled={!simulator.choices(leaf).includes(letter)}
-                      onClick={() => simulator.setResult(leaf, letter)}
-                    />
-                  ))}
-                </div>
+                <Fragment key={leaf}>
+                  <Switch simulator={simulator} row="results" leaf={leaf} />
+                  <Switch simulator={simulator} row="windDowns" leaf={leaf} />
+                </Fragment>
               ))}
           </div>
           <div>
             <h3>Variables</h3>
             {report.variables.length === 0 && <p className="muted">This tree has none.</p>}
-            {report.variables.slice(0, MOST_ROWS).map(({ name, value, settable }, index) => (
-              <fieldset key={index} disabled={!settable}>
+            {report.variables.slice(0, MOST_ROWS).map(({ name, value, call }, index) => (
+              <fieldset key={index} disabled={call !== null}>
+                {call !== null && call !== report.variables[index - 1]?.call && (
+                  <p className="call">{call}</p>
+                )}
                 <Field
                   label={name}
                   value={value ?? ""}
                   placeholder="unset"
                   onCommit={(text, refuse) => simulator.setValue(name, text, refuse)}
-                />
+                >
+                  {call === null && value !== null && (
+                    <IconButton
+                      icon="close"
+                      label={`Unset ${name}`}
+                      onClick={() => void simulator.setValue(name, "", (reason) => simulator.refuse(reason))}
+                    />
+                  )}
+                </Field>
               </fieldset>
             ))}
           </div>
@@ -133,6 +145,11 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
             <h3>This tick</h3>
             {report.last?.events.slice(0, MOST_ROWS).map((event, index) => (
               <code key={index}>{event}</code>
+            ))}
+            {report.halts.slice(0, MOST_ROWS).map((halt, index) => (
+              <p key={index} className="halt">
+                <Prose text={halt} />
+              </p>
             ))}
             {causes.map((cause, index) => (
               <p key={index} className="refusal">
@@ -149,5 +166,27 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
         </div>
       )}
     </section>
+  );
+}
+
+/** The three buttons that choose what a leaf gives. */
+function Switch({ simulator, row, leaf }: { simulator: Simulator; row: keyof Switches; leaf: string }) {
+  const choices = simulator.choices(row, leaf);
+  if (choices === "") return null;
+  return (
+    <div className={`row leaf ${row}`}>
+      <span className="spacer">{row === "results" ? leaf : "its wind-down"}</span>
+      {RESULTS.map(({ letter, status, verb }) => (
+        <IconButton
+          key={letter}
+          icon={status}
+          className={`square ${status}`}
+          label={`${leaf}${row === "results" ? "" : "’s wind-down"} ${verb}`}
+          aria-pressed={simulator.letterOf(row, leaf) === letter}
+          disabled={!choices.includes(letter)}
+          onClick={() => simulator.setLetter(row, leaf, letter)}
+        />
+      ))}
+    </div>
   );
 }

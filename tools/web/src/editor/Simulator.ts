@@ -1,12 +1,18 @@
 // A run of the tree on the server's interpreter, with leaves whose results the user sets.
 
-import type { Inputs, Report, Tick } from "./api";
+import type { Inputs, Report, Switches, Tick } from "./api";
 import type { Outline } from "./outline";
 import type { Session } from "./Session";
 import { Store } from "./store";
 
 const PLAY_PAUSE_MS = 400;
-const NO_INPUTS: Inputs = { results: {}, values: {} };
+const NO_INPUTS: Inputs = { values: {} };
+
+function switchesAfter(ticks: Tick[]): Switches {
+  const row = (name: keyof Switches) =>
+    Object.fromEntries(ticks.flatMap(({ inputs }) => Object.entries(inputs[name] ?? {})));
+  return { results: row("results"), windDowns: row("windDowns") };
+}
 
 interface State {
   /** The tree that runs, while the panel is open. */
@@ -14,7 +20,7 @@ interface State {
   ticks: Tick[];
   pending: Inputs;
   /** What each leaf is set to. It outlasts a restart. */
-  results: ReadonlyMap<string, string>;
+  switches: Switches;
   dt: number;
   playing: boolean;
   /** With the outline whose nodes it numbers. */
@@ -28,7 +34,7 @@ export class Simulator extends Store<State> {
   private initial: Inputs["values"] = {};
 
   constructor(private readonly session: Session) {
-    super({ ticks: [], pending: NO_INPUTS, results: new Map(), dt: 100, playing: false });
+    super({ ticks: [], pending: NO_INPUTS, switches: switchesAfter([]), dt: 100, playing: false });
     let { outline, tree } = session.state;
     session.subscribe(() => {
       const now = session.state;
@@ -52,18 +58,18 @@ export class Simulator extends Store<State> {
     void this.update(async () => {
       await this.ask([], NO_INPUTS);
       const settable = (name: string) =>
-        this.state.shown?.report.variables.some((one) => one.name === name && one.settable);
+        this.state.shown?.report.variables.some((one) => one.name === name && one.call === null);
       const values = Object.fromEntries(Object.entries(this.initial).filter(([name]) => settable(name)));
       // An edit may have changed a variable's type, and then it starts as the tree has it.
-      if (Object.keys(values).length > 0)
-        await this.ask([], { results: {}, values }).catch(() => (this.initial = {}));
+      if (Object.keys(values).length > 0) await this.ask([], { values }).catch(() => (this.initial = {}));
     });
   }
 
-  private update(
-    task: () => Promise<unknown>,
-    onRefusal = (refusal: string) => this.set({ refusal, playing: false }),
-  ) {
+  refuse(refusal: string) {
+    this.set({ refusal, playing: false });
+  }
+
+  private update(task: () => Promise<unknown>, onRefusal = (reason: string) => this.refuse(reason)) {
     return this.session.run(task, onRefusal);
   }
 
@@ -78,22 +84,25 @@ export class Simulator extends Store<State> {
       this.set({ ticks, pending, shown: { report, outline }, refusal: undefined });
   }
 
-  /** The results that a leaf can give, as letters. */
-  choices(leaf: string): string {
+  private templateOf(leaf: string) {
     const { shown } = this.state;
-    return (
-      shown?.outline.view.templates.find(({ own, name }) => own && name === shown.report.leaves[leaf])
-        ?.results ?? "S"
-    );
+    return shown?.outline.view.templates.find(({ own, name }) => own && name === shown.report.leaves[leaf]);
   }
 
-  resultOf(leaf: string): string {
-    const letter = this.state.results.get(leaf) ?? "S";
-    return this.choices(leaf).includes(letter) ? letter : "S";
+  /** The letters that one of a leaf's switches can be set to. */
+  choices(row: keyof Switches, leaf: string): string {
+    const template = this.templateOf(leaf);
+    return row === "results" ? (template?.results ?? "S") : template?.windsDown ? "SRF" : "";
   }
 
-  setResult(leaf: string, letter: string) {
-    this.set({ results: new Map(this.state.results).set(leaf, letter) });
+  letterOf(row: keyof Switches, leaf: string): string {
+    const letter = this.state.switches[row][leaf];
+    return typeof letter === "string" && this.choices(row, leaf).includes(letter) ? letter : "S";
+  }
+
+  setLetter(row: keyof Switches, leaf: string, letter: string) {
+    const { switches } = this.state;
+    this.set({ switches: { ...switches, [row]: { ...switches[row], [leaf]: letter } } });
   }
 
   setDt(dt: number) {
@@ -108,22 +117,33 @@ export class Simulator extends Store<State> {
     }, refuse);
   }
 
-  step() {
+  /** With `stop`, the host stops the tree: this step and those that follow, until it is quiet. */
+  step(stop = false) {
     return this.update(async () => {
       const { ticks, pending, dt, shown } = this.state;
       if (!shown) return;
-      const before = new Map(ticks.flatMap(({ inputs }) => Object.entries(inputs.results)));
-      const now = Object.keys(shown.report.leaves).map((leaf) => [leaf, this.resultOf(leaf)] as const);
-      const results = Object.fromEntries(now.filter(([leaf, letter]) => before.get(leaf) !== letter));
-      await this.ask([...ticks, { inputs: { ...pending, results }, dt }], NO_INPUTS);
+      const before = switchesAfter(ticks);
+      const changed = (row: keyof Switches) => {
+        const leaves = Object.keys(shown.report.leaves).filter((leaf) => this.choices(row, leaf) !== "");
+        const now = leaves.map((leaf) => [leaf, this.letterOf(row, leaf)] as const);
+        return Object.fromEntries(now.filter(([leaf, letter]) => before[row][leaf] !== letter));
+      };
+      const inputs = { ...pending, results: changed("results"), windDowns: changed("windDowns") };
+      await this.ask([...ticks, { inputs, dt, stop }], NO_INPUTS);
+      const last = this.state.shown?.report.last;
+      if (last?.stop && last.status !== "R") this.set({ playing: false });
     });
   }
 
+  /** Puts everything as it was on the tick before. Before the first, that is how the run was set up. */
   back() {
     this.set({ playing: false });
-    void this.update(() => {
+    void this.update(async () => {
       const { ticks } = this.state;
-      return this.ask(ticks.slice(0, -1), { results: {}, values: ticks.at(-1)?.inputs.values ?? {} });
+      if (ticks.length === 0) return;
+      const earlier = ticks.slice(0, -1);
+      await this.ask(earlier, earlier.length > 0 ? NO_INPUTS : { values: ticks[0]?.inputs.values ?? {} });
+      this.set({ switches: switchesAfter(earlier.length > 0 ? earlier : ticks) });
     });
   }
 

@@ -156,22 +156,27 @@ interface Edited {
   view: View;
 }
 
-export interface Inputs {
-  results: Record<string, string>;
+/** The letter of each switch: what a leaf gives when it is ticked, and when it winds down. */
+export type Switches = Record<"results" | "windDowns", Record<string, string>>;
+
+export interface Inputs extends Partial<Switches> {
+  /** An empty text unsets. */
   values: Record<string, string>;
 }
 
 export interface Tick {
   inputs: Inputs;
   dt: number;
+  stop: boolean;
 }
 
 export interface Report {
   leaves: Record<string, string>;
-  variables: { name: string; value: string | null; settable: boolean }[];
+  variables: { name: string; value: string | null; call: string | null }[];
   controls: string[];
-  last: { status: string; events: string[] } | null;
+  last: { status: string; events: string[]; stop?: boolean } | null;
   time: string | null;
+  halts: string[];
   marks: Record<Id, { status: Status; tick: number; cause: string | null }>;
 }
 
