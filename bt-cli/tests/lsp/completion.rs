@@ -188,7 +188,7 @@ fn arms_guards_and_bodies_of_a_select() {
         ("select { if mode == § => Shoot }", &["mode", "Gear::Forward", "Gear::Backward"]),
         ("select { _ => Walk (§) }", &["to", "speed"]),
         ("Every (time <- 1s, §) { Shoot }", &["offset"]),
-        ("Utility (§) { #[score = 1] Shoot }", &["fall_through"]),
+        ("Utility (§) { #[score = 1] Shoot }", &["margin", "fall_through"]),
     ]);
     let mut editor = Editor::typing("");
     for line in ["select { while § }", "select { if § => Shoot }", "select { _ => § }"] {
