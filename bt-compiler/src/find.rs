@@ -19,8 +19,10 @@ pub fn choose_tree(model: &Model, name: Option<&str>) -> Result<TreeId, String> 
             is_root[callee] = false;
         }
     }
+    model.trees.iter().filter_map(|tree| tree.instance_of).for_each(|template| is_root[template] = false);
     let roots: Vec<_> = (0..is_root.len()).filter(|&tree| is_root[tree]).collect();
-    let names = || model.trees.iter().map(|tree| tree.path.as_str());
+    let names =
+        || model.trees.iter().filter(|tree| tree.instance_of.is_none()).map(|tree| tree.path.as_str());
     Err(match (name, &roots[..]) {
         (None, &[only]) => return Ok(only),
         (_, []) => "the file has no tree".to_owned(),

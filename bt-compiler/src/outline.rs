@@ -103,8 +103,8 @@ impl Model {
             },
             NodeKind::While | NodeKind::For(..) => Class::Loop,
             NodeKind::Call(_) => Class::Subtree,
-            NodeKind::Condition(_) => Class::Condition,
-            NodeKind::Assign(..) => Class::Assignment,
+            NodeKind::Condition(_) | NodeKind::Let(..) => Class::Condition,
+            NodeKind::Assign(..) | NodeKind::Update(_) => Class::Assignment,
         }
     }
 }

@@ -17,6 +17,8 @@ impl IntType {
     pub const I64: IntType = IntType { name: "i64", bits: 64 };
     /// `u32`, in which built-in nodes count.
     pub const U32: IntType = IntType { name: "u32", bits: 32 };
+    /// `usize`, the type of a length.
+    pub const USIZE: IntType = IntType { name: "usize", bits: usize::BITS };
 
     /// The type of that name.
     pub fn named(name: &str) -> Option<IntType> {
@@ -140,6 +142,11 @@ impl Type {
         }
     }
 
+    /// Whether it is a `Vec`.
+    pub fn is_vec(&self) -> bool {
+        matches!(self, Type::Opaque { text, element: Some(_) } if !text.starts_with('['))
+    }
+
     /// Whether no part of it is `Unknown`.
     pub fn is_known(&self) -> bool {
         *self != Type::Unknown && self.element().is_none_or(Type::is_known)
@@ -200,6 +207,18 @@ pub enum Value {
 }
 
 impl Value {
+    /// The order of two numbers or durations of one type.
+    pub fn compare(&self, other: &Value) -> Option<std::cmp::Ordering> {
+        match (self, other) {
+            (Value::Signed(a), Value::Signed(b)) => a.partial_cmp(b),
+            (Value::Unsigned(a), Value::Unsigned(b)) => a.partial_cmp(b),
+            (Value::F32(a), Value::F32(b)) => a.partial_cmp(b),
+            (Value::Float(a), Value::Float(b)) => a.partial_cmp(b),
+            (Value::Duration(a), Value::Duration(b)) => a.partial_cmp(b),
+            _ => None,
+        }
+    }
+
     /// An integer's value, clamped to `i64`.
     pub fn as_i64(&self) -> Option<i64> {
         match *self {

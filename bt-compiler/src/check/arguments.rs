@@ -198,7 +198,17 @@ impl Checker<'_> {
             return Expr::error(value.span);
         }
         if direction != Direction::In {
-            let variable = value.ungrouped().name();
+            let variable = value.place();
+            let is_whole = matches!(owner, Owner::Tree(_))
+                || matches!(owner, Owner::Declaration(id) if self.model.declarations[id].error_port() == Some(position));
+            if is_whole && variable.is_some() && value.ungrouped().name().is_none() {
+                let error = Diagnostic::error(
+                    value.span,
+                    format!("`{name}` stands for a whole variable, so it cannot be bound to a field"),
+                );
+                self.report.push(error.help("bind a variable, and assign that to the field afterwards"));
+                return Expr::error(value.span);
+            }
             if variable.is_none() && !matches!(value.kind, ast::ExprKind::Error) {
                 let (what, keyword) = (noun(owner), direction.keyword());
                 self.report.error(

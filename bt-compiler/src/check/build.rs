@@ -56,7 +56,12 @@ impl<'a> Checker<'a> {
         while let Some(node) = nodes.next() {
             if is_bare_var(node) {
                 self.node(tree, node, None);
-            } else if nodes.next_if(|next| self.refuse_loose_ports(tree, node, next)).is_some() {
+            } else if nodes
+                .next_if(|next| {
+                    self.refuse_loose_ports(tree, node, next) || self.refuse_loose_argument(tree, node, next)
+                })
+                .is_some()
+            {
                 children.push(Child::Faulty(node));
             } else {
                 children.push(Child::Node(node));
@@ -88,6 +93,10 @@ impl<'a> Checker<'a> {
             Children::Listed(children) => children,
         };
         let kind = match &syntax.kind {
+            ast::NodeKind::Use(used) if self.is_slot(tree, used) => {
+                self.trees[tree].slots.push(node.head);
+                NodeKind::Builtin(Builtin::Sequence)
+            }
             ast::NodeKind::Use(used) => {
                 self.used(tree, used, children.len(), &mut node);
                 return (node, children);
@@ -113,9 +122,13 @@ impl<'a> Checker<'a> {
                 NodeKind::Select(select.arms.iter().map(|arm| arm.kind).collect())
             }
             ast::NodeKind::Var(var) => self.var(tree, var),
-            ast::NodeKind::Assign(assign) => self.assignment(tree, &assign.name, &assign.new_value()),
+            ast::NodeKind::Assign(assign) => self.assign(tree, assign),
             ast::NodeKind::Condition(condition) => {
-                NodeKind::Condition(self.typed(Some(tree), condition, &Type::Bool).into())
+                if let ast::ExprKind::Let(pattern, value) = &condition.kind {
+                    self.let_condition(tree, pattern, value)
+                } else {
+                    NodeKind::Condition(self.typed(Some(tree), condition, &Type::Bool).into())
+                }
             }
             ast::NodeKind::Do(inline) => self.inline_rust(tree, inline, node.head),
             ast::NodeKind::Group(_) | ast::NodeKind::Error => NodeKind::Error,

@@ -1,8 +1,8 @@
 //! The rules for the ports of built-in nodes.
 
 use super::Checker;
-use super::expr;
 use super::literals::{self, signed};
+use super::operators::inapplicable;
 use crate::builtin::{Builtin, BuiltinPort, PortKind};
 use crate::model::{Argument, Expr, ExprKind, Node, NodeKind, Pattern, TreeId};
 use bracetree_syntax::ast::{self, Arity, Literal};
@@ -162,7 +162,7 @@ impl Checker<'_> {
         let Some(variable) = bound(&ports[0]) else { return };
         let scrutinee = self.typed(Some(tree), &variable.value, &Type::Unknown);
         if !self.is_comparable(&scrutinee.ty) {
-            return self.report.push(expr::inapplicable(&name, &scrutinee.ty, scrutinee.span));
+            return self.report.push(inapplicable(&name, &scrutinee.ty, scrutinee.span));
         }
         let mut arms = Vec::new();
         for (position, port) in ports.iter().enumerate().skip(1) {

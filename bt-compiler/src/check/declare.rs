@@ -5,7 +5,7 @@ use super::link::Kind;
 use super::load::{Instance, Loaded};
 use super::scope::Owner;
 use super::{Checker, Purpose, TreeFacts, index};
-use crate::model::{Api, Constant, Declaration, Enum, Port, Symbol, Tree};
+use crate::model::{Api, Declaration, Enum, Port, Symbol, Tree};
 use bracetree_syntax::ast::{self, Direction, Item, ItemKind, MemberKind, Name, Returns};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
@@ -39,12 +39,24 @@ impl<'a> Checker<'a> {
                     path.last(),
                     Api { reused: Some(path.clone()), ..Api::default() },
                 ),
-                ItemKind::Include(_) | ItemKind::Const { .. } | ItemKind::Node(_) | ItemKind::Tree(_) => {}
+                ItemKind::Include(_)
+                | ItemKind::UseType(_)
+                | ItemKind::Query(_)
+                | ItemKind::Const { .. }
+                | ItemKind::Node(_)
+                | ItemKind::Tree(_) => {}
             }
         }
         for item in items() {
-            if let ItemKind::Const { name, ty } = &item.kind {
-                self.declare_constant(item, &self.link.declared(Kind::Constant, name), ty);
+            if let ItemKind::UseType(declaration) = &item.kind {
+                self.declare_type(item, declaration);
+            } else if let ItemKind::Query(query) = &item.kind {
+                self.declare_query(item, query);
+            }
+        }
+        for item in items() {
+            if let ItemKind::Const { name, ty, value } = &item.kind {
+                self.declare_constant(item, &self.link.declared(Kind::Constant, name), ty, value.as_ref());
             }
         }
         for item in items() {
@@ -90,14 +102,24 @@ impl<'a> Checker<'a> {
     }
 
     /// Files may repeat each other's declarations, if they agree.
-    fn repeat(&mut self, what: &str, name: &Name, first: Span, difference: Option<(String, String)>) {
+    pub(super) fn repeat(
+        &mut self,
+        what: &str,
+        name: &Name,
+        first: Span,
+        difference: Option<(String, String)>,
+    ) {
         if first.file == name.span.file {
             self.duplicate(what, name, first);
         } else if let Some((old, new)) = difference {
-            let message = format!("this declaration of `{}` differs from an earlier one", name.text);
-            let error = Diagnostic::error(name.span, message).related(first, "the earlier one is here");
-            self.report.push(error.help(format!("this has `{new}` and that has `{old}`")));
+            self.differs(name, first, &old, &new);
         }
+    }
+
+    pub(super) fn differs(&mut self, name: &Name, first: Span, old: &str, new: &str) {
+        let message = format!("this declaration of `{}` differs from an earlier one", name.text);
+        let error = Diagnostic::error(name.span, message).related(first, "the earlier one is here");
+        self.report.push(error.help(format!("this has `{new}` and that has `{old}`")));
     }
 
     fn declare_enum(&mut self, item: &Item, name: &Name, variants: &[ast::Variant]) {
@@ -145,20 +167,6 @@ impl<'a> Checker<'a> {
         });
     }
 
-    fn declare_constant(&mut self, item: &Item, name: &Name, written: &ast::Type) {
-        attributes::allowed(&item.attributes, &[], &mut self.report);
-        let ty = self.stored_type(written);
-        let id = *self.names.constants.entry(name.text.clone()).or_insert(self.model.constants.len());
-        self.refer(name.span, Symbol::Constant(id));
-        match self.model.constants.get(id) {
-            Some(first) => {
-                let difference = (first.ty != ty).then(|| (first.ty.to_string(), ty.to_string()));
-                self.repeat("a constant", name, first.name.span, difference);
-            }
-            None => self.model.constants.push(Constant { name: name.clone(), ty }),
-        }
-    }
-
     fn declare_node(&mut self, item: &Item, node: &ast::NodeDecl) {
         attributes::allowed(&item.attributes, &[], &mut self.report);
         let declaration = self.declaration(item, node);
@@ -169,7 +177,7 @@ impl<'a> Checker<'a> {
             .or_insert(self.model.declarations.len());
         self.refer(node.name.span, Symbol::Declaration(id));
         let is_new = id == self.model.declarations.len();
-        for (position, port) in declaration.ports.iter().enumerate() {
+        for (position, port) in declaration.written_ports().iter().enumerate() {
             let position = if is_new {
                 Some(position)
             } else {
@@ -200,9 +208,10 @@ impl<'a> Checker<'a> {
 
     /// The parts that two declarations of a node must share, sorted.
     fn signature(&self, declaration: &Declaration) -> Vec<String> {
-        let mut parts: Vec<_> = declaration.ports.iter().map(|port| self.model.port_text(port)).collect();
+        let mut parts: Vec<_> =
+            declaration.written_ports().iter().map(|port| self.model.port_text(port)).collect();
         parts.extend(declaration.other_members_text());
-        parts.push(format!("-> {}", declaration.returns.text()));
+        parts.push(format!("-> {}", declaration.result_text()));
         parts.sort();
         parts
     }
@@ -253,7 +262,32 @@ impl<'a> Checker<'a> {
                 }
             }
         }
+        if let Some(written) = &node.error {
+            self.add_error_port(&mut declaration, written);
+        }
         declaration
+    }
+
+    fn add_error_port(&mut self, declaration: &mut Declaration, written: &ast::Type) {
+        let (name, ty) = (Name { text: "error".to_owned(), span: written.span }, self.stored_type(written));
+        if let Some(port) = declaration.ports.iter().find(|port| port.name.text == name.text) {
+            let error = Diagnostic::error(
+                port.name.span,
+                "a node that returns a `Result` already has an output `error`",
+            );
+            self.report.push(error.help("rename this port"));
+        }
+        let docs =
+            vec![" What the node last gave as `Err`. It is unset whenever the node starts.".to_owned()];
+        declaration.ports.push(Port {
+            name,
+            docs,
+            direction: Direction::Out,
+            ty: ty.clone(),
+            optional: false,
+            default: None,
+        });
+        declaration.error = Some(ty);
     }
 
     fn node_port(&mut self, written: &ast::Port, is_control: bool, damaged: bool) -> Port {
@@ -325,14 +359,10 @@ impl<'a> Checker<'a> {
             ..Tree::default()
         });
         self.trees.push(TreeFacts {
-            syntax,
-            namespace: instance.namespace.clone(),
             levels: attributes.levels,
             included: instance.included,
             in_rust,
-            variables: HashMap::new(),
-            typed_at: Vec::new(),
-            maybe_written: Vec::new(),
+            ..TreeFacts::new(syntax, instance.namespace.clone())
         });
     }
 }

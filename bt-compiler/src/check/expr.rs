@@ -1,13 +1,13 @@
 //! Making typed expressions from what was inferred, and reporting what does not fit.
 
 use super::Checker;
-use super::literals::{self, is_millisecond, natural_type, signed};
+use super::literals::{self, natural_type, signed};
 use super::scope::{Scope, ValueName};
-use crate::model::{Expr, ExprKind, Symbol};
-use bracetree_syntax::ast::{self, Literal, Name, Operator};
+use crate::model::{Expr, ExprKind, Intrinsic, OperationKind, Symbol};
+use bracetree_syntax::ast::{self, Infix, Literal, Name, VariantShape};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
-use bracetree_syntax::types::{IntType, Type, Value};
+use bracetree_syntax::types::{Type, Value};
 
 impl Checker<'_> {
     /// Types the value on a port, where a string is converted to a number, a bool or a variant.
@@ -46,18 +46,23 @@ impl Checker<'_> {
         if typed.ty.agrees_with(wanted) { typed } else { self.mismatch(scope, &typed, wanted, port) }
     }
 
-    fn mismatch(&mut self, scope: Scope, found: &Expr, wanted: &Type, port: Option<&str>) -> Expr {
+    pub(super) fn mismatch(&mut self, scope: Scope, found: &Expr, wanted: &Type, port: Option<&str>) -> Expr {
         let expected =
             port.map_or_else(|| format!("expected `{wanted}`"), |port| format!("`{port}` takes `{wanted}`"));
         let mut diagnostic =
             Diagnostic::error(found.span, format!("mismatched types: {expected}, found `{}`", found.ty));
         if let (Some(tree), Some(variable)) = (scope, found.variable()) {
-            let name = &self.model.trees[tree].variables[variable].name.text;
+            let name = self.model.trees[tree].variables[variable].written_name();
             diagnostic.message = format!("mismatched types: {expected}, but `{name}` is `{}`", found.ty);
             if let Some(span) = self.trees[tree].typed_at[variable].filter(|span| *span != found.span) {
                 diagnostic = diagnostic.related(span, format!("`{name}` gets its type here"));
             }
             self.trees[tree].maybe_written.push(variable);
+        }
+        if self.model.option_of(&found.ty) == Some(wanted) {
+            diagnostic = diagnostic.help("take its value with `if let Some(x) = ...`");
+        } else if self.model.option_of(wanted) == Some(&found.ty) {
+            diagnostic = diagnostic.help("write `Some(...)` around it");
         }
         self.report.push(diagnostic);
         Expr::error(found.span)
@@ -70,14 +75,14 @@ impl Checker<'_> {
         }
     }
 
-    fn refuse(&mut self, diagnostic: Diagnostic) -> Expr {
+    pub(super) fn refuse(&mut self, diagnostic: Diagnostic) -> Expr {
         let span = diagnostic.span;
         self.report.push(diagnostic);
         Expr::error(span)
     }
 
     /// `wanted` guides the literals; the caller compares it with the result.
-    fn expression(&mut self, scope: Scope, expr: &ast::Expr, wanted: &Type) -> Expr {
+    pub(super) fn expression(&mut self, scope: Scope, expr: &ast::Expr, wanted: &Type) -> Expr {
         let span = expr.span;
         if let Some((literal, negative)) = signed(expr) {
             let ty = if wanted.is_known() { wanted.clone() } else { natural_type(literal) };
@@ -86,28 +91,32 @@ impl Checker<'_> {
             return self.value(value, &ty, span);
         }
         match &expr.kind {
+            ast::ExprKind::Path(_) if self.is_none(scope, expr) => match self.model.option_of(wanted) {
+                Some(_) => {
+                    Expr { kind: ExprKind::Intrinsic(Intrinsic::None, Vec::new()), ty: wanted.clone(), span }
+                }
+                None => self.no_option(wanted, "None", span),
+            },
             ast::ExprKind::Path(path) => self.path(scope, path),
             ast::ExprKind::Array(elements) => {
                 let own = (*wanted == Type::Unknown).then(|| self.inferred(scope, expr, wanted));
                 self.array(scope, elements, own.as_ref().map_or(wanted, |[own, _]| own), span)
             }
-            ast::ExprKind::Not(inner) => Expr {
-                kind: ExprKind::Not(Box::new(self.typed(scope, inner, &Type::Bool))),
-                ty: Type::Bool,
-                span,
-            },
+            ast::ExprKind::Not(inner) => self.not(scope, inner, wanted, span),
             ast::ExprKind::Negate(inner) => self.negation(scope, inner, wanted, span),
             ast::ExprKind::Binary(operator, left, right) => {
-                let types = if operator.is_logical() {
-                    [Type::Bool, Type::Bool]
-                } else {
-                    self.inferred(scope, expr, wanted)
-                };
-                self.binary(scope, *operator, [left, right], types, span)
+                self.operation(scope, Infix::Plain(*operator), [left, right], expr, wanted)
             }
+            ast::ExprKind::Bits(operator, left, right) => {
+                self.operation(scope, Infix::Bits(*operator), [left, right], expr, wanted)
+            }
+            ast::ExprKind::Access(access) => self.access(scope, access, expr, wanted),
+            ast::ExprKind::Call(call) => self.call(scope, call, wanted, span),
+            ast::ExprKind::Index(list, index) => self.indexed(scope, list, index, expr, wanted),
+            ast::ExprKind::Cast(inner, ty) => self.cast(scope, inner, ty, span),
             ast::ExprKind::Group(inner) => self.expression(scope, inner, wanted),
-            // A literal was taken above, with its sign.
-            ast::ExprKind::Literal(_) | ast::ExprKind::Error => Expr::error(span),
+            // A literal was taken above, with its sign, and a `let` is a node.
+            ast::ExprKind::Literal(_) | ast::ExprKind::Let(..) | ast::ExprKind::Error => Expr::error(span),
         }
     }
 
@@ -130,6 +139,15 @@ impl Checker<'_> {
         let (symbol, kind) = match value {
             ValueName::Variable(tree, id) => (Symbol::Variable(tree, id), ExprKind::Variable(id)),
             ValueName::Constant(id) => (Symbol::Constant(id), ExprKind::Constant(id)),
+            ValueName::Associated(id) => {
+                if ![OperationKind::Const, OperationKind::Variant(VariantShape::Unit)]
+                    .contains(&self.model.operations[id].kind)
+                {
+                    self.refer(path.last().span, Symbol::Operation(id));
+                    return self.refuse(self.miswritten(id, path));
+                }
+                (Symbol::Operation(id), ExprKind::Associated(id))
+            }
             ValueName::Variant(id, index) => {
                 self.refer(path.segments[0].span, Symbol::Enum(id));
                 let (of, name) = (self.model.enums[id].name.text.clone(), path.last().text.clone());
@@ -141,7 +159,9 @@ impl Checker<'_> {
     }
 
     fn array(&mut self, scope: Scope, elements: &[ast::Expr], wanted: &Type, span: Span) -> Expr {
-        let Type::Array(element_type, _) = wanted else {
+        let Some(element_type) =
+            wanted.element().filter(|_| wanted.is_vec() || matches!(wanted, Type::Array(..)))
+        else {
             let message = format!("mismatched types: expected `{wanted}`, found an array");
             return if wanted.is_known() {
                 self.refuse(literals::advise(Diagnostic::error(span, message), wanted))
@@ -162,67 +182,13 @@ impl Checker<'_> {
             return Expr::error(span);
         }
         Expr {
-            ty: Type::Array(element_type.clone(), values.len()),
+            ty: if wanted.is_vec() {
+                wanted.clone()
+            } else {
+                Type::Array(Box::new(element_type.clone()), values.len())
+            },
             kind: ExprKind::Value(Value::Array(values)),
             span,
         }
     }
-
-    fn negation(&mut self, scope: Scope, inner: &ast::Expr, wanted: &Type, span: Span) -> Expr {
-        let inner = self.expression(scope, inner.ungrouped(), wanted);
-        let ty = &inner.ty;
-        let has_sign =
-            if let Type::Int(int) = ty { int.is_signed() } else { ty.is_number() || *ty == Type::Unknown };
-        if !has_sign {
-            return self.refuse(Diagnostic::error(span, format!("a value of type `{ty}` cannot be negated")));
-        }
-        Expr { ty: inner.ty.clone(), kind: ExprKind::Negate(Box::new(inner)), span }
-    }
-
-    fn binary(
-        &mut self,
-        scope: Scope,
-        operator: Operator,
-        mut sides: [&ast::Expr; 2],
-        mut types: [Type; 2],
-        span: Span,
-    ) -> Expr {
-        let counts_milliseconds = operator == Operator::Multiply && is_millisecond(sides[0]);
-        if operator == Operator::Multiply && types[0] != Type::Duration && types[1] == Type::Duration {
-            sides.reverse();
-            types.reverse();
-        }
-        let [ty, right_type] = types;
-        if !self.applies(operator, &ty) {
-            return self.refuse(inapplicable(operator.symbol(), &ty, span));
-        }
-        if counts_milliseconds && matches!(right_type, Type::Int(int) if int != IntType::U32) {
-            return Expr {
-                kind: ExprKind::Milliseconds(Box::new(self.typed(scope, sides[1], &right_type))),
-                ty,
-                span,
-            };
-        }
-        let left = self.typed(scope, sides[0], &ty);
-        if left.is_error() && sides.iter().all(|side| signed(side).is_some()) {
-            return Expr::error(span);
-        }
-        let scales = ty == Type::Duration && operator.may_scale();
-        let right = self.typed(scope, sides[1], if scales { &Type::Int(IntType::U32) } else { &ty });
-        let ty = if operator.is_arithmetic() { ty } else { Type::Bool };
-        Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), ty, span }
-    }
-
-    /// Whether an operator takes a left side of this type.
-    fn applies(&self, operator: Operator, ty: &Type) -> bool {
-        if !operator.is_arithmetic() {
-            return self.is_comparable(ty);
-        }
-        ty.is_number() || *ty == Type::Unknown || *ty == Type::Duration && operator != Operator::Remainder
-    }
-}
-
-pub(super) fn inapplicable(symbol: &str, ty: &Type, span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("`{symbol}` does not apply to `{ty}`"))
-        .help("numbers and durations have arithmetic; those, bools, strings and declared enums compare; for anything else write a node")
 }

@@ -2,7 +2,7 @@
 
 use bracetree_syntax::diagnostic::{Diagnostic, Report, Severity};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Level {
     Allow,
     Warn,
@@ -43,6 +43,11 @@ pub(super) struct Levels(pub [Option<Level>; LINTS.len()]);
 impl Levels {
     fn of(self, lint: Lint) -> Level {
         self.0[lint as usize].unwrap_or(DEFAULTS[lint as usize])
+    }
+
+    /// For nodes that are written in two trees.
+    pub fn or_milder(self, other: Levels) -> Levels {
+        Levels(std::array::from_fn(|lint| self.0[lint].into_iter().chain(other.0[lint]).min()))
     }
 
     pub fn allows(self, lint: Lint) -> bool {

@@ -19,6 +19,7 @@ pub(super) enum Kind {
     Node,
     Type,
     Constant,
+    Query,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +45,12 @@ impl<'a> Link<'a> {
                 ItemKind::Node(node) => (Kind::Node, &node.name),
                 ItemKind::Enum { name, .. } => (Kind::Type, name),
                 ItemKind::Const { name, .. } => (Kind::Constant, name),
-                ItemKind::Tree(_) | ItemKind::Include(_) | ItemKind::Trait { .. } | ItemKind::UseTrait(_) => {
+                ItemKind::Query(query) => (Kind::Query, &query.name),
+                ItemKind::UseType(_)
+                | ItemKind::Tree(_)
+                | ItemKind::Include(_)
+                | ItemKind::Trait { .. }
+                | ItemKind::UseTrait(_) => {
                     continue;
                 }
             };

@@ -47,6 +47,11 @@ pub fn fit(model: &Model, expr: &Expr, ty: &Type) -> Result<Value, Diagnostic> {
             .map(|value| fit(model, value, element))
             .collect::<Result<_, _>>()
             .map(Value::Array),
+        (ExprKind::Array(elements), Type::Opaque { element: Some(element), .. }) if ty.is_vec() => elements
+            .iter()
+            .map(|value| fit(model, value, element))
+            .collect::<Result<_, _>>()
+            .map(Value::Array),
         (ExprKind::Path(path), Type::Enum(of))
             if path.segments.len() == 1 || path.segments[0].text == *of =>
         {

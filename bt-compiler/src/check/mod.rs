@@ -2,6 +2,7 @@
 //!
 //! The stages, in order: `load` follows includes, `declare` gathers the items, `infer` finds the
 //! variables and their types, `build` makes typed nodes, `calls` checks how trees call each other,
+//! `instances` copies the subtrees that take children,
 //! and `aliasing`, `guards`, `lints` and `generated` check the finished model. A large program is first
 //! measured from its `shape` alone.
 
@@ -10,19 +11,26 @@
 mod aliasing;
 mod arguments;
 mod attributes;
+mod bound;
 mod build;
 mod builtins;
 mod calls;
+mod catalog;
+mod constants;
+mod coverage;
 mod declare;
 mod expr;
 mod generated;
 mod guards;
 mod infer;
+mod instances;
 mod levels;
 mod link;
 mod lints;
 mod literals;
 mod load;
+mod members;
+mod operators;
 mod outcomes;
 mod patterns;
 mod scope;
@@ -30,6 +38,7 @@ mod shape;
 mod slips;
 mod undeclared;
 mod unknown;
+mod unsetting;
 mod usage;
 mod uses;
 mod writes;
@@ -142,7 +151,9 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
         model: Model { sets: loaded.sets.clone(), ..Model::default() },
         link: link::Link::new(loaded, options.purpose),
         names: scope::Names::default(),
+        catalog: catalog::Catalog::default(),
         answers: infer::Answers::default(),
+        untyped: Vec::new(),
         trees: Vec::new(),
         incomplete: loaded.incomplete,
     };
@@ -153,11 +164,15 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
     }
     checker.infer();
     checker.build();
-    let callees_first = checker.check_calls().callees_first;
+    let mut calls = checker.check_calls();
+    if !calls.past_a_limit && checker.instantiate() {
+        calls = checker.check_calls();
+    }
+    let callees_first = calls.callees_first;
+    checker.check_unsetting(&callees_first);
     checker.check_aliasing(&callees_first);
     checker.settle_guards(&callees_first);
-    let outcomes =
-        outcomes::of_program(&checker.model, &callees_first, |tree| checker.trees[tree].syntax.damaged);
+    let outcomes = outcomes::of_program(&checker.model, &callees_first, |tree| checker.is_partial(tree));
     checker.check_guards(&outcomes);
     checker.lint(&callees_first, &outcomes);
     checker.check_generated_names();
@@ -171,7 +186,10 @@ struct Checker<'a> {
     model: Model,
     link: link::Link<'a>,
     names: scope::Names,
+    catalog: catalog::Catalog,
     answers: infer::Answers,
+    /// Each receiver whose type is not known, and the member asked of it.
+    untyped: Vec<(Span, Span)>,
     /// Parallel to `model.trees`.
     trees: Vec<TreeFacts<'a>>,
     /// Whether an item or a file was lost to an error, so that an unknown name may be an echo.
@@ -188,13 +206,40 @@ struct TreeFacts<'a> {
     included: bool,
     in_rust: bool,
     variables: HashMap<String, VariableId>,
+    bound: bound::Bound,
+    /// Where it has the word `children`.
+    slots: Vec<Span>,
     /// For each variable, where it got its type.
     typed_at: Vec<Option<Span>>,
     /// The variables that a binding with a mistake may have been meant to write.
     maybe_written: Vec<VariableId>,
 }
 
+impl<'a> TreeFacts<'a> {
+    fn new(syntax: &'a ast::TreeDef, namespace: String) -> Self {
+        let (levels, variables, bound, slots, typed_at, maybe_written) = Default::default();
+        TreeFacts {
+            syntax,
+            namespace,
+            levels,
+            included: false,
+            in_rust: false,
+            variables,
+            bound,
+            slots,
+            typed_at,
+            maybe_written,
+        }
+    }
+}
+
 impl Checker<'_> {
+    /// Whether a tree lacks nodes: some that could not be read, or the children that its calls give it.
+    fn is_partial(&self, tree: usize) -> bool {
+        let syntax = self.trees[tree].syntax;
+        syntax.damaged || syntax.children.is_some() && self.model.trees[tree].instance_of.is_none()
+    }
+
     fn refer(&mut self, span: Span, symbol: Symbol) {
         self.model.references.push((span, symbol));
     }

@@ -101,6 +101,8 @@ pub(super) fn runs_by_itself(model: &Model, node: &Node) -> bool {
         | NodeKind::Select(_)
         | NodeKind::Condition(_)
         | NodeKind::Assign(..)
+        | NodeKind::Let(..)
+        | NodeKind::Update(_)
         | NodeKind::Error => false,
     }
 }
@@ -137,8 +139,13 @@ impl Judged<'_> {
         match &self.node.kind {
             NodeKind::Call(_) => self.ends_beneath(within).next().unwrap_or(Ends::EITHER),
             NodeKind::Builtin(builtin) => self.builtin_ends(builtin.info(), within),
-            NodeKind::Declared(id) => {
-                Ends { succeeds: true, fails: self.model.declarations[*id].returns != Returns::Unit }
+            NodeKind::Declared(id) => Ends {
+                succeeds: true,
+                fails: self.model.declarations[*id].returns != Returns::Unit
+                    || self.model.declarations[*id].error.is_some(),
+            },
+            NodeKind::Update(_) => {
+                Ends { succeeds: true, fails: self.node.own_expressions().any(|value| self.may_lack(value)) }
             }
             NodeKind::Assign(_, value) => Ends { succeeds: true, fails: self.may_lack(value) },
             NodeKind::If
@@ -147,6 +154,7 @@ impl Judged<'_> {
             | NodeKind::Match(..)
             | NodeKind::Select(_)
             | NodeKind::Condition(_)
+            | NodeKind::Let(..)
             | NodeKind::Do(_)
             | NodeKind::Error => Ends::EITHER,
         }
@@ -191,7 +199,7 @@ impl Judged<'_> {
     /// Whether the value on a port may be unset, overflow, or be out of the port's range.
     fn may_fault(&self, Argument { port, value }: &Argument) -> bool {
         if matches!(self.model.port_of(self.node, *port), Some((_, Direction::Out))) {
-            return false;
+            return value.variable().is_none();
         }
         let has_range = self.node.builtin().is_some_and(|builtin| match builtin.info().ports[*port].kind {
             PortKind::Rounds | PortKind::Ticks => !matches!(value.ty, Type::Int(int) if !int.is_signed() && int.max() <= u32::MAX.into() && int.name() != "usize"),

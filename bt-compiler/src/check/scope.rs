@@ -3,7 +3,7 @@
 use super::Checker;
 use super::link::Kind;
 use crate::builtin::Builtin;
-use crate::model::{DeclarationId, Enum, Symbol, TreeId, VariableId, namespaces};
+use crate::model::{DeclarationId, Enum, OperationId, Symbol, TreeId, VariableId, namespaces};
 use bracetree_syntax::ast::{self, Path};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
@@ -40,6 +40,8 @@ pub(super) enum ValueName {
     Variable(TreeId, VariableId),
     Constant(usize),
     Variant(usize, usize),
+    /// A member of a Rust type, which is a value if it takes no arguments.
+    Associated(OperationId),
 }
 
 /// What a name in a node's place stands for.
@@ -100,10 +102,30 @@ impl Checker<'_> {
         self.names.enums.get(&*self.link.key(Kind::Type, name, place)?).copied()
     }
 
+    /// A name that a pattern binds hides the tree's variable within its arm.
+    pub(super) fn variable_named(&self, tree: TreeId, name: &str, place: Span) -> Option<VariableId> {
+        let facts = &self.trees[tree];
+        facts.bound.at(name, place.start).or_else(|| facts.variables.get(name).copied())
+    }
+
+    /// Whether an expression is this word alone, and the user has given that no meaning.
+    fn is_word(&self, scope: Scope, expr: &ast::Expr, word: &str) -> bool {
+        matches!(&expr.ungrouped().kind, ast::ExprKind::Path(path) if path.key() == word && self.value_named(scope, path).is_none())
+    }
+
+    pub(super) fn is_none(&self, scope: Scope, expr: &ast::Expr) -> bool {
+        self.is_word(scope, expr, "None")
+    }
+
+    /// Whether this is the `self` that queries are called on.
+    pub(super) fn is_environment(&self, scope: Scope, expr: &ast::Expr) -> bool {
+        self.is_word(scope, expr, "self")
+    }
+
     pub(super) fn value_named(&self, scope: Scope, path: &Path) -> Option<ValueName> {
         let name = path.key();
         let variable =
-            |tree: TreeId| Some(ValueName::Variable(tree, *self.trees[tree].variables.get(&*name)?));
+            |tree: TreeId| Some(ValueName::Variable(tree, self.variable_named(tree, &name, path.span)?));
         let variant = || {
             let (of, variant) = name.rsplit_once("::")?;
             let id = self.enum_named(of, path.span)?;
@@ -111,11 +133,13 @@ impl Checker<'_> {
         };
         (scope.and_then(variable).or_else(variant))
             .or_else(|| self.constant_named(&name, path.span).map(ValueName::Constant))
+            .or_else(|| self.associated_named(path).map(ValueName::Associated))
     }
 
     pub(super) fn type_of_value(&self, value: ValueName) -> Type {
         match value {
             ValueName::Variable(tree, id) => self.model.trees[tree].variables[id].ty.clone(),
+            ValueName::Associated(id) => self.model.operations[id].result.ty.clone(),
             ValueName::Constant(id) => self.model.constants[id].ty.clone(),
             ValueName::Variant(id, _) => Type::Enum(self.model.enums[id].name.text.clone()),
         }

@@ -56,6 +56,53 @@ impl Checker<'_> {
         is_required
     }
 
+    /// Reports `job = Job::Haul(item)`, which is a path and then a child. Returns whether the two nodes are refused.
+    pub(super) fn refuse_loose_argument(&mut self, tree: TreeId, node: &ast::Node, next: &ast::Node) -> bool {
+        if !self.sources.text(next.span).starts_with('(') || !self.is_blank_between(node.span, next.span) {
+            return false;
+        }
+        let mut last = None;
+        let innermost =
+            std::iter::successors(Some(node), |node| node.children().pop()).last().unwrap_or(node);
+        innermost.expressions(&mut |expr| expr.paths(&mut |path| last = Some(path)));
+        if let NodeKind::Use(used) = &innermost.kind
+            && used.is_bare()
+            && self.user_node(tree, &used.path.key()).is_none()
+        {
+            last = Some(&used.path);
+        }
+        let takes_one = |path: &&ast::Path| {
+            path.key() == "Some" && !self.is_value(tree, "Some")
+                || self
+                    .associated_named(path)
+                    .is_some_and(|id| self.model.operations[id].parameters.len() == 1)
+        };
+        let Some(path) = last.filter(|path| path.span.end == node.span.end).filter(takes_one) else {
+            return false;
+        };
+        let error = Diagnostic::error(
+            path.span,
+            format!(
+                "where another child could follow, `{}` with one argument needs parentheses",
+                path.text()
+            ),
+        );
+        self.report
+            .push(error.help(format!("write `({}(...))`, or this `(` starts the next child", path.text())));
+        [node, next].into_iter().for_each(|node| self.lose_node(tree, node));
+        true
+    }
+
+    /// Whether a name is a constant, or a variable that is first named other than as if it were called.
+    fn is_value(&self, tree: TreeId, name: &str) -> bool {
+        let (facts, model) = (&self.trees[tree], &self.model.trees[tree]);
+        let Some(&variable) = facts.variables.get(name) else {
+            return self.constant_named(name, model.name.span).is_some();
+        };
+        let first = model.variables[variable].name.span;
+        !self.sources[first.file].text()[first.end as usize..].trim_start().starts_with('(')
+    }
+
     /// Reports `Walk { to <- HOME }`. Returns whether the node is refused.
     pub(super) fn refuse_ports_in_braces(&mut self, tree: TreeId, used: &ast::Use) -> bool {
         let Some(block) = used.block.as_ref().filter(|_| used.parens.is_none()) else { return false };
@@ -113,7 +160,7 @@ impl Checker<'_> {
         let takes_children = match owner {
             Owner::Builtin(builtin) => builtin.info().children.max != Some(0),
             Owner::Declaration(id) => self.model.declarations[id].children.is_some(),
-            Owner::Tree(_) => false,
+            Owner::Tree(id) => self.trees[id].syntax.children.is_some(),
         };
         let parens = used
             .parens

@@ -27,6 +27,9 @@ impl<'a> Checker<'a> {
             self.declare_namesake(builtin, &uses);
         }
         for (tree, used) in uses {
+            if self.is_slot(tree, used) {
+                continue;
+            }
             match (self.node_named(tree, used), used.path.single()) {
                 (Some(Named::Node(Owner::Declaration(id))), _) if self.model.declarations[id].inferred => {
                     self.widen(id, used)

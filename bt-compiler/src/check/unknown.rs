@@ -20,6 +20,7 @@ fn foreign_word(word: &str) -> Option<&'static str> {
         "return" | "break" | "continue" => {
             "a node ends its parent by its result; see `AlwaysSuccess` and `AlwaysFailure`"
         }
+        "children" => "add `children` to the tree's parameters, so that its calls can give it some",
         "select" => "a `select` has arms: `select { while guard => node, _ => node }`",
         _ if Role::Item.has(word) => "declarations go at the top level, outside any tree",
         _ => return None,
@@ -130,6 +131,25 @@ impl Checker<'_> {
         if let Some(error) = ambiguity(Kind::Constant, &name).or_else(|| ambiguity(Kind::Type, of)) {
             return self.report.push(error);
         }
+        if let Some(known) = self.type_before(path).map(|id| &self.model.rust_types[id]) {
+            let (ty, text) = (&known.ty, &variant.text);
+            let line = if !text.starts_with(char::is_uppercase) {
+                format!("fn {text}(...) -> Type;")
+            } else if known.is_enum {
+                text.clone()
+            } else {
+                format!("const {text}: {ty};")
+            };
+            let error = Diagnostic::error(variant.span, format!("no `{text}` is declared for `{ty}`"))
+                .suggest(
+                    self.report.nearest(text, self.members_of(ty).map(|member| member.name.text.as_str())),
+                )
+                .help(format!("if Rust has it, add `{} {{ {line} }}`", self.use_line(ty)));
+            if !self.incomplete {
+                self.report.push(error);
+            }
+            return;
+        }
         if let Some(id) = self.enum_named(of, path.span) {
             let variants = || self.model.enums[id].variants.iter().map(|variant| variant.name.text.as_str());
             let error = Diagnostic::error(variant.span, format!("`{of}` has no variant `{}`", variant.text))
@@ -146,7 +166,7 @@ impl Checker<'_> {
                             .nearest(&of.text, self.model.enums.iter().map(|known| known.name.text.as_str())),
                     )
                     .help(format!(
-                        "declare it with `enum {} {{ ... }}`, or name a Rust value with `const`",
+                        "declare it with `enum {0} {{ ... }}`, or if it is a type of Rust's with `use enum {0} {{ ... }}` or `use struct {0} {{ ... }}`",
                         of.text
                     )),
                 _ => Diagnostic::error(path.span, format!("unknown constant `{}`", path.text()))

@@ -1,7 +1,7 @@
 //! How each tree uses its variables, and the type of those that nothing types.
 
 use super::{Checker, Purpose};
-use crate::model::{Expr, NodeKind, TreeId};
+use crate::model::{Expr, NodeKind, Pattern, TreeId};
 use bracetree_syntax::ast::Direction;
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
@@ -43,6 +43,10 @@ impl Checker<'_> {
         }
         for node in &tree.nodes {
             node.own_expressions().for_each(|value| usage.read(value));
+            node.patterns()
+                .iter()
+                .flat_map(Pattern::bound)
+                .for_each(|variable| usage.written[variable] = true);
             if let Some((variable, value)) = node.assignment() {
                 let mut needs_itself = false;
                 value.variables(|read, _| needs_itself |= read == variable);
@@ -70,6 +74,18 @@ impl Checker<'_> {
         usage
     }
 
+    /// A member of a value of no known type is an error, unless another explains that.
+    pub(super) fn refuse_untyped_receivers(&mut self) {
+        for (receiver, member) in std::mem::take(&mut self.untyped) {
+            let (receiver_text, member) = (self.sources.text(receiver), self.sources.text(member));
+            let error = Diagnostic::error(
+                receiver,
+                format!("nothing gives `{receiver_text}` a type, so it has no `{member}`"),
+            );
+            self.report.push(error.help("write its type where it is declared, or on the port that sets it"));
+        }
+    }
+
     /// The engines need every variable to have a type. One that nothing types is a flag, unless it
     /// is a parameter that the host sets.
     pub(super) fn settle_unknown_types(&mut self, usages: &[Usage]) {
@@ -91,7 +107,7 @@ impl Checker<'_> {
                 if !(is_used || is_parameter && tree.exported) {
                     variable.ty = Type::Bool;
                 } else if all_typed {
-                    let name = &variable.name.text;
+                    let name = variable.written_name();
                     let example = if is_parameter {
                         format!("`{name}: Type` in the tree's parameters")
                     } else {

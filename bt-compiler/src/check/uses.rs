@@ -34,7 +34,10 @@ impl Checker<'_> {
                 )
             }
             Owner::Builtin(builtin) => (NodeKind::Builtin(builtin), Some(builtin.info().children)),
-            Owner::Tree(callee) => (NodeKind::Call(callee), Some(LEAF)),
+            Owner::Tree(callee) => (
+                NodeKind::Call(callee),
+                Some(self.trees[callee].syntax.children.map_or(LEAF, |_| Arity { min: 1, max: None })),
+            ),
         };
         node.kind = kind;
         self.refer(used.path.last().span, owner.symbol());
@@ -87,6 +90,11 @@ impl Checker<'_> {
         } else if arity.max == Some(0) && self.names.declarations.contains_key(name) {
             error =
                 error.help(format!("to make it a control node, declare `node {name} {{ children: 1.. }}`"));
+        }
+        if arity.max == Some(0) && matches!(self.user_node(tree, name), Some(Owner::Tree(_))) {
+            error = error.help(format!(
+                "add `children` to the parameters of `{name}`, and write it where they should run"
+            ));
         }
         self.report.push(error);
     }

@@ -92,8 +92,12 @@ impl Checker<'_> {
                 }
                 (_, []) => self.named_type(path, written),
                 _ => {
-                    for argument in arguments {
-                        self.written_type(argument);
+                    let mut types: Vec<_> =
+                        arguments.iter().map(|argument| self.written_type(argument)).collect();
+                    if let ("Option", Some(held), true) =
+                        (path.last().text.as_str(), types.pop(), types.is_empty())
+                    {
+                        self.model.options.insert(opaque(None), held);
                     }
                     self.model.written_durations.truncate(earlier_durations);
                     opaque(None)

@@ -27,20 +27,27 @@ impl Model {
 
     /// A node's declaration on one line: `node Walk { in to: Spot } -> bool`.
     pub fn declaration_text(&self, declaration: &Declaration) -> String {
-        let mut members: Vec<_> = declaration.ports.iter().map(|port| self.port_text(port)).collect();
+        let mut members: Vec<_> =
+            declaration.written_ports().iter().map(|port| self.port_text(port)).collect();
         members.extend(declaration.other_members_text());
         let mut text = format!("node {}", inner_name(&declaration.name.text));
         if !members.is_empty() {
             text += &format!(" {{ {} }}", members.join(", "));
         }
-        if declaration.returns != Returns::Status {
-            text += &format!(" -> {}", declaration.returns.text());
+        if declaration.returns != Returns::Status || declaration.error.is_some() {
+            text += &format!(" -> {}", declaration.result_text());
         }
         text
     }
 }
 
 impl Declaration {
+    /// What follows its `->`.
+    pub fn result_text(&self) -> String {
+        let returns = self.returns.text();
+        self.error.as_ref().map_or_else(|| returns.to_owned(), |error| format!("Result<{returns}, {error}>"))
+    }
+
     /// Its `state`, `memory`, `children` and `winds_down`, as they are declared.
     pub fn other_members_text(&self) -> Vec<String> {
         let state = self.state.as_ref().map(|ty| format!("state: {ty}"));

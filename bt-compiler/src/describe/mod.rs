@@ -5,3 +5,4 @@
 mod declaration;
 mod expr;
 mod node;
+mod rust;

@@ -10,7 +10,7 @@ mod spelling;
 
 use crate::builtin::Builtin;
 use crate::hash::Hash;
-use crate::model::{Model, Node, NodeKind, TreeId};
+use crate::model::{Model, Node, NodeKind, TreeId, Update};
 use spelling::{Speller, arm_of, type_of};
 
 /// A hash of a tree's nodes, bindings and variables, and those of its subtrees.
@@ -76,6 +76,21 @@ fn identity(speller: Speller<'_>, node: &Node) -> (Identity, Tag) {
         NodeKind::Assign(variable, value) => {
             (format!("{} = {}", name(*variable), speller.expression(value)), Tag::Assignment)
         }
+        NodeKind::Let(value, pattern) => {
+            (format!("let {} = {}", speller.pattern(pattern), speller.expression(value)), Tag::Condition)
+        }
+        NodeKind::Update(update) => (
+            match &**update {
+                Update::Unset(variable) => format!("unset {}", name(*variable)),
+                Update::Optional(variable, value) => {
+                    format!("{} ?= {}", name(*variable), speller.expression(value))
+                }
+                Update::Field(place, value) => {
+                    format!("{} = {}", speller.expression(place), speller.expression(value))
+                }
+            },
+            Tag::Assignment,
+        ),
         NodeKind::Do(_) => ("do".to_owned(), Tag::Leaf),
         NodeKind::Error => ("?".to_owned(), Tag::Leaf),
     };
@@ -117,6 +132,8 @@ fn facts(speller: Speller<'_>, node: &Node) -> Vec<String> {
         | NodeKind::While
         | NodeKind::For(..)
         | NodeKind::Condition(_)
+        | NodeKind::Let(..)
+        | NodeKind::Update(_)
         | NodeKind::Assign(..)
         | NodeKind::Do(_)
         | NodeKind::Error => {}

@@ -3,8 +3,10 @@
 //! They look like source text, but nobody reads them: names are never raw, an `f32` is widened, and
 //! `msec <- m` is `1ms * m`. Do not improve them, and do not call a printer from here.
 
-use crate::model::{Argument, Expr, ExprKind, Model, Node, Pattern, Tree, Variable};
-use bracetree_syntax::ast::{ArmKind, Direction, Operator};
+use crate::model::{
+    Argument, Expr, ExprKind, Intrinsic, Model, Node, OperationId, OperationKind, Pattern, Tree, Variable,
+};
+use bracetree_syntax::ast::{ArmKind, BitOperator, Direction, Infix, Operator};
 use bracetree_syntax::types::{Type, Value};
 use std::time::Duration;
 
@@ -35,13 +37,52 @@ impl Speller<'_> {
     }
 
     pub fn pattern(self, pattern: &Pattern) -> String {
+        let parts: Vec<_> = pattern.parts().iter().map(|part| self.pattern(part)).collect();
+        let end = |end: &Option<Expr>| end.as_ref().map_or_else(String::new, |end| self.expression(end));
         match pattern {
             Pattern::Any => "_".to_owned(),
             Pattern::Value(value) => self.expression(value),
-            Pattern::Or(alternatives) => {
-                alternatives.iter().map(|one| self.pattern(one)).collect::<Vec<_>>().join(" | ")
+            Pattern::Or(_) => parts.join(" | "),
+            Pattern::Range(range) => format!(
+                "{}{}{}",
+                end(&range.low),
+                if range.is_inclusive { "..=" } else { ".." },
+                end(&range.high)
+            ),
+            Pattern::Bind(variable) => format!("@{}", self.tree.variables[*variable].name.text),
+            Pattern::Variant(id, _) => format!("{}({})", self.operation(*id), parts.join(", ")),
+            Pattern::Some(_) | Pattern::Set(_) => format!("Some({})", parts.concat()),
+            Pattern::None | Pattern::Unset => "None".to_owned(),
+        }
+    }
+
+    fn operation(self, id: OperationId) -> String {
+        let operation = &self.model.operations[id];
+        let owner = operation.owner.as_ref().map_or_else(|| "self".to_owned(), type_of);
+        match operation.kind {
+            OperationKind::Infix(Infix::Plain(operator)) => {
+                format!("{owner}::{}", symbol_and_level(operator).0)
+            }
+            OperationKind::Field => format!("{owner}.{}", operation.name.text),
+            OperationKind::Infix(Infix::Bits(_))
+            | OperationKind::Negate
+            | OperationKind::Not
+            | OperationKind::Const
+            | OperationKind::Function
+            | OperationKind::Method
+            | OperationKind::Query
+            | OperationKind::Variant(_) => {
+                format!("{owner}::{}", crate::model::unqualified(&operation.name.text))
             }
         }
+    }
+
+    /// Each form that version 1 lacked is a name and its operands in parentheses.
+    fn applied(self, name: &str, expr: &Expr) -> String {
+        format!(
+            "{name}({})",
+            expr.operands().map(|operand| self.expression(operand)).collect::<Vec<_>>().join(", ")
+        )
     }
 
     pub fn expression(self, expr: &Expr) -> String {
@@ -63,6 +104,13 @@ impl Speller<'_> {
                 let operation = format!("{left} {symbol} {}", self.operand(right, level + 1));
                 if level < needed { format!("({operation})") } else { operation }
             }
+            ExprKind::Associated(id) | ExprKind::Field(id, _) | ExprKind::Apply(id, _) => {
+                self.applied(&self.operation(*id), expr)
+            }
+            ExprKind::Intrinsic(Intrinsic::Cast, _) => {
+                self.applied(&format!("as {}", type_of(&expr.ty)), expr)
+            }
+            ExprKind::Intrinsic(intrinsic, _) => self.applied(intrinsic_of(*intrinsic), expr),
             ExprKind::Error => "?".to_owned(),
         }
     }
@@ -83,6 +131,32 @@ fn symbol_and_level(operator: Operator) -> (&'static str, u8) {
         Operator::Multiply => ("*", 5),
         Operator::Divide => ("/", 5),
         Operator::Remainder => ("%", 5),
+    }
+}
+
+fn intrinsic_of(intrinsic: Intrinsic) -> &'static str {
+    match intrinsic {
+        Intrinsic::Len => "len",
+        Intrinsic::IsEmpty => "is_empty",
+        Intrinsic::Contains => "contains",
+        Intrinsic::Index => "index",
+        Intrinsic::Abs => "abs",
+        Intrinsic::Min => "min",
+        Intrinsic::Max => "max",
+        Intrinsic::Clamp => "clamp",
+        Intrinsic::Cast => "as",
+        Intrinsic::Bits(BitOperator::Or) => "|",
+        Intrinsic::Bits(BitOperator::Xor) => "^",
+        Intrinsic::Bits(BitOperator::And) => "&",
+        Intrinsic::Bits(BitOperator::ShiftLeft) => "<<",
+        Intrinsic::Bits(BitOperator::ShiftRight) => ">>",
+        Intrinsic::BitNot => "~",
+        Intrinsic::Join => "join",
+        Intrinsic::IsSet => "is_set",
+        Intrinsic::IsSome => "is_some",
+        Intrinsic::Some => "Some",
+        Intrinsic::None => "None",
+        Intrinsic::Scale(operator) => symbol_and_level(operator).0,
     }
 }
 

@@ -120,6 +120,8 @@ impl<'m> Lowerer<'m> {
             | NodeKind::Select(_)
             | NodeKind::Condition(_)
             | NodeKind::Assign(..)
+            | NodeKind::Let(..)
+            | NodeKind::Update(_)
             | NodeKind::Error => {
                 unreachable!("only a node that waits or is an activity has a point")
             }

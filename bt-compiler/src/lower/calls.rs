@@ -36,6 +36,10 @@ impl<'m> Frame<'m> {
             model::ExprKind::Binary(operator, left, right) => {
                 ExprKind::Binary(*operator, inner(left), inner(right))
             }
+            model::ExprKind::Associated(_)
+            | model::ExprKind::Field(..)
+            | model::ExprKind::Apply(..)
+            | model::ExprKind::Intrinsic(..) => unimplemented!("the engines do not run this form yet"),
             model::ExprKind::Error => unreachable!("a model with errors is not lowered"),
         };
         Expr { kind, ty: &expr.ty }

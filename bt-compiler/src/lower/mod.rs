@@ -168,6 +168,7 @@ impl<'m> Lowerer<'m> {
             NodeKind::Condition(condition) => self.condition(site, condition),
             NodeKind::Assign(variable, value) => self.assignment(site, *variable, value),
             NodeKind::Select(_) => self.select(site),
+            NodeKind::Let(..) | NodeKind::Update(_) => unimplemented!("the engines do not run this form yet"),
             NodeKind::Error => site.exits.failure,
         }
     }

@@ -33,6 +33,8 @@ pub enum Symbol {
     Variant(usize, usize),
     /// An index into `Model::constants`.
     Constant(usize),
+    /// An index into `Model::operations`.
+    Operation(usize),
     /// An included file.
     File(FileId),
 }

@@ -1,10 +1,11 @@
 //! Declarations and trees.
 
 use super::expr::Expr;
+use super::ids::TreeId;
 use super::node::Node;
 use bracetree_syntax::ast::{Arity, Direction, Name, Returns};
 use bracetree_syntax::source::Span;
-use bracetree_syntax::types::Type;
+use bracetree_syntax::types::{Type, Value};
 
 /// The trait that the environment implements.
 #[derive(Clone, Debug, Default)]
@@ -43,13 +44,15 @@ pub struct Enum {
     pub derives: Vec<bracetree_syntax::ast::Path>,
 }
 
-/// A declared Rust constant.
+/// A declared constant.
 #[derive(Clone, Debug)]
 pub struct Constant {
     /// Its name.
     pub name: Name,
     /// Its type.
     pub ty: Type,
+    /// Its value, if it has that in the text and not in Rust. It is no part of a fingerprint.
+    pub value: Option<Value>,
 }
 
 /// A user's node.
@@ -71,6 +74,8 @@ pub struct Declaration {
     pub winds_down: bool,
     /// What its method returns.
     pub returns: Returns,
+    /// The `E` of `-> Result<_, E>`. Its last port is then the output `error`.
+    pub error: Option<Type>,
     /// Whether it was inferred from its uses and not written.
     pub inferred: bool,
     /// Whether a syntax error may have hidden part of it.
@@ -78,9 +83,19 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// The place of the output `error`, if it returns a `Result`.
+    pub fn error_port(&self) -> Option<usize> {
+        self.error.as_ref().map(|_| self.ports.len() - 1)
+    }
+
+    /// The ports in its braces, which its method is given.
+    pub fn written_ports(&self) -> &[Port] {
+        &self.ports[..self.error_port().unwrap_or(self.ports.len())]
+    }
+
     /// Whether its method takes a `Ports` struct.
     pub fn takes_ports(&self) -> bool {
-        !self.ports.is_empty() || self.state.is_some() || self.memory.is_some()
+        !self.written_ports().is_empty() || self.state.is_some() || self.memory.is_some()
     }
 }
 
@@ -127,6 +142,9 @@ pub struct Tree {
     pub variables: Vec<Variable>,
     /// Its nodes, parents before children. The root is first.
     pub nodes: Vec<Node>,
+    /// If it is the copy of a subtree that one call with children runs, that subtree. Its parameters after
+    /// that one's are the caller's variables which the children name.
+    pub instance_of: Option<TreeId>,
     /// Whether it or a subtree has a timed node.
     pub needs_clock: bool,
     /// Whether it or a subtree has a random node.
@@ -148,4 +166,13 @@ pub struct Variable {
     pub ty: Type,
     /// The value or constant that it holds from the start.
     pub initial: Option<Expr>,
+    /// If a pattern binds it or it stands for a caller's, its name as written. `name` is then unique in its tree.
+    pub shown: Option<String>,
+}
+
+impl Variable {
+    /// The name that the text knows it by.
+    pub fn written_name(&self) -> &str {
+        self.shown.as_ref().unwrap_or(&self.name.text)
+    }
 }

@@ -10,6 +10,8 @@ mod ids;
 mod items;
 mod node;
 mod program;
+mod remap;
+mod rust;
 mod sets;
 mod walk;
 
@@ -18,4 +20,5 @@ pub use ids::*;
 pub use items::*;
 pub use node::*;
 pub use program::*;
+pub use rust::*;
 pub use sets::*;

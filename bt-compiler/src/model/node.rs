@@ -96,10 +96,25 @@ pub enum NodeKind {
     Condition(Box<Expr>),
     /// An assignment. `x += 1` is `x = x + 1`.
     Assign(VariableId, Box<Expr>),
+    /// `let pattern = value` as a condition. It sets the pattern's variables if it succeeds.
+    Let(Box<Expr>, Box<Pattern>),
+    /// An assignment that does other than give a whole variable a value.
+    Update(Box<Update>),
     /// A leaf written in Rust.
     Do(bracetree_syntax::ast::Do),
     /// A node that could not be read or resolved.
     Error,
+}
+
+/// The kinds of [`NodeKind::Update`]. Each succeeds unless a value faults.
+#[derive(Clone, Debug)]
+pub enum Update {
+    /// `x = None`
+    Unset(VariableId),
+    /// `x = option`: sets it to what a `Some` holds, or unsets it.
+    Optional(VariableId, Expr),
+    /// `x.a.b = value`. The place is a chain of fields from a variable, which must be set.
+    Field(Expr, Expr),
 }
 
 /// A bound port or parameter.
@@ -107,6 +122,6 @@ pub enum NodeKind {
 pub struct Argument {
     /// The index of the port or parameter.
     pub port: usize,
-    /// What is bound: a variable, unless the port is an input.
+    /// What is bound: a variable, or for a node a field of one, unless the port is an input.
     pub value: Expr,
 }

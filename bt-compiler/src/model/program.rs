@@ -3,6 +3,7 @@
 use super::ids::{Symbol, TreeId};
 use super::items::{Api, Constant, Declaration, Enum, Tree};
 use super::node::{Node, NodeKind};
+use super::rust::{Operation, RustType};
 use super::sets::{NodeSet, SetId, set_of_file};
 use bracetree_syntax::ast::Direction;
 use bracetree_syntax::source::Span;
@@ -20,6 +21,12 @@ pub struct Model {
     pub enums: Vec<Enum>,
     /// The declared constants.
     pub constants: Vec<Constant>,
+    /// The types that have a `use struct` or a `use enum`.
+    pub rust_types: Vec<RustType>,
+    /// Their operators and members, and the queries, in the order declared.
+    pub operations: Vec<Operation>,
+    /// The `T` of each `Option<T>` that is written.
+    pub options: HashMap<Type, Type>,
     /// The declared nodes, and then the inferred ones.
     pub declarations: Vec<Declaration>,
     /// The trees, once for each namespace that their file is included in.
@@ -56,6 +63,11 @@ impl Model {
         self.set_of(place).is_none()
     }
 
+    /// The `T` of an `Option<T>`.
+    pub fn option_of(&self, ty: &Type) -> Option<&Type> {
+        if self.options.is_empty() { None } else { self.options.get(ty) }
+    }
+
     /// The tree with that name and namespaces.
     pub fn tree_named(&self, path: &str) -> Option<TreeId> {
         self.trees.iter().position(|tree| tree.path == path)
@@ -74,6 +86,8 @@ impl Model {
             | NodeKind::For(..)
             | NodeKind::Match(..)
             | NodeKind::Select(_)
+            | NodeKind::Let(..)
+            | NodeKind::Update(_)
             | NodeKind::Condition(_)
             | NodeKind::Assign(..)
             | NodeKind::Do(_)

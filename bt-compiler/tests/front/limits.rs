@@ -5,7 +5,7 @@ use bracetree_compiler::check::{Checked, Options};
 use bracetree_syntax::limits::{EXPANDED_NODES, FILE_BYTES, MACRO_NODES, NESTING};
 
 /// What goes before the levels, opens one, stands innermost, and closes one.
-const NESTS: [[&str; 4]; 14] = [
+const NESTS: [[&str; 4]; 18] = [
     ["tree main = ", "Sequence { ", "A", " }"],
     ["tree main = ", "Throttle { ", "A", " }"],
     ["tree main = ", "!", "A", ""],
@@ -19,6 +19,10 @@ const NESTS: [[&str; 4]; 14] = [
     ["tree main = x = ", "-", "1", ""],
     ["tree main = x = ", "[", "1", "]"],
     ["tree main = x = ", "1 + ", "1", ""],
+    ["tree main = ", "select { _ => ", "A", " }"],
+    ["tree main = x = ", "1.min(", "1", ")"],
+    ["fn f(a: u8) -> u8;  tree main = x = ", "self.f(", "1", ")"],
+    ["tree main(in l: Vec<u8>) = x = ", "l[", "1", "]"],
     ["const K: ", "Vec<", "", ">"],
 ];
 

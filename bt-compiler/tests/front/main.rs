@@ -1,5 +1,6 @@
 //! The front end, from text to model and diagnostics.
 
+mod children;
 mod fingerprints;
 mod generated;
 mod grammar;
@@ -12,10 +13,12 @@ mod lowering;
 mod manual;
 mod mistakes;
 mod order;
+mod patterns;
 mod printing;
 mod random;
 mod rendering;
 mod robustness;
+mod rust;
 mod rust_types;
 mod select;
 mod sets;

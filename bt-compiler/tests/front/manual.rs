@@ -1,11 +1,11 @@
-//! The examples and tables in docs/language.md are true.
+//! The examples and tables in docs/language.md and docs/rust-values.md are true.
 
 use crate::support::*;
 use bracetree_compiler::builtin::BUILTINS;
 use bracetree_compiler::check::{LINTS, Options};
 
-fn manual() -> String {
-    std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/language.md"))
+fn page(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../docs/{name}", env!("CARGO_MANIFEST_DIR")))
         .unwrap()
         .replace('\r', "")
 }
@@ -15,10 +15,15 @@ fn blocks(manual: &str) -> Vec<(&str, &str)> {
     manual.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect()
 }
 
-/// A block that starts with `# name.btc` is that file. Every block may use the nodes of the first.
 #[test]
 fn examples_are_clean_or_give_the_messages_shown_after_them() {
-    let manual = manual();
+    assert!(check_examples("language.md") >= 10);
+    assert!(check_examples("rust-values.md") >= 4);
+}
+
+/// A block that starts with `# name.btc` is that file. Every block may use the nodes of the first.
+fn check_examples(name: &str) -> usize {
+    let manual = page(name);
     let blocks = blocks(&manual);
     let named: Vec<_> = (blocks.iter())
         .filter_map(|&(_, text)| {
@@ -27,18 +32,18 @@ fn examples_are_clean_or_give_the_messages_shown_after_them() {
         .collect();
     let mut examples = 0;
     for (position, &(_, text)) in blocks.iter().enumerate().filter(|(_, block)| block.0 == "btc") {
-        let text = format!("{text}include \"nodes.btc\";");
+        let text = format!("{text}include \"{}\";", named[0].0);
         let all: Vec<_> = [("example.btc", text.as_str())].into_iter().chain(named.iter().copied()).collect();
         let shown = blocks.get(position + 1).filter(|next| next.0 == "text").map_or("", |next| next.1);
         assert_eq!(files(&all, Options::default()).render(false).trim_end(), shown.trim_end(), "{text}");
         examples += 1;
     }
-    assert!(examples >= 10);
+    examples
 }
 
 #[test]
 fn every_builtin_and_lint_is_listed() {
-    let manual = manual();
+    let manual = page("language.md");
     let ports = BUILTINS
         .iter()
         .flat_map(|info| info.ports)

@@ -118,7 +118,7 @@ fn a_literal_that_does_not_fit_is_refused() {
         ("Duration", "-5s", "cannot be negated"),
         ("Gear", "\"bakward\"", "did you mean `Gear::Backward`?"),
         ("[f32; 2]", "[1.0]", "takes `[f32; 2]`, found `[f32; 1]`"),
-        ("Vec<f32>", "[1.0]", "no literal gives a `Vec<f32>`"),
+        ("HashSet<u8>", "[1]", "no literal gives a `HashSet<u8>`"),
         ("Spot", "\"1;2\"", "const NAME: Spot;"),
         ("u128", "340282366920938463463374607431768211456", "too large for any integer type"),
     ] {
@@ -137,7 +137,7 @@ fn a_mismatch_is_blamed_on_the_place_that_disagrees() {
         ("var g = \"forward\"  Shift (gear <- g)", "\"forward\"", "only on a port; write `Gear::Forward`"),
         ("Count (n)  n = true", "true", "expected `u8`, found a bool"),
         ("var n = 1  n = n < 2", "n < 2", "expected `i32`, found `bool`"),
-        ("var s = \"a\" + \"b\"", "\"a\" + \"b\"", "`+` does not apply to `String`"),
+        ("var s = \"a\" - \"b\"", "\"a\" - \"b\"", "`-` does not apply to `String`"),
         ("See (at)  at == HOME", "at == HOME", "`==` does not apply to `Spot`"),
         ("Count (n)  var m = -n", "-n", "`u8` cannot be negated"),
         ("Repeat (n <- true) { A }", "true", "takes a whole number"),

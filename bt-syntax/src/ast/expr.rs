@@ -1,6 +1,7 @@
 //! Expressions and patterns.
 
 use super::name::{Name, Path};
+use super::operator::{BitOperator, Infix, Operator};
 use crate::source::Span;
 use crate::types;
 
@@ -30,8 +31,42 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     /// `a + b`
     Binary(Operator, Box<Expr>, Box<Expr>),
+    /// `a & b`
+    Bits(BitOperator, Box<Expr>, Box<Expr>),
+    /// `a.x` or `a.length()`
+    Access(Box<Access>),
+    /// `Vec3::new(a, b)`, `Job::Haul(a)` or `Job::Build { at }`
+    Call(Box<Call>),
+    /// `list[i]`
+    Index(Box<Expr>, Box<Expr>),
+    /// `a as f32`
+    Cast(Box<Expr>, Box<types::Type>),
+    /// `let Some(x) = a`, which is always a whole condition.
+    Let(Box<Pattern>, Box<Expr>),
     /// Something that did not parse.
     Error,
+}
+
+/// A field, a method or a query.
+#[derive(Clone, Debug)]
+pub struct Access {
+    /// What stands before the dot.
+    pub receiver: Expr,
+    /// What follows it.
+    pub name: Name,
+    /// What stands in its parentheses, if it has any.
+    pub arguments: Option<Vec<Expr>>,
+}
+
+/// A path with arguments.
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// The function or the variant.
+    pub path: Path,
+    /// The arguments.
+    pub arguments: Vec<Expr>,
+    /// The name of each, if they stand in braces.
+    pub fields: Option<Vec<Name>>,
 }
 
 /// A literal, before it is given a type.
@@ -49,115 +84,23 @@ pub enum Literal {
     String(String),
 }
 
-/// A binary operator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operator {
-    /// `||`
-    Or,
-    /// `&&`
-    And,
-    /// `==`
-    Equal,
-    /// `!=`
-    NotEqual,
-    /// `<=`
-    LessOrEqual,
-    /// `>=`
-    GreaterOrEqual,
-    /// `<`
-    Less,
-    /// `>`
-    Greater,
-    /// `+`
-    Add,
-    /// `-`
-    Subtract,
-    /// `*`
-    Multiply,
-    /// `/`
-    Divide,
-    /// `%`
-    Remainder,
-}
-
-impl Operator {
-    /// Every operator, each before any that its symbol starts with.
-    pub const ALL: [Operator; 13] = {
-        use Operator::*;
-        [
-            Or,
-            And,
-            Equal,
-            NotEqual,
-            LessOrEqual,
-            GreaterOrEqual,
-            Less,
-            Greater,
-            Add,
-            Subtract,
-            Multiply,
-            Divide,
-            Remainder,
-        ]
-    };
-
-    /// How it is written.
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Operator::Or => "||",
-            Operator::And => "&&",
-            Operator::Equal => "==",
-            Operator::NotEqual => "!=",
-            Operator::LessOrEqual => "<=",
-            Operator::GreaterOrEqual => ">=",
-            Operator::Less => "<",
-            Operator::Greater => ">",
-            Operator::Add => "+",
-            Operator::Subtract => "-",
-            Operator::Multiply => "*",
-            Operator::Divide => "/",
-            Operator::Remainder => "%",
-        }
-    }
-
-    /// How tightly it binds, from 1 for `||`.
-    pub fn precedence(self) -> u8 {
-        match self {
-            Operator::Or => 1,
-            Operator::And => 2,
-            Operator::Equal
-            | Operator::NotEqual
-            | Operator::LessOrEqual
-            | Operator::GreaterOrEqual
-            | Operator::Less
-            | Operator::Greater => 3,
-            Operator::Add | Operator::Subtract => 4,
-            Operator::Multiply | Operator::Divide | Operator::Remainder => 5,
-        }
-    }
-
-    /// Whether it compares two values.
-    pub fn is_comparison(self) -> bool {
-        self.precedence() == 3
-    }
-
-    /// Whether it gives a bool from two bools.
-    pub fn is_logical(self) -> bool {
-        self.precedence() < 3
-    }
-
-    /// Whether it applies to a `Duration` and a whole number.
-    pub fn may_scale(self) -> bool {
-        self == Operator::Multiply || self == Operator::Divide
-    }
-
-    /// Whether it gives a number from two numbers.
-    pub fn is_arithmetic(self) -> bool {
-        self.precedence() > 3
-    }
-}
-
 impl Expr {
+    /// `left` and `right` joined by an operator.
+    pub fn joined(infix: Infix, left: Expr, right: Expr) -> Expr {
+        let (span, left, right) = (left.span.to(right.span), Box::new(left), Box::new(right));
+        let kind = match infix {
+            Infix::Plain(operator) => ExprKind::Binary(operator, left, right),
+            Infix::Bits(operator) => ExprKind::Bits(operator, left, right),
+        };
+        Expr { kind, span }
+    }
+
+    /// The name that a chain of fields such as `a.b.c` starts from, or the name itself.
+    pub fn place(&self) -> Option<&Name> {
+        let ExprKind::Access(access) = &self.ungrouped().kind else { return self.ungrouped().name() };
+        access.receiver.place().filter(|_| access.arguments.is_none())
+    }
+
     /// The expression inside any parentheses.
     pub fn ungrouped(&self) -> &Expr {
         if let ExprKind::Group(inner) = &self.kind { inner.ungrouped() } else { self }
@@ -189,8 +132,36 @@ pub struct Pattern {
 pub enum PatternKind {
     /// `_`
     Any,
-    /// A literal, a variant or a constant.
+    /// A literal, a variant or a constant, or inside a variant a name to bind.
     Value(Expr),
+    /// `1..=5`
+    Range(Box<Range>),
+    /// `Job::Haul(item)`, `Job::Build { at, .. }` or `Some(x)`
+    Variant(Box<VariantPattern>),
     /// `a | b`
     Or(Vec<Pattern>),
+}
+
+/// A range in a pattern. It has at least one end.
+#[derive(Clone, Debug)]
+pub struct Range {
+    /// Its least value.
+    pub low: Option<Expr>,
+    /// Its upper end.
+    pub high: Option<Expr>,
+    /// Whether `high` belongs to it.
+    pub is_inclusive: bool,
+}
+
+/// A variant with data in a pattern.
+#[derive(Clone, Debug)]
+pub struct VariantPattern {
+    /// The variant.
+    pub path: Path,
+    /// The patterns of its fields.
+    pub fields: Vec<Pattern>,
+    /// The name of each, if they stand in braces.
+    pub names: Option<Vec<Name>>,
+    /// Whether `..` stands for the other fields.
+    pub has_rest: bool,
 }

@@ -3,6 +3,7 @@
 use super::expr::Expr;
 use super::name::{Name, Path};
 use super::node::{Attribute, Direction, Node};
+use super::rust::{Function, TypeDecl};
 use super::ty::Type;
 use crate::source::Span;
 
@@ -59,7 +60,13 @@ pub enum ItemKind {
         name: Name,
         /// Its type.
         ty: Type,
+        /// Its value, if it has that here and not in Rust.
+        value: Option<Expr>,
     },
+    /// `use struct Vec3 { x: f32 }`
+    UseType(TypeDecl),
+    /// `fn hp() -> i32;`
+    Query(Function),
     /// `node Walk { in to: Spot } -> bool`
     Node(NodeDecl),
     /// `tree main(in hp: i32) = Sequence { }`
@@ -97,6 +104,8 @@ pub struct NodeDecl {
     pub braces: Option<Span>,
     /// What follows `->`.
     pub returns: Option<(Returns, Span)>,
+    /// The `E` of `-> Result<Status, E>`.
+    pub error: Option<Type>,
     /// Whether a syntax error may have hidden part of it.
     pub damaged: bool,
 }
@@ -190,6 +199,8 @@ pub struct TreeDef {
     pub name: Name,
     /// Its parameters.
     pub parameters: Vec<Port>,
+    /// The word `children` among them, if it is there.
+    pub children: Option<Span>,
     /// The parentheses around them, if any.
     pub parens: Option<Span>,
     /// Its root.

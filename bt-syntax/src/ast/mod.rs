@@ -4,6 +4,8 @@ mod expr;
 mod item;
 mod name;
 mod node;
+mod operator;
+mod rust;
 mod ty;
 mod walk;
 
@@ -11,4 +13,6 @@ pub use expr::*;
 pub use item::*;
 pub use name::*;
 pub use node::*;
+pub use operator::*;
+pub use rust::*;
 pub use ty::*;

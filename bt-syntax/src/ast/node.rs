@@ -1,7 +1,8 @@
 //! The nodes of a tree.
 
-use super::expr::{Expr, ExprKind, Operator, Pattern};
+use super::expr::{Access, Expr, ExprKind, Pattern};
 use super::name::{Name, Path};
+use super::operator::Infix;
 use super::ty::Type;
 use crate::keyword::Keyword;
 use crate::lexer::{Dialect, Lexer, TokenKind};
@@ -241,8 +242,10 @@ pub struct Var {
 pub struct Assign {
     /// The variable.
     pub name: Name,
+    /// The fields after it, as in `pose.at.x = 0`.
+    pub fields: Vec<Name>,
     /// The operator before `=`, if any.
-    pub operator: Option<Operator>,
+    pub operator: Option<Infix>,
     /// The right side.
     pub value: Expr,
 }
@@ -327,7 +330,14 @@ impl Assign {
     /// The value that the variable gets: `x + 1` for `x += 1`.
     pub fn new_value(&self) -> std::borrow::Cow<'_, Expr> {
         let Some(operator) = self.operator else { return std::borrow::Cow::Borrowed(&self.value) };
-        let kind = ExprKind::Binary(operator, Box::new((&self.name).into()), Box::new(self.value.clone()));
-        std::borrow::Cow::Owned(Expr { kind, span: self.name.span.to(self.value.span) })
+        std::borrow::Cow::Owned(Expr::joined(operator, self.target(), self.value.clone()))
+    }
+
+    /// The left side, as an expression.
+    pub fn target(&self) -> Expr {
+        self.fields.iter().fold((&self.name).into(), |receiver: Expr, name| Expr {
+            span: receiver.span.to(name.span),
+            kind: ExprKind::Access(Box::new(Access { receiver, name: name.clone(), arguments: None })),
+        })
     }
 }

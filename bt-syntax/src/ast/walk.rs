@@ -105,10 +105,22 @@ impl Expr {
         let (first, rest): (Option<&Expr>, &[Expr]) = match &self.kind {
             ExprKind::Array(elements) => (None, elements),
             ExprKind::Group(inner) | ExprKind::Not(inner) | ExprKind::Negate(inner) => (Some(inner), &[]),
-            ExprKind::Binary(_, left, right) => (Some(left), std::slice::from_ref(right)),
+            ExprKind::Binary(_, left, right)
+            | ExprKind::Bits(_, left, right)
+            | ExprKind::Index(left, right) => (Some(left), std::slice::from_ref(right)),
+            ExprKind::Access(access) => {
+                (Some(&access.receiver), access.arguments.as_deref().unwrap_or_default())
+            }
+            ExprKind::Call(call) => (None, &call.arguments),
+            ExprKind::Cast(inner, _) | ExprKind::Let(_, inner) => (Some(inner), &[]),
             ExprKind::Literal(_) | ExprKind::Path(_) | ExprKind::Error => (None, &[]),
         };
         first.into_iter().chain(rest)
+    }
+
+    /// How many levels of operands lie beneath it.
+    pub fn height(&self) -> usize {
+        self.operands().map(|operand| 1 + operand.height()).max().unwrap_or(0)
     }
 
     /// Calls `visit` on each path in the expression.
@@ -121,11 +133,13 @@ impl Expr {
 }
 
 impl Pattern {
-    /// The values that it compares with, in order.
+    /// The values that it compares with and the names that it binds, in order.
     pub fn values(&self) -> Vec<&Expr> {
         match &self.kind {
             PatternKind::Any => Vec::new(),
             PatternKind::Value(value) => vec![value],
+            PatternKind::Range(range) => range.low.iter().chain(&range.high).collect(),
+            PatternKind::Variant(variant) => variant.fields.iter().flat_map(Pattern::values).collect(),
             PatternKind::Or(alternatives) => alternatives.iter().flat_map(Pattern::values).collect(),
         }
     }

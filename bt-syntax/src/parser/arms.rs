@@ -12,7 +12,7 @@ const ARM_FORMS: &str = "an arm is `while guard => node`, which runs for as long
 impl Parser<'_> {
     pub fn choice(&mut self) -> Parse<NodeKind> {
         self.bump();
-        let scrutinee = self.expression()?;
+        let scrutinee = self.followed_by(self.before_block(), Self::expression)?;
         let open = self.expect("{")?;
         let mistakes = self.mistakes;
         let mut arms = self.list(open, "}", |parser| parser.nested(Self::match_arm));
@@ -45,25 +45,6 @@ impl Parser<'_> {
             }
         }
         Ok(body)
-    }
-
-    fn pattern(&mut self) -> Parse<Pattern> {
-        if let Some(span) = self.eat_word("_") {
-            return Ok(Pattern { kind: PatternKind::Any, span });
-        }
-        let first = self.value_pattern()?;
-        if !self.at("|") {
-            return Ok(first);
-        }
-        let (start, mut alternatives) = (first.span, vec![first]);
-        while self.eat("|").is_some() {
-            alternatives.push(self.value_pattern()?);
-        }
-        Ok(Pattern { kind: PatternKind::Or(alternatives), span: self.since(start) })
-    }
-
-    fn value_pattern(&mut self) -> Parse<Pattern> {
-        self.operand().map(|value| Pattern { span: value.span, kind: PatternKind::Value(value) })
     }
 
     /// Whether this `select` is the keyword: a `=>` stands directly in its braces, where no child has one.

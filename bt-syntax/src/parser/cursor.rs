@@ -23,6 +23,17 @@ pub(super) enum Place {
     Condition,
 }
 
+/// What may come after the expression being read, which decides what `(` and `{` mean after a path.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Follows {
+    Nothing,
+    Child,
+    /// It is nested if it ends a condition that itself comes before a block.
+    Block {
+        is_nested: bool,
+    },
+}
+
 const LOOKAHEAD: usize = 6;
 
 pub(super) struct Parser<'a> {
@@ -39,6 +50,7 @@ pub(super) struct Parser<'a> {
     /// The count of mistakes when the current item started.
     pub earlier_mistakes: usize,
     pub depth: usize,
+    pub follows: Follows,
     /// How many lists and blocks are open.
     pub brackets: usize,
     pub lacks_closer: OnceCell<bool>,
@@ -65,6 +77,7 @@ impl<'a> Parser<'a> {
             mistakes: 0,
             earlier_mistakes: 0,
             depth: 0,
+            follows: Follows::Nothing,
             brackets: 0,
             lacks_closer: OnceCell::new(),
             selects: OnceCell::new(),
@@ -259,6 +272,23 @@ impl<'a> Parser<'a> {
         result
     }
 
+    pub fn followed_by<T>(&mut self, follows: Follows, rule: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.follows, follows);
+        let result = rule(self);
+        self.follows = outer;
+        result
+    }
+
+    /// What follows the head of an `if`, a loop or a `match` that starts here.
+    pub fn before_block(&self) -> Follows {
+        Follows::Block { is_nested: matches!(self.follows, Follows::Block { .. }) }
+    }
+
+    /// A level deeper, in brackets.
+    pub fn enclosed<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        self.followed_by(Follows::Nothing, |parser| parser.nested(rule))
+    }
+
     pub fn count_node(&mut self) -> Parse<()> {
         self.size.nodes += 1;
         self.check_size()
@@ -279,7 +309,12 @@ impl<'a> Parser<'a> {
     }
 
     /// A list of ports, parameters or bindings.
-    pub fn port_list<T>(&mut self, open: Span, close: &str, entry: fn(&mut Self) -> Parse<T>) -> Vec<T> {
+    pub fn port_list<T>(
+        &mut self,
+        open: Span,
+        close: &str,
+        mut entry: impl FnMut(&mut Self) -> Parse<T>,
+    ) -> Vec<T> {
         let mut count = 0;
         self.list(open, close, |parser| {
             count += 1;

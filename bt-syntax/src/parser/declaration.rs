@@ -23,12 +23,22 @@ impl Parser<'_> {
         if self.eat("->").is_some()
             && let Ok(ty) = self.ty()
         {
-            let returns = match ty.text.rsplit("::").next() {
+            let mut given = &ty;
+            if let TypeKind::Path(path, arguments) = &ty.kind
+                && path.last().text == "Result"
+                && let [ok, error] = &arguments[..]
+            {
+                (given, node.error) = (ok, Some(error.clone()));
+            }
+            let returns = match given.text.rsplit("::").next() {
                 Some("bool") => Returns::Bool,
                 Some("()") => Returns::Unit,
                 Some("Status") => Returns::Status,
                 _ => {
-                    let error = Diagnostic::error(ty.span, "a node returns `Status`, `bool` or `()`");
+                    let error = Diagnostic::error(
+                        given.span,
+                        "a node returns `Status`, `bool` or `()`, or a `Result<_, Error>` of one",
+                    );
                     self.error(error.help("pass values through an `out` port"));
                     Returns::Status
                 }

@@ -1,11 +1,13 @@
 //! Expressions, with Rust's precedence.
 
 use super::cursor::{Failed, Parse, Parser};
-use crate::ast::{Expr, ExprKind, Literal, Operator};
+use crate::ast::{Expr, ExprKind, Infix, Literal};
 use crate::diagnostic::Diagnostic;
-use crate::keyword::{Role, is_reserved};
+use crate::keyword::{Keyword, Role, is_reserved};
 use crate::lexer::TokenKind;
 use crate::literal;
+use crate::source::Span;
+use crate::types::Type;
 
 impl Parser<'_> {
     pub fn lone_expression(&mut self) -> Expr {
@@ -17,25 +19,42 @@ impl Parser<'_> {
     }
 
     pub fn expression(&mut self) -> Parse<Expr> {
-        let left = self.operand()?;
-        self.operators(left, Operator::Or.precedence())
+        self.expression_from(Infix::WEAKEST)
     }
 
-    pub fn operator(&self) -> Option<Operator> {
+    /// An expression whose operators bind at least as tightly as `weakest`.
+    pub fn expression_from(&mut self, weakest: u8) -> Parse<Expr> {
+        let left = self.operand()?;
+        self.operators(left, weakest)
+    }
+
+    pub fn operator(&self) -> Option<Infix> {
         self.operator_at(0)
     }
 
-    pub fn operator_at(&self, n: usize) -> Option<Operator> {
-        let TokenKind::Punct(first) = self.peek(n).kind else { return None };
-        Operator::ALL
-            .into_iter()
-            .filter(|operator| char::from(operator.symbol().as_bytes()[0]) == first)
-            .find(|operator| self.symbol_at(n, operator.symbol()))
+    pub fn operator_at(&self, n: usize) -> Option<Infix> {
+        let TokenKind::Punct(first @ ('|' | '&' | '=' | '!' | '<' | '>' | '+' | '-' | '*' | '/' | '%' | '^')) =
+            self.peek(n).kind
+        else {
+            return None;
+        };
+        Infix::find(|symbol| symbol.starts_with(first) && self.symbol_at(n, symbol))
             .filter(|_| !self.symbol_at(n, "->"))
+    }
+
+    /// The type after an `as`. Before any other word, `as` is a name.
+    pub fn cast(&self) -> Option<Type> {
+        (self.word_at(0) == Keyword::As.text()).then(|| Type::primitive(self.word_at(1))).flatten()
     }
 
     /// Extends `left` with the operators that bind at least as tightly as `weakest`.
     pub fn operators(&mut self, mut left: Expr, weakest: u8) -> Parse<Expr> {
+        while let Some(ty) = self.cast() {
+            self.check_depth(left.height() + 1)?;
+            self.bump();
+            let span = left.span.to(self.bump());
+            left = Expr { kind: ExprKind::Cast(Box::new(left), Box::new(ty)), span };
+        }
         let (mut compared, mut levels) = (false, None);
         while let Some(operator) = self.operator().filter(|operator| operator.precedence() >= weakest) {
             if compared && operator.is_comparison() {
@@ -43,16 +62,12 @@ impl Parser<'_> {
             }
             compared = operator.is_comparison();
             // A long chain nests to the left without any brackets.
-            let left_levels = levels.unwrap_or_else(|| height(&left));
+            let left_levels = levels.unwrap_or_else(|| left.height());
             self.check_depth(left_levels + 1)?;
             self.eat(operator.symbol());
-            let right = self.nested(|parser| {
-                let first = parser.operand()?;
-                parser.operators(first, operator.precedence() + 1)
-            })?;
-            levels = Some(1 + left_levels.max(height(&right)));
-            let span = left.span.to(right.span);
-            left = Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), span };
+            let right = self.nested(|parser| parser.expression_from(operator.precedence() + 1))?;
+            levels = Some(1 + left_levels.max(right.height()));
+            left = Expr::joined(operator, left, right);
         }
         Ok(left)
     }
@@ -69,28 +84,28 @@ impl Parser<'_> {
             ExprKind::Not(Box::new(self.nested(Self::operand)?))
         } else if self.eat("-").is_some() {
             ExprKind::Negate(Box::new(self.nested(Self::operand)?))
-        } else if self.eat("(").is_some() {
-            let inner = self.nested(Self::expression)?;
-            self.expect(")")?;
-            ExprKind::Group(Box::new(inner))
-        } else if self.eat("[").is_some() {
-            ExprKind::Array(self.nested(Self::elements)?)
         } else {
-            self.atom()?
+            let kind = self.primary()?;
+            return self.after_primary(start, kind);
         };
-        self.refuse_postfix()?;
         Ok(Expr { kind, span: self.since(start) })
     }
 
-    fn elements(&mut self) -> Parse<Vec<Expr>> {
-        let mut elements = Vec::new();
-        while self.eat("]").is_none() {
-            elements.push(self.expression()?);
-            if !self.at("]") {
-                self.eat(",").ok_or_else(|| self.expected("`,` or `]`"))?;
-            }
+    pub fn after_primary(&mut self, start: Span, kind: ExprKind) -> Parse<Expr> {
+        let kind = if let ExprKind::Path(path) = kind { self.path_or_call(path)? } else { kind };
+        self.postfix(Expr { kind, span: self.since(start) })
+    }
+
+    pub fn primary(&mut self) -> Parse<ExprKind> {
+        if self.eat("(").is_some() {
+            let inner = self.enclosed(Self::expression)?;
+            self.expect(")")?;
+            Ok(ExprKind::Group(Box::new(inner)))
+        } else if self.eat("[").is_some() {
+            self.values("]").map(ExprKind::Array)
+        } else {
+            self.atom()
         }
-        Ok(elements)
     }
 
     fn atom(&mut self) -> Parse<ExprKind> {
@@ -119,8 +134,4 @@ impl Parser<'_> {
             ExprKind::Literal,
         ))
     }
-}
-
-fn height(expression: &Expr) -> usize {
-    expression.operands().map(|operand| 1 + height(operand)).max().unwrap_or(0)
 }

@@ -57,7 +57,9 @@ impl Parser<'_> {
         let named = self.peek(at + 1).kind == TokenKind::Word;
         match self.word_at(at) {
             "tree" => {
-                let parameters = self.symbol_at(at + 2, "(") && Role::Direction.has(self.word_at(at + 3));
+                let parameters = self.symbol_at(at + 2, "(")
+                    && (Role::Direction.has(self.word_at(at + 3))
+                        || self.word_at(at + 3) == Keyword::Children.text() && self.symbol_at(at + 4, ")"));
                 named && (parameters || self.symbol_at(at + 2, "=") && !self.symbol_at(at + 2, "=="))
             }
             "node" => {
@@ -74,7 +76,8 @@ impl Parser<'_> {
             "enum" => named && self.symbol_at(at + 2, "{"),
             "const" => named && self.symbol_at(at + 2, ":"),
             "trait" => named,
-            "use" => self.word_at(at + 1) == "trait",
+            "use" => ["trait", "struct"].contains(&self.word_at(at + 1)),
+            "fn" => named && self.word_at(at + 1) != "pub" && self.symbol_at(at + 2, "("),
             _ => false,
         }
     }
@@ -90,10 +93,10 @@ impl Parser<'_> {
             self.since(word)
         });
         let word = self.word_at(0);
-        if !Role::Item.has(word) {
+        if !Role::Item.has(word) && word != "fn" {
             return Err(self.not_an_item(last));
         }
-        self.bump();
+        let keyword = self.bump();
         let kind = match word {
             "tree" => ItemKind::Tree(self.tree()?),
             "node" => ItemKind::Node(self.node_declaration()?),
@@ -101,10 +104,13 @@ impl Parser<'_> {
             "enum" => self.enumeration()?,
             "const" => self.constant()?,
             "trait" => self.trait_line()?,
+            "fn" => ItemKind::Query(self.function(keyword)?),
+            _ if self.eat_word("struct").is_some() => ItemKind::UseType(self.type_declaration(false)?),
+            _ if self.eat_word("enum").is_some() => ItemKind::UseType(self.type_declaration(true)?),
             _ => {
                 self.eat_word("trait").ok_or_else(|| {
                     self.expected_with(
-                        "`trait` after `use`",
+                        "`trait`, `struct` or `enum` after `use`",
                         "import Rust names outside the macro call, and other trees with `include`",
                     )
                 })?;
@@ -193,7 +199,7 @@ impl Parser<'_> {
             if parser.at("(") || parser.at("=") || parser.at("{") {
                 parser.expected_with(
                     "`,`",
-                    "a variant is only a name; define other enums in Rust, and use them as types",
+                    "a variant is only a name; define other enums in Rust, and declare them with `use enum`",
                 );
                 while !(parser.at(",") || parser.at("}") || parser.at_end()) {
                     parser.skip_group();
@@ -208,15 +214,8 @@ impl Parser<'_> {
         let name = self.name("the constant's name")?;
         self.expect(":")?;
         let ty = self.ty()?;
-        if let Some(equals) = self.eat("=") {
-            let error = Diagnostic::error(equals, "a constant gets its value in Rust");
-            self.error(error.help(format!(
-                "write `const {}: {};` here, and define it beside the macro call",
-                name.text, ty.text
-            )));
-            self.skip_to_item(false);
-        }
-        Ok(ItemKind::Const { name, ty })
+        let value = self.eat("=").map(|_| self.expression()).transpose()?;
+        Ok(ItemKind::Const { name, ty, value })
     }
 
     pub fn only_docs(&mut self) -> Parse<Vec<String>> {
@@ -230,11 +229,18 @@ impl Parser<'_> {
     fn tree(&mut self) -> Parse<TreeDef> {
         let mistakes = self.mistakes;
         let name = self.name("the tree's name")?;
-        let (mut parameters, mut parens) = (Vec::new(), None);
+        let (mut parameters, mut parens, mut children) = (Vec::new(), None, None);
         if let Some(open) = self.eat("(") {
             parameters = self.port_list(open, ")", |parser| {
                 let docs = parser.only_docs()?;
-                parser.port(docs)
+                if children.is_some()
+                    || parser.word_at(0) != Keyword::Children.text()
+                    || parser.symbol_at(1, ":")
+                {
+                    return parser.port(docs).map(Some);
+                }
+                children = Some(parser.bump());
+                Ok(None)
             });
             parens = Some(self.since(open));
         }
@@ -247,6 +253,13 @@ impl Parser<'_> {
             self.skip_to_item(false);
             Node { attributes: Vec::new(), kind: NodeKind::Error, span: self.since(start) }
         });
-        Ok(TreeDef { name, parameters, parens, root, damaged: self.mistakes > mistakes })
+        Ok(TreeDef {
+            name,
+            parameters: parameters.into_iter().flatten().collect(),
+            children,
+            parens,
+            root,
+            damaged: self.mistakes > mistakes,
+        })
     }
 }

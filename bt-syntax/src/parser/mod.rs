@@ -10,7 +10,10 @@ mod declaration;
 mod expr;
 mod item;
 mod node;
+mod pattern;
+mod postfix;
 mod recovery;
+mod rust;
 mod slips;
 mod ty;
 

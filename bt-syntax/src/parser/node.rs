@@ -3,7 +3,7 @@
 //! In a node's place `!`, `&&`, `||` and parentheses make nodes. When a comparison or arithmetic
 //! turns out to follow, as in `(a || b) == c`, what was read is turned into an expression.
 
-use super::cursor::{Failed, Parse, Parser, Place};
+use super::cursor::{Failed, Follows, Parse, Parser, Place};
 use super::slips::NO_CALLS;
 use crate::ast::*;
 use crate::diagnostic::Diagnostic;
@@ -17,12 +17,27 @@ impl Parser<'_> {
     }
 
     fn attributed(&mut self, place: Place) -> Parse<Node> {
-        let start = self.span();
-        let (_, attributes) = self.documented_attributes()?;
-        let mut node = self.chain(Operator::Or, place)?;
-        node.attributes.extend(attributes);
-        node.span = self.since(start);
-        Ok(node)
+        let (start, outer) = (self.span(), self.follows);
+        let attributes = self.enter(place)?;
+        // No closure, since every frame counts at the limit of nesting.
+        let mut node = self.chain(Operator::Or, place);
+        self.follows = outer;
+        if let Ok(node) = &mut node {
+            node.attributes.extend(attributes);
+            node.span = self.since(start);
+        }
+        node
+    }
+
+    /// Reads a node's attributes, and notes what may follow it.
+    fn enter(&mut self, place: Place) -> Parse<Vec<Attribute>> {
+        let (_, attributes) = self.followed_by(Follows::Nothing, Self::documented_attributes)?;
+        self.follows = match place {
+            Place::Child => Follows::Child,
+            Place::Alone => Follows::Nothing,
+            Place::Condition => self.before_block(),
+        };
+        Ok(attributes)
     }
 
     pub fn finish(&self, start: Span, kind: NodeKind) -> Node {
@@ -31,24 +46,32 @@ impl Parser<'_> {
 
     fn chain(&mut self, operator: Operator, place: Place) -> Parse<Node> {
         let start = self.span();
-        let mut nodes = Vec::new();
-        loop {
-            let node = if operator == Operator::Or {
-                self.chain(Operator::And, place)
-            } else {
-                self.comparison(place)
-            }?;
-            let more = self.eat(operator.symbol()).is_some();
-            if nodes.is_empty() && !more {
-                return Ok(node);
-            }
-            nodes.push(node);
-            if !more {
-                self.count_node()?;
-                let kind = if operator == Operator::Or { NodeKind::Or(nodes) } else { NodeKind::And(nodes) };
-                return Ok(self.finish(start, kind));
-            }
+        let first = self.link(operator, place);
+        if first.is_ok() && self.at(operator.symbol()) {
+            self.rest_of_chain(start, first, operator, place)
+        } else {
+            first
         }
+    }
+
+    fn link(&mut self, operator: Operator, place: Place) -> Parse<Node> {
+        if operator == Operator::Or { self.chain(Operator::And, place) } else { self.comparison(place) }
+    }
+
+    fn rest_of_chain(
+        &mut self,
+        start: Span,
+        first: Parse<Node>,
+        operator: Operator,
+        place: Place,
+    ) -> Parse<Node> {
+        let mut nodes = vec![first?];
+        while self.eat(operator.symbol()).is_some() {
+            nodes.push(self.link(operator, place)?);
+        }
+        self.count_node()?;
+        Ok(self
+            .finish(start, if operator == Operator::Or { NodeKind::Or(nodes) } else { NodeKind::And(nodes) }))
     }
 
     fn comparison(&mut self, place: Place) -> Parse<Node> {
@@ -56,24 +79,44 @@ impl Parser<'_> {
         let kind = self.unary(place)?;
         let node = self.finish(start, kind);
         let ends_in_brace = self.text(self.previous) == "}";
-        if ends_in_brace
-            || self.operator().is_none_or(|operator| operator.precedence() < Operator::Less.precedence())
-        {
+        let goes_on = self.cast().is_some()
+            || self.operator().is_some_and(|operator| operator.precedence() >= Infix::COMPARISON);
+        if ends_in_brace || !goes_on {
             return Ok(node);
         }
         self.rest_of_condition(node)
     }
 
     fn rest_of_condition(&mut self, node: Node) -> Parse<Node> {
-        let left = self.as_expression(node)?;
-        let condition = self.operators(left, Operator::Less.precedence())?;
+        let (left, operator) = (self.as_expression(node)?, self.span());
+        let is_bare = left.name().is_some();
+        let condition = self.operators(left, Infix::COMPARISON)?;
+        // Bits are no condition, unless these parentheses turn out to be part of one.
+        if let ExprKind::Bits(BitOperator::And | BitOperator::Or, ..) = condition.kind
+            && is_bare
+            && !(self.at(")")
+                && (self.symbol_at(1, ")")
+                    || self.symbol_at(1, ".")
+                    || self.word_at(1) == "as"
+                    || self.operator_at(1).is_some_and(|next| next.precedence() >= Infix::COMPARISON)))
+        {
+            let symbol = self.text(operator);
+            let error = Diagnostic::error(
+                operator,
+                format!("`{symbol}` joins the bits of integers, and gives no condition"),
+            );
+            self.error(error.help(format!("write `{symbol}{symbol}`, or compare the result")));
+            return Ok(self.finish(condition.span, NodeKind::Error));
+        }
         Ok(self.finish(condition.span, NodeKind::Condition(Box::new(condition))))
     }
 
     fn as_expression(&mut self, node: Node) -> Parse<Expr> {
         let kind = match node.kind {
             NodeKind::Use(used) if used.parens.is_none() && used.block.is_none() => ExprKind::Path(used.path),
-            NodeKind::Condition(expression) => return Ok(*expression),
+            NodeKind::Condition(expression) if !matches!(expression.kind, ExprKind::Let(..)) => {
+                return Ok(*expression);
+            }
             NodeKind::Not(inner) => {
                 ExprKind::Not(Box::new(self.nested(|parser| parser.as_expression(*inner))?))
             }
@@ -82,7 +125,8 @@ impl Parser<'_> {
             }
             NodeKind::And(nodes) => return self.joined(Operator::And, nodes),
             NodeKind::Or(nodes) => return self.joined(Operator::Or, nodes),
-            NodeKind::Use(_)
+            NodeKind::Condition(_)
+            | NodeKind::Use(_)
             | NodeKind::If(_)
             | NodeKind::BareIf(_)
             | NodeKind::While(..)
@@ -114,7 +158,7 @@ impl Parser<'_> {
 
     fn unary(&mut self, place: Place) -> Parse<NodeKind> {
         if self.at("(") {
-            return self.group();
+            return self.group_or_value();
         }
         self.count_node()?;
         match (self.peek(0).kind, self.word_at(0)) {
@@ -125,6 +169,7 @@ impl Parser<'_> {
             (_, "for") => self.for_loop(),
             (_, "match") => self.choice(),
             (_, "select") if self.at_select() => self.select(),
+            (_, "let") if place == Place::Condition && self.at_let() => self.let_condition(),
             (_, "var") => self.variable(),
             (_, "do") => self.inline_rust(),
             (_, "true" | "false") | (TokenKind::Number | TokenKind::String | TokenKind::Punct('-'), _) => {
@@ -133,6 +178,17 @@ impl Parser<'_> {
             (_, "else") => Err(self.stray_else()),
             _ => self.named(place),
         }
+    }
+
+    fn group_or_value(&mut self) -> Parse<NodeKind> {
+        let start = self.span();
+        let group = self.group()?;
+        if self.at_postfix() { self.after_group(start, group) } else { Ok(group) }
+    }
+
+    fn after_group(&mut self, start: Span, group: NodeKind) -> Parse<NodeKind> {
+        let value = self.as_expression(self.finish(start, group))?;
+        self.postfix(value).map(|value| NodeKind::Condition(Box::new(value)))
     }
 
     fn bare_braces(&mut self) -> Failed {
@@ -181,10 +237,14 @@ impl Parser<'_> {
 
     fn named(&mut self, place: Place) -> Parse<NodeKind> {
         let path = self.path("a node")?;
-        if let Some(assignment) = self.assignment(&path)? {
-            return Ok(NodeKind::Assign(assignment));
+        if self.at_postfix() || self.at("..") || self.starts_with_call(&path) {
+            return self.value_or_field(path);
         }
-        self.refuse_postfix()?;
+        if let Some(name) = path.single()
+            && let Some(assignment) = self.assignment(name, Vec::new)?
+        {
+            return Ok(assignment);
+        }
         if self.at(":") {
             return Err(self.named_argument());
         }
@@ -203,18 +263,49 @@ impl Parser<'_> {
         self.operand().err().unwrap_or(failed)
     }
 
-    fn assignment(&mut self, path: &Path) -> Parse<Option<Box<Assign>>> {
-        let operator = self.operator().filter(|operator| operator.is_arithmetic());
-        let is_assignment = match operator {
-            Some(_) => self.symbol_at(1, "=") && self.peek(1).span.start == self.span().end,
-            None => self.at("=") && !self.at("==") && !self.at("=>"),
+    /// An expression that starts with a path, or an assignment to a field.
+    fn value_or_field(&mut self, path: Path) -> Parse<NodeKind> {
+        let value = self.after_primary(path.span, ExprKind::Path(path))?;
+        let fields = || {
+            let accesses = std::iter::successors(Some(&value), |value| value.operands().next());
+            let mut fields: Vec<_> = accesses
+                .filter_map(|value| {
+                    if let ExprKind::Access(access) = &value.kind { Some(access.name.clone()) } else { None }
+                })
+                .collect();
+            fields.reverse();
+            fields
         };
-        let Some(name) = path.single().filter(|_| is_assignment) else { return Ok(None) };
-        if operator.is_some() {
-            self.bump();
+        if let Some(name) = value.place()
+            && let Some(assignment) = self.assignment(name, fields)?
+        {
+            return Ok(assignment);
         }
+        if self.assigning_operator().is_some() {
+            let error = Diagnostic::error(value.span, "only a variable or a field of one can be assigned to");
+            return Err(self.error(error.help("have a node change it through an `inout` port")));
+        }
+        Ok(NodeKind::Condition(Box::new(value)))
+    }
+
+    /// If `=` or the like comes next, the operator that it has.
+    fn assigning_operator(&self) -> Option<Option<Infix>> {
+        let Some(operator) = self.operator() else { return (self.at("=") && !self.at("=>")).then_some(None) };
+        let assigns =
+            operator.precedence() > Infix::COMPARISON && self.at(&format!("{}=", operator.symbol()));
+        assigns.then_some(Some(operator))
+    }
+
+    fn assignment(&mut self, name: &Name, fields: impl FnOnce() -> Vec<Name>) -> Parse<Option<NodeKind>> {
+        let Some(operator) = self.assigning_operator() else { return Ok(None) };
+        self.eat(operator.map_or("", Infix::symbol));
         self.bump();
-        Ok(Some(Box::new(Assign { name: name.clone(), operator, value: self.expression()? })))
+        Ok(Some(NodeKind::Assign(Box::new(Assign {
+            name: name.clone(),
+            fields: fields(),
+            operator,
+            value: self.expression()?,
+        }))))
     }
 
     pub fn block(&mut self) -> Parse<Block> {
@@ -306,7 +397,11 @@ impl Parser<'_> {
         self.bump();
         let variable = self.name("a variable")?;
         self.eat_word("in").ok_or_else(|| self.expected("`in`"))?;
-        Ok(NodeKind::For(Box::new(For { variable, list: self.expression()?, body: self.block()? })))
+        Ok(NodeKind::For(Box::new(For {
+            variable,
+            list: self.followed_by(self.before_block(), Self::expression)?,
+            body: self.block()?,
+        })))
     }
 
     fn variable(&mut self) -> Parse<NodeKind> {

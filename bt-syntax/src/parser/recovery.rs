@@ -1,6 +1,6 @@
 //! Going on after a mistake: skipping what cannot be read, and finding the bracket at fault.
 
-use super::cursor::{Failed, Parse, Parser};
+use super::cursor::{Failed, Follows, Parse, Parser};
 use crate::diagnostic::Diagnostic;
 use crate::lexer::TokenKind;
 use crate::limits;
@@ -35,7 +35,7 @@ impl Parser<'_> {
         // Most lists are short, and a large tree has many.
         let mut entries = Vec::with_capacity(2);
         self.brackets += 1;
-        let mut lost = false;
+        let (mut lost, outer) = (false, std::mem::replace(&mut self.follows, Follows::Nothing));
         while !self.at_list_end(close) {
             let before = self.report.count();
             match entry(self) {
@@ -54,6 +54,7 @@ impl Parser<'_> {
             }
             self.separator(lost);
         }
+        self.follows = outer;
         self.brackets -= 1;
         if !self.at(close) {
             // What seemed to be faulty entries was the text after the list.

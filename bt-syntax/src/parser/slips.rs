@@ -1,16 +1,15 @@
 //! What to say about an unexpected token, with advice for the habits of other languages.
 
-use super::cursor::{Failed, Parse, Parser};
+use super::cursor::{Failed, Parser};
 use crate::ast::{Item, ItemKind, NodeDecl, TreeDef};
 use crate::diagnostic::{Diagnostic, brief};
 use crate::keyword::Role;
 use crate::lexer::{TokenKind, continues_word};
-use crate::types::Type;
 
 const SYMBOLS: [&str; 13] = ["<->", "<-", "->", "=>", "..", "::", "&&", "||", "==", "!=", "<=", ">=", "+="];
 
 /// The help for a call in an expression.
-pub const NO_CALLS: &str = "expressions have no calls; have a node compute the value into a variable";
+pub const NO_CALLS: &str = "expressions have no calls of a bare name; write a method such as `x.abs()`, or declare a `fn` and call it on `self`";
 
 impl Parser<'_> {
     /// The error that says `what` should have come next.
@@ -49,7 +48,9 @@ impl Parser<'_> {
     /// Reports text at the top level that starts no item.
     pub fn not_an_item(&mut self, last: Option<&mut Item>) -> Failed {
         let error = self.expectation("`tree`, `node`, `include`, `enum`, `const` or `trait`");
-        let mut error = error.suggest(self.report.nearest(self.word_at(0), Role::Item.words()));
+        // Too many short words are one letter from `fn`.
+        let long_words = Role::Item.words().filter(|word| word.len() > 2);
+        let mut error = error.suggest(self.report.nearest(self.word_at(0), long_words));
         let unended =
             last.filter(|item| item.span.end == self.previous.end && self.text(self.previous) != ";");
         let mut unended = unended.map(|item| &mut item.kind);
@@ -62,9 +63,10 @@ impl Parser<'_> {
             return Failed;
         }
         let help = match unended {
-            _ if matches!(self.word_at(0), "fn" | "impl" | "struct") => {
-                "Rust items go outside the macro call"
+            _ if self.word_at(0) == "struct" => {
+                "Rust items go outside the macro call; to use its fields here, write `use struct Name { ... }`"
             }
+            _ if self.word_at(0) == "impl" => "Rust items go outside the macro call",
             _ if self.peek(0).kind == TokenKind::Word
                 && self.symbol_at(1, "=")
                 && unended.as_ref().is_none_or(|item| !matches!(item, ItemKind::Tree(_))) =>
@@ -110,25 +112,5 @@ impl Parser<'_> {
             }
         };
         Some(advice.to_owned())
-    }
-
-    /// Refuses the Rust that may follow a value there and not here, so that the value is not misread.
-    pub fn refuse_postfix(&mut self) -> Parse<()> {
-        let (message, help) = if self.at("..") {
-            (
-                "there are no ranges",
-                "count with `Repeat (n <- 3)`, list values as `[0, 1, 2]`, or match `0 | 1 | 2`",
-            )
-        } else if self.at(".") {
-            (
-                "expressions have no fields or methods",
-                "have a node read the value into a variable; a variant is written `Enum::Variant`",
-            )
-        } else if self.word_at(0) == "as" && Type::primitive(self.word_at(1)).is_some() {
-            ("expressions have no casts", "give both sides one type, or have a node convert the value")
-        } else {
-            return Ok(());
-        };
-        Err(self.error(Diagnostic::error(self.span(), message).help(help)))
     }
 }

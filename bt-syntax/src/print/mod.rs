@@ -3,8 +3,10 @@
 //! The formatter copies the source's own tokens and comments, in order. The syntax tree decides only
 //! the space between them and the optional separators, so nothing that was written can be lost.
 
+mod expr;
 mod layout;
 mod quote;
+mod rust;
 mod syntax;
 #[cfg(test)]
 mod tests;

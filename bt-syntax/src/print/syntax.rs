@@ -11,8 +11,13 @@ impl Writer<'_> {
         self.skip_separators();
         for item in &file.items {
             self.gap(Gap::Line).item(item);
-            let ends_itself =
-                matches!(item.kind, ItemKind::Enum { .. } | ItemKind::Node(_) | ItemKind::Tree(_));
+            let ends_itself = matches!(
+                item.kind,
+                ItemKind::Enum { .. }
+                    | ItemKind::Node(_)
+                    | ItemKind::Tree(_)
+                    | ItemKind::UseType(TypeDecl { braces: Some(_), .. })
+            );
             if self.skip_separators() && may_start_item(self.previous) || !ends_itself {
                 self.insert(Piece::Text(";"));
             }
@@ -44,7 +49,9 @@ impl Writer<'_> {
             ItemKind::Enum { variants, .. } => {
                 self.token().space().list(variants, |writer, _| _ = writer.attributes().token());
             }
-            ItemKind::Const { ty, .. } => self.token().typed(Some(ty), None),
+            ItemKind::Const { ty, value, .. } => self.token().typed(Some(ty), value.as_ref()),
+            ItemKind::UseType(declaration) => self.type_declaration(declaration),
+            ItemKind::Query(function) => self.function(function),
             ItemKind::Node(node) => {
                 self.token();
                 if node.braces.is_some() {
@@ -57,7 +64,16 @@ impl Writer<'_> {
             ItemKind::Tree(tree) => {
                 self.token();
                 if tree.parens.is_some() {
-                    self.list(&tree.parameters, Self::port);
+                    let mut parameters = tree.parameters.iter();
+                    self.bracketed(|writer| {
+                        let is_children = tree
+                            .children
+                            .is_some_and(|word| word.start as usize == writer.attributes().start(0));
+                        match (!is_children).then(|| parameters.next()).flatten() {
+                            Some(parameter) => writer.port(parameter),
+                            None => _ = writer.token(),
+                        }
+                    });
                 }
                 self.space().token().space().node(&tree.root);
             }
@@ -87,7 +103,7 @@ impl Writer<'_> {
     }
 
     /// `: Type = value`
-    fn typed(&mut self, ty: Option<&Type>, value: Option<&Expr>) {
+    pub fn typed(&mut self, ty: Option<&Type>, value: Option<&Expr>) {
         if let Some(ty) = ty {
             self.token().space().rust(ty.span);
         }
@@ -97,7 +113,7 @@ impl Writer<'_> {
     }
 
     /// A type or a path. Spaces that Rust's style neither forbids nor asks for stay as written.
-    fn rust(&mut self, span: Span) -> &mut Self {
+    pub fn rust(&mut self, span: Span) -> &mut Self {
         self.token();
         while self.inside(span) {
             let tight = matches!(self.previous, "<" | "(" | "[" | ":" | "&")
@@ -110,7 +126,7 @@ impl Writer<'_> {
     }
 
     /// Each attribute stays on the line of what follows it, or on its own, as it was written.
-    fn attributes(&mut self) -> &mut Self {
+    pub fn attributes(&mut self) -> &mut Self {
         while self.at("#") {
             self.attribute();
             self.gap(if self.breaks_before(self.start(0)) { Gap::Line } else { Gap::Space });
@@ -138,7 +154,7 @@ impl Writer<'_> {
     }
 
     /// Brackets around `entries`.
-    fn list<T>(&mut self, entries: &[T], mut write: impl FnMut(&mut Self, &T)) {
+    pub fn list<T>(&mut self, entries: &[T], mut write: impl FnMut(&mut Self, &T)) {
         let mut entries = entries.iter();
         self.bracketed(|writer| match entries.next() {
             Some(entry) => write(writer, entry),
@@ -147,7 +163,15 @@ impl Writer<'_> {
     }
 
     /// Entries with commas: one a line if they do not fit, or if a line break follows the bracket.
-    fn bracketed(&mut self, mut entry: impl FnMut(&mut Self)) {
+    pub fn bracketed(&mut self, mut entry: impl FnMut(&mut Self)) {
+        self.terminated(|writer| {
+            entry(writer);
+            ","
+        });
+    }
+
+    /// The same, where each entry gives its separator. One that ends in `;` has its own line.
+    pub fn terminated(&mut self, mut entry: impl FnMut(&mut Self) -> &'static str) {
         let padding = if self.at("{") { " " } else { "" };
         let closes = |writer: &Self| matches!(writer.next(), ")" | "]" | "}" | "");
         self.token();
@@ -155,47 +179,20 @@ impl Writer<'_> {
         self.insert(Piece::Indent);
         self.gap(Gap::Edge(padding));
         while !closes(self) {
-            entry(self);
+            let separator = entry(self);
             self.skip_separators();
-            self.insert(if closes(self) { Piece::LastComma } else { Piece::Text(",") });
+            if separator == ";" {
+                self.break_group();
+            }
+            self.insert(if closes(self) && separator == "," {
+                Piece::LastComma
+            } else {
+                Piece::Text(separator)
+            });
             self.gap(Gap::Between(" "));
         }
         self.close_bracket(padding);
         self.close_group();
-    }
-
-    /// An expression that ends at a comma or a bracket.
-    fn element(&mut self) {
-        self.expression(Span { end: u32::MAX, ..Span::default() });
-    }
-
-    fn expression(&mut self, span: Span) {
-        let mut after_operand = false;
-        while self.inside(span) && !matches!(self.next(), "," | "]" | ")" | "") {
-            let operator = Operator::ALL.into_iter().find(|operator| self.at(operator.symbol()));
-            if let Some(operator) = operator.filter(|_| after_operand) {
-                self.operator(operator);
-                after_operand = false;
-                continue;
-            }
-            after_operand = !matches!(self.next(), "!" | "-" | ":" | "#");
-            match self.next() {
-                "[" => self.bracketed(Self::element),
-                "#" => _ = self.attributes(),
-                "(" => {
-                    self.token().element();
-                    self.token();
-                }
-                _ => _ = self.token(),
-            }
-        }
-    }
-
-    /// A line break beside an operator is kept, and goes before it.
-    fn operator(&mut self, operator: Operator) {
-        let length = operator.symbol().len();
-        let gap = if self.breaks_before(self.start(length)) { Gap::Continuation } else { Gap::Space };
-        self.gap(gap).tokens(length).space();
     }
 
     fn node(&mut self, node: &Node) {
@@ -225,7 +222,7 @@ impl Writer<'_> {
             NodeKind::Match(choice) => {
                 self.token().space().expression(choice.scrutinee.span);
                 self.arms(&choice.arms, |writer, arm| {
-                    writer.pattern(&arm.pattern);
+                    writer.expression(arm.pattern.span);
                     &arm.body
                 });
             }
@@ -236,8 +233,10 @@ impl Writer<'_> {
             }),
             NodeKind::Var(var) => self.token().space().token().typed(var.ty.as_ref(), var.value.as_ref()),
             NodeKind::Assign(assign) => {
-                let length = 1 + usize::from(assign.operator.is_some());
-                self.token().space().tokens(length).space().expression(assign.value.span);
+                let length = 1 + assign.operator.map_or(0, |operator| operator.symbol().len());
+                self.token();
+                assign.fields.iter().for_each(|_| _ = self.token().token());
+                self.space().tokens(length).space().expression(assign.value.span);
             }
             NodeKind::Do(inline) => {
                 self.token().space();
@@ -246,7 +245,14 @@ impl Writer<'_> {
                 }
                 self.space().verbatim(inline.body.end as usize);
             }
-            NodeKind::Condition(_) | NodeKind::Error => self.expression(node.span),
+            NodeKind::Condition(condition) => {
+                let ExprKind::Let(pattern, value) = &condition.kind else {
+                    return self.expression(node.span);
+                };
+                self.token().space().expression(pattern.span);
+                self.space().token().space().expression(value.span);
+            }
+            NodeKind::Error => self.expression(node.span),
         }
     }
 
@@ -268,7 +274,7 @@ impl Writer<'_> {
     fn chain(&mut self, operator: Operator, nodes: &[Node]) {
         for (index, node) in nodes.iter().enumerate() {
             if index > 0 {
-                self.operator(operator);
+                self.operator(Infix::Plain(operator));
             }
             self.node(node);
         }
@@ -286,21 +292,6 @@ impl Writer<'_> {
                 self.branches(next);
             }
             Else::If(node) => self.space().node(node),
-        }
-    }
-
-    fn pattern(&mut self, pattern: &Pattern) {
-        match &pattern.kind {
-            PatternKind::Any => _ = self.token(),
-            PatternKind::Value(value) => self.expression(value.span),
-            PatternKind::Or(alternatives) => {
-                for (index, alternative) in alternatives.iter().enumerate() {
-                    if index > 0 {
-                        self.space().token().space();
-                    }
-                    self.pattern(alternative);
-                }
-            }
         }
     }
 

@@ -68,7 +68,12 @@ fn declared_name(item: &ItemKind) -> Option<&Name> {
     match item {
         ItemKind::Enum { name, .. } | ItemKind::Const { name, .. } => Some(name),
         ItemKind::Node(node) => Some(&node.name),
-        ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Tree(_) => None,
+        ItemKind::Query(query) => Some(&query.name),
+        ItemKind::UseType(_)
+        | ItemKind::Trait { .. }
+        | ItemKind::UseTrait(_)
+        | ItemKind::Include(_)
+        | ItemKind::Tree(_) => None,
     }
 }
 

@@ -223,7 +223,7 @@ fn shape(model: &Model, node: &Node) -> Shape {
             None if model.declarations[id].returns == Returns::Bool => Shape::Condition,
             None => Shape::Action,
         },
-        NodeKind::Condition(_) => Shape::Condition,
+        NodeKind::Condition(_) | NodeKind::Let(..) => Shape::Condition,
         NodeKind::Builtin(builtin) => match builtin.info().class {
             Class::Composite | Class::Branch => Shape::Control,
             Class::Decorator => Shape::Decorator,
@@ -234,7 +234,7 @@ fn shape(model: &Model, node: &Node) -> Shape {
         NodeKind::If | NodeKind::While | NodeKind::For(..) | NodeKind::Match(..) | NodeKind::Select(_) => {
             Shape::Control
         }
-        NodeKind::Assign(..) | NodeKind::Do(_) | NodeKind::Error => Shape::Action,
+        NodeKind::Assign(..) | NodeKind::Update(_) | NodeKind::Do(_) | NodeKind::Error => Shape::Action,
     }
 }
 

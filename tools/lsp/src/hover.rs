@@ -72,6 +72,7 @@ pub fn describe(analysis: &Analysis, symbol: Symbol) -> Description {
         Symbol::Constant(id) => {
             (format!("const {}: {}", model.constants[id].name.text, model.constants[id].ty), String::new())
         }
+        Symbol::Operation(id) => (model.operations[id].text(), joined(&model.operations[id].docs)),
         Symbol::File(file) => (format!("include {:?}", analysis.path(file)), String::new()),
     };
     Description { signature, docs }

@@ -51,7 +51,9 @@ impl Outliner<'_> {
                 (&node.name, SymbolKind::FUNCTION, ports.collect())
             }
             ItemKind::Tree(tree) => (&tree.name, SymbolKind::CLASS, self.variables(&tree.name)),
-            ItemKind::Include(_) | ItemKind::UseTrait(_) => return None,
+            ItemKind::UseType(_) | ItemKind::Query(_) | ItemKind::Include(_) | ItemKind::UseTrait(_) => {
+                return None;
+            }
         };
         let children = Some(children).filter(|children| !children.is_empty());
         Some(DocumentSymbol { range: range_of(self.analysis, item.span), children, ..self.leaf(name, kind) })

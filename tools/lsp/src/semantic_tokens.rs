@@ -36,6 +36,7 @@ fn class_of(symbol: Symbol) -> Class {
         Symbol::Variable(..) | Symbol::Constant(_) => Class::VARIABLE,
         Symbol::Enum(_) => Class::TYPE,
         Symbol::Variant(..) => Class::ENUM_MEMBER,
+        Symbol::Operation(_) => Class::PROPERTY,
         Symbol::File(_) => Class::STRING,
     }
 }

@@ -78,6 +78,7 @@ impl Analysis {
             Symbol::Enum(id) => &model.enums[id].name,
             Symbol::Variant(id, variant) => &model.enums[id].variants[variant].name,
             Symbol::Constant(id) => &model.constants[id].name,
+            Symbol::Operation(id) => &model.operations[id].name,
             Symbol::Builtin(_) | Symbol::BuiltinPort(..) | Symbol::File(_) => return None,
         })
     }

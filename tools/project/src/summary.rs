@@ -71,6 +71,8 @@ impl Summary {
                 }
                 ItemKind::Trait { .. }
                 | ItemKind::UseTrait(_)
+                | ItemKind::UseType(_)
+                | ItemKind::Query(_)
                 | ItemKind::Enum { .. }
                 | ItemKind::Const { .. } => {}
             }

@@ -51,7 +51,16 @@ pub fn check(model: &Model, report: &mut Report) {
         for port in node.ports.iter().filter(|port| port.name.text == "__lifetime") {
             report.error(port.name.span, "generated code uses the name `__lifetime`");
         }
-        Taken::all(node.ports.iter().map(|port| &port.name), report);
+        Taken::all(node.written_ports().iter().map(|port| &port.name), report);
+    }
+    for query in
+        model.operations.iter().filter(|query| query.owner.is_none() && model.is_own(query.name.span))
+    {
+        methods.claim(
+            &[crate::names::usable(crate::model::unqualified(&query.name.text))],
+            &query.name,
+            report,
+        );
     }
     for tree in model.trees.iter().filter(|tree| tree.exported) {
         Taken::all(tree.variables.iter().map(|variable| &variable.name), report);

@@ -1,36 +1,33 @@
-//! What each form of node, pattern and expression says about types.
+//! What each form of node and pattern says about types.
 
 use super::answers::{Answers, Question};
-use super::solve::{Product, Rule, Solver};
+use super::solver::{Rule, Solver};
 use super::unify::Term;
 use super::variables::ratings;
 use crate::builtin::{BuiltinPort, PortKind};
 use crate::check::Checker;
-use crate::check::literals::{is_millisecond, natural_type};
-use crate::check::scope::{Named, Owner, Scope, ValueName};
+use crate::check::scope::{Named, Owner, Scope};
 use crate::model::TreeId;
-use bracetree_syntax::ast::{
-    self, Direction, Expr, ExprKind, Literal, NodeKind, Operator, Pattern, PatternKind,
-};
+use bracetree_syntax::ast::{self, Direction, Expr, ExprKind, NodeKind, Pattern, PatternKind};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{IntType, Type};
 
-const WHOLE: Type = Type::Int(IntType::I32);
+pub(super) const WHOLE: Type = Type::Int(IntType::I32);
 
 pub(super) struct Constraints<'c, 'a> {
-    checker: &'c Checker<'a>,
-    pub solver: Solver,
+    pub checker: &'c Checker<'a>,
+    pub solver: Solver<'c, 'a>,
     /// For each tree, the term of each variable.
     pub variables: Vec<Vec<Term>>,
-    questions: Vec<(Question, [Term; 2])>,
+    pub questions: Vec<(Question, [Term; 2])>,
     /// The tree being walked, and its place among the trees in order of name.
-    scope: Scope,
+    pub scope: Scope,
     rank: usize,
 }
 
 impl<'c, 'a> Constraints<'c, 'a> {
     fn new(checker: &'c Checker<'a>) -> Self {
-        let (solver, variables, questions) = Default::default();
+        let (solver, (variables, questions)) = (Solver::new(checker), Default::default());
         Constraints { checker, solver, variables, questions, scope: None, rank: 0 }
     }
 
@@ -48,7 +45,7 @@ impl<'c, 'a> Constraints<'c, 'a> {
         for (tree, facts) in checker.trees.iter().enumerate() {
             (this.scope, this.rank) = (Some(tree), by_name.partition_point(|path| **path < trees[tree].path));
             for parameter in &facts.syntax.parameters {
-                parameter.default.iter().for_each(|default| this.assign(&parameter.name, default));
+                parameter.default.iter().for_each(|default| this.assign(&(&parameter.name).into(), default));
             }
             facts.syntax.root.descendants().for_each(|node| this.node(tree, node));
         }
@@ -68,11 +65,15 @@ impl<'c, 'a> Constraints<'c, 'a> {
         Answers::new(std::mem::take(&mut self.questions), &mut self.solver.table)
     }
 
-    fn equate(&mut self, first: Term, second: Term) {
+    pub fn defer(&mut self, rule: Rule) {
+        self.solver.rules.push((self.rank, rule));
+    }
+
+    pub fn equate(&mut self, first: Term, second: Term) {
         self.solver.equalities.push((first, second));
     }
 
-    fn prefer(&mut self, term: Term, ty: Type, span: Span) {
+    pub fn prefer(&mut self, term: Term, ty: Type, span: Span) {
         let preferred = self.solver.table.preferred(ty, span);
         self.equate(term, preferred);
     }
@@ -82,9 +83,14 @@ impl<'c, 'a> Constraints<'c, 'a> {
         self.prefer(term, ty, expr.span);
     }
 
-    fn assign(&mut self, variable: &ast::Name, value: &Expr) {
-        let (variable, value) = (self.term(&variable.into()), self.term(value));
-        self.equate(variable, value);
+    fn assign(&mut self, target: &Expr, value: &Expr) {
+        let may_unset = target.name().is_some() && !self.checker.model.options.is_empty();
+        let (variable, value) = (self.term(target), self.term(value));
+        if may_unset {
+            self.defer(Rule::Assignment { variable, value })
+        } else {
+            self.equate(variable, value)
+        }
     }
 
     fn node(&mut self, tree: TreeId, node: &ast::Node) {
@@ -92,8 +98,8 @@ impl<'c, 'a> Constraints<'c, 'a> {
         match &node.kind {
             NodeKind::Use(used) => self.used(tree, used),
             NodeKind::Condition(condition) => self.expect(condition, Type::Bool),
-            NodeKind::Assign(assign) => self.assign(&assign.name, &assign.new_value()),
-            NodeKind::Var(var) => var.value.iter().for_each(|value| self.assign(&var.name, value)),
+            NodeKind::Assign(assign) => self.assign(&assign.target(), &assign.new_value()),
+            NodeKind::Var(var) => var.value.iter().for_each(|value| self.assign(&(&var.name).into(), value)),
             NodeKind::Match(choice) => {
                 let scrutinee = self.term(&choice.scrutinee);
                 choice.arms.iter().for_each(|arm| self.pattern(&arm.pattern, scrutinee));
@@ -116,12 +122,20 @@ impl<'c, 'a> Constraints<'c, 'a> {
         }
     }
 
-    fn pattern(&mut self, pattern: &Pattern, matched: Term) {
+    pub fn pattern(&mut self, pattern: &Pattern, matched: Term) {
         match &pattern.kind {
             PatternKind::Any => {}
-            PatternKind::Value(value) => {
-                let value = self.term(value);
-                self.equate(matched, value);
+            PatternKind::Value(_) | PatternKind::Range(_) => {
+                for value in pattern.values() {
+                    let value = self.term(value);
+                    self.equate(matched, value);
+                }
+            }
+            PatternKind::Variant(variant) => {
+                let fields: Vec<_> = variant.fields.iter().map(|_| self.solver.table.fresh()).collect();
+                variant.fields.iter().zip(&fields).for_each(|(field, &term)| self.pattern(field, term));
+                let built = self.constructed(&variant.path, variant.names.as_deref(), &fields, pattern.span);
+                self.equate(matched, built);
             }
             PatternKind::Or(alternatives) => alternatives.iter().for_each(|one| self.pattern(one, matched)),
         }
@@ -179,73 +193,5 @@ impl<'c, 'a> Constraints<'c, 'a> {
             }
             PortKind::Comparable => return None,
         })
-    }
-
-    fn term(&mut self, expr: &Expr) -> Term {
-        let (table, span) = (&mut self.solver.table, expr.span);
-        match &expr.kind {
-            ExprKind::Literal(
-                literal @ (Literal::Integer(_, None)
-                | Literal::Float(_, None)
-                | Literal::String(_)
-                | Literal::Bool(_)),
-            ) => table.literal(natural_type(literal), span),
-            ExprKind::Literal(
-                literal @ (Literal::Integer(_, Some(_)) | Literal::Float(_, Some(_)) | Literal::Duration(_)),
-            ) => table.firm(&natural_type(literal), span),
-            ExprKind::Path(path) => match self.checker.value_named(self.scope, path) {
-                Some(ValueName::Variable(tree, variable)) => self.variables[tree][variable],
-                Some(fixed @ (ValueName::Constant(_) | ValueName::Variant(..))) => {
-                    table.firm(&self.checker.type_of_value(fixed), span)
-                }
-                None => table.fresh(),
-            },
-            ExprKind::Array(elements) => self.array(elements, span),
-            ExprKind::Group(inner) | ExprKind::Negate(inner) => self.term(inner),
-            ExprKind::Not(inner) => {
-                self.expect(inner, Type::Bool);
-                self.solver.table.preferred(Type::Bool, span)
-            }
-            ExprKind::Binary(operator, left, right) => self.operation(*operator, [left, right], span),
-            ExprKind::Error => table.fresh(),
-        }
-    }
-
-    fn array(&mut self, elements: &[Expr], span: Span) -> Term {
-        let shared = self.solver.table.fresh();
-        // A variable is refused there later, and following it could make a type contain itself.
-        for element in elements.iter().filter(|element| element.ungrouped().name().is_none()) {
-            let element = self.term(element);
-            self.equate(shared, element);
-        }
-        let array = self.solver.table.list(shared, Some((elements.len(), span)));
-        self.questions.push((Question::new(self.scope, span), [array; 2]));
-        array
-    }
-
-    fn operation(&mut self, operator: Operator, sides: [&Expr; 2], span: Span) -> Term {
-        let terms @ [left, right] = sides.map(|side| self.term(side));
-        if operator.is_logical() {
-            terms.into_iter().for_each(|side| self.prefer(side, Type::Bool, span));
-            return self.solver.table.preferred(Type::Bool, span);
-        }
-        self.questions.push((Question::new(self.scope, span), terms));
-        if operator.is_comparison() {
-            self.equate(left, right);
-            return self.solver.table.preferred(Type::Bool, span);
-        }
-        let result = self.solver.table.fresh();
-        if operator == Operator::Multiply && is_millisecond(sides[0]) {
-            let number = self.solver.table.literal(WHOLE, span);
-            self.solver.equalities.extend([(right, number), (left, result)]);
-            self.solver.rules.push((self.rank, Rule::Milliseconds(right, span)));
-        } else if operator.may_scale() {
-            self.solver.rules.push((self.rank, Rule::Product(Product { left, right, result, span })));
-            // No time is a divisor, so a quotient has the type of what is divided.
-            self.solver.equalities.extend((operator == Operator::Divide).then_some((left, result)));
-        } else {
-            self.solver.equalities.extend([(left, right), (left, result)]);
-        }
-        result
     }
 }

@@ -1,12 +1,15 @@
 //! The types of variables and operations.
 //!
-//! `variables` finds each tree's variables. `constraints` walks each expression once, and says which terms
+//! `variables` finds each tree's variables. `constraints` and `terms` walk each expression once, and say which terms
 //! share a type (`unify`) and which rules must wait until a type is known (`solve`). A mistake is no error
 //! here: the first type wins, and `build`, which only reads the answers, reports the place that disagrees.
 
 mod answers;
 mod constraints;
+mod members;
 mod solve;
+mod solver;
+mod terms;
 mod unify;
 mod variables;
 
@@ -26,11 +29,11 @@ impl Checker<'_> {
         }
         let mut constraints = Constraints::of_program(self);
         let answers = constraints.solve();
-        let Constraints { mut solver, variables, .. } = constraints;
+        let Constraints { solver: solver::Solver { mut table, .. }, variables, .. } = constraints;
         for (tree, terms) in variables.iter().enumerate() {
             let model = &mut self.model.trees[tree];
             for (position, &term) in terms.iter().enumerate() {
-                let (ty, typed_at) = solver.table.type_of(term);
+                let (ty, typed_at) = table.type_of(term);
                 if let Some(parameter) = model.parameters.get_mut(position) {
                     parameter.ty = ty.clone();
                 }
@@ -41,7 +44,7 @@ impl Checker<'_> {
         self.answers = answers;
     }
 
-    /// The types of the two sides of an operation, or twice the type of an array.
+    /// The types of the two sides of an operation or an index, or twice that of an array or a receiver.
     pub(super) fn inferred(&self, scope: Scope, expr: &Expr, wanted: &Type) -> [Type; 2] {
         // A default or a pattern names no variable, and so is a problem of its own.
         let alone = || Constraints::of_value(self, expr, wanted).solve().get(None, expr.span);

@@ -14,6 +14,16 @@ pub(super) fn ratings(node: &ast::Node) -> impl Iterator<Item = &Expr> {
         .filter_map(|attribute| attribute.value.as_ref())
 }
 
+fn writes_none(node: &ast::Node) -> bool {
+    let is_none = |name: &Name| name.text == "None";
+    let is_written = |binding: &ast::Binding| {
+        !matches!(binding.arrow, Some((ast::Direction::In, _)))
+            && binding.value.ungrouped().name().is_some_and(is_none)
+    };
+    matches!(&node.kind, ast::NodeKind::Use(used) if used.bindings.iter().any(is_written))
+        || matches!(&node.kind, ast::NodeKind::Assign(assign) if is_none(&assign.name))
+}
+
 impl Checker<'_> {
     pub(super) fn collect_variables(&mut self, tree: TreeId) {
         for parameter in self.model.trees[tree].parameters.clone() {
@@ -25,20 +35,34 @@ impl Checker<'_> {
             let ty = written.map_or(Type::Unknown, |ty| self.stored_type(ty));
             self.declare_variable(tree, name, ty);
         }
+        root.descendants().for_each(|node| self.declare_bound_names(tree, node));
+        // `None` is a variable only in a tree that declares or writes it.
+        let writes_none = root.descendants().any(writes_none);
         for node in root.descendants() {
-            if let ast::NodeKind::Assign(assign) = &node.kind {
+            if let ast::NodeKind::Assign(assign) = &node.kind
+                && (assign.fields.is_empty() || assign.name.text != "self")
+            {
                 self.mention(tree, &assign.name);
             }
-            let mut mention_all = |expr: &Expr| {
-                expr.paths(&mut |path| path.single().into_iter().for_each(|name| self.mention(tree, name)))
-            };
+            let mut mention_all = |expr: &Expr| self.mention_all(tree, expr, writes_none);
             node.expressions(&mut mention_all);
             ratings(node).for_each(mention_all);
         }
+        self.rename_bound_names(tree);
+    }
+
+    fn mention_all(&mut self, tree: TreeId, expr: &Expr, with_none: bool) {
+        if let Some(name) = expr.name().filter(|name| with_none || name.text != "None") {
+            self.mention(tree, name);
+        }
+        let is_query = matches!(&expr.kind, ast::ExprKind::Access(access) if access.receiver.name().is_some_and(|name| name.text == "self"));
+        expr.operands()
+            .skip(usize::from(is_query))
+            .for_each(|operand| self.mention_all(tree, operand, with_none));
     }
 
     fn mention(&mut self, tree: TreeId, name: &Name) {
-        if !self.trees[tree].variables.contains_key(&name.text)
+        if self.variable_named(tree, &name.text, name.span).is_none()
             && self.constant_named(&name.text, name.span).is_none()
             && self.link.ambiguity(Kind::Constant, &name.text, name.span).is_none()
         {
@@ -56,7 +80,7 @@ impl Checker<'_> {
             Some(_) => {}
             None => {
                 self.trees[tree].variables.insert(name.text.clone(), variables.len());
-                variables.push(Variable { name: name.clone(), ty, initial: None });
+                variables.push(Variable { name: name.clone(), ty, initial: None, shown: None });
             }
         }
     }

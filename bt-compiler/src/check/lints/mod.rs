@@ -19,10 +19,13 @@ impl Checker<'_> {
     pub(super) fn lint(&mut self, callees_first: &[TreeId], outcomes: &[Vec<Outcomes>]) {
         let usages = self.usages(callees_first);
         for &id in callees_first {
-            if !self.trees[id].syntax.damaged {
+            if !self.is_partial(id) {
                 self.lint_unreachable(id, &outcomes[id]);
                 self.lint_never_written(id, &usages[id]);
             }
+        }
+        if !self.report.has_errors() {
+            self.refuse_untyped_receivers();
         }
         // After an error a call or a binding may be missing only because it could not be read.
         if self.report.has_errors() {

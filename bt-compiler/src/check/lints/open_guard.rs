@@ -4,7 +4,7 @@ use super::Linter;
 use crate::builtin::{Builtin, Gives};
 use crate::check::levels::Lint;
 use crate::check::outcomes::runs_by_itself;
-use crate::model::{Expr, Node, NodeIndex, NodeKind, Tree, TreeId, VariableId};
+use crate::model::{Expr, ExprKind, Intrinsic, Node, NodeIndex, NodeKind, Pattern, Tree, TreeId, VariableId};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
 
@@ -117,9 +117,9 @@ impl Linter<'_, '_> {
             if [Some(Builtin::Sequence), Some(Builtin::Fallback)].contains(&node.builtin()) {
                 pending.extend(node.children.iter().rev());
             } else if node.children.is_empty() && !runs_by_itself(self.model, node) {
-                variables.extend(
-                    self.required(node).into_iter().filter(|(variable, _)| !written.contains(variable)),
-                );
+                variables.extend(self.required(node).into_iter().filter(|(variable, span)| {
+                    !written.contains(variable) && !is_tested_for_unset(node, *span)
+                }));
                 written.extend(self.model.writes(node).map(|(variable, _)| variable));
             } else {
                 break;
@@ -152,6 +152,18 @@ impl Linter<'_, '_> {
         let help = format!("write {closed} while it is unset; or give `{name}` a value to start with");
         self.raise(id, Lint::OpenGuard, Diagnostic::warning(written, message).help(help));
     }
+}
+
+/// Whether the variable at this place is only asked whether it is set.
+fn is_tested_for_unset(node: &Node, place: Span) -> bool {
+    let mut is_tested = node.patterns().iter().any(Pattern::tests_for_unset);
+    node.own_expressions().for_each(|value| {
+        value.walk(&mut |part| {
+            is_tested |=
+                matches!(part.kind, ExprKind::Intrinsic(Intrinsic::IsSet, _)) && part.span.contains(place)
+        })
+    });
+    is_tested
 }
 
 /// The host may leave the parameters of a root unset. Those of a subtree depend on its calls.

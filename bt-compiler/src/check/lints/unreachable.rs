@@ -54,6 +54,7 @@ impl Checker<'_> {
             .iter()
             .flat_map(|tree| &tree.nodes)
             .filter_map(Node::callee)
+            .chain(self.model.trees.iter().filter_map(|tree| tree.instance_of))
             .for_each(|callee| called[callee] = true);
         for ((tree, facts), called) in self.model.trees.iter().zip(&self.trees).zip(called) {
             if !tree.exported && !facts.included && !called {

@@ -188,6 +188,7 @@ impl<'a> Offers<'a> {
             | Symbol::Enum(_)
             | Symbol::Variant(..)
             | Symbol::Constant(_)
+            | Symbol::Operation(_)
             | Symbol::File(_) => Vec::new(),
         }
     }

@@ -57,9 +57,12 @@ impl Finder {
             ItemKind::Const { ty, .. } => self.is_in(ty.span).then_some(Place::Type),
             ItemKind::Node(node) => self.declaration(node),
             ItemKind::Tree(tree) => self.tree(tree),
-            ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Enum { .. } => {
-                None
-            }
+            ItemKind::UseType(_)
+            | ItemKind::Query(_)
+            | ItemKind::Trait { .. }
+            | ItemKind::UseTrait(_)
+            | ItemKind::Include(_)
+            | ItemKind::Enum { .. } => None,
         };
         self.attributes(&item.attributes, Place::ItemAttribute).or_else(inside).unwrap_or(Place::Free)
     }

@@ -102,6 +102,12 @@ impl Writer<'_> {
                 children.resize_with(3, || Tag::leaf("AlwaysSuccess"));
                 Tag::new("IfThenElse", children)
             }
+            NodeKind::Match(_, arms) if !arms.iter().all(|arm| arm.is_plain()) => {
+                Tag::leaf(&self.refuse(node.head, "a `match` on ranges, data or `None`"))
+            }
+            NodeKind::Let(..) | NodeKind::Update(_) => {
+                Tag::leaf(&self.refuse(node.head, &quoted(&self.model.title(tree, node))))
+            }
             NodeKind::Match(value, arms) => self.choice(tree, value, arms, children),
             NodeKind::Condition(test) => Tag::leaf("ScriptCondition").with("code", self.script(tree, test)),
             NodeKind::Assign(variable, value) => script(&[self.assignment(tree, *variable, value)]),

@@ -57,6 +57,10 @@ impl Writer<'_> {
             | ExprKind::Not(_)
             | ExprKind::Negate(_)
             | ExprKind::Binary(..)
+            | ExprKind::Associated(_)
+            | ExprKind::Field(..)
+            | ExprKind::Apply(..)
+            | ExprKind::Intrinsic(..)
             | ExprKind::Error => None,
         }
     }
@@ -105,6 +109,9 @@ impl Writer<'_> {
                 let is_chain = matches!(left.kind, ExprKind::Binary(same, ..) if same == *operator && !same.is_comparison());
                 let left = if is_chain { self.script(tree, left) } else { self.side(tree, left, *operator) };
                 format!("{left} {} {}", operator.symbol(), self.side(tree, right, *operator))
+            }
+            ExprKind::Associated(_) | ExprKind::Field(..) | ExprKind::Apply(..) | ExprKind::Intrinsic(..) => {
+                self.refuse(span, &quoted(&self.model.expression_text(tree, expr)))
             }
             ExprKind::Error => String::new(),
         }
