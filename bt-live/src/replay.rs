@@ -2,7 +2,7 @@
 
 use crate::Recording;
 use crate::http::Server;
-use crate::view::{self, About, Feed, History, Listing, Source};
+use crate::view::{self, About, Feed, History, Listing, Point, Source, State, Views};
 use std::io;
 use std::sync::Arc;
 
@@ -13,7 +13,11 @@ use std::sync::Arc;
 pub fn replay(recording: Arc<Recording>, title: &str, port: u16) -> io::Result<Server> {
     let about =
         About { title: title.to_owned(), started: recording.started(), ending: Some(recording.ending()) };
-    Server::local(port, view::options(), view::handler(Arc::new(Replay { recording, about })))
+    Server::local(
+        port,
+        view::options(),
+        view::handler(Arc::new(Replay { recording, about }), Views::start()?),
+    )
 }
 
 struct Replay {
@@ -26,11 +30,14 @@ impl Source for Replay {
         &self.about
     }
 
-    fn agents(&self, visit: &mut dyn FnMut(Listing<'_>)) {
+    fn agents(&self, at: Option<Point>, visit: &mut dyn FnMut(Listing<'_>)) {
         for agent in self.recording.agents() {
-            let Some(last) = agent.ticks().next_back() else { continue };
-            let (id, tree) = (agent.index() as u64, last.description().name());
-            visit(Listing { id, name: agent.name(), tree, status: last.status() });
+            let count = agent.ticks().len();
+            let Some(last) = count.checked_sub(1) else { continue };
+            let place = at.map_or(Some(last), |at| at.place(count, |place| agent.tick(place).body()));
+            let tree = agent.tick(place.unwrap_or(0)).description().name();
+            let state = State::of(place.and_then(|place| agent.tick(place).status()));
+            visit(Listing { id: agent.index() as u64, name: agent.name(), tree, state });
         }
     }
 

@@ -1,6 +1,7 @@
 //! What recording and watching share: a tree whose ticks are captured when someone wants them.
 
 use crate::format::capture::Capture;
+use bracetree_runtime::engine::Lend;
 use bracetree_runtime::{Description, Inspect, Observer, Status, Tree, Variable};
 
 /// Takes the ticks of one agent.
@@ -8,9 +9,17 @@ pub(crate) trait Tap {
     /// Begins a capture, if this tick or halt is wanted.
     fn begin(&mut self) -> Option<&mut Capture>;
 
+    /// The same for a tick, which need not take place.
+    #[inline]
+    fn begin_tick(&mut self, _: &mut (impl Inspect + ?Sized)) -> Result<Option<&mut Capture>, Paused> {
+        Ok(self.begin())
+    }
+
     /// Follows every tick, and every halt, which has no status. `captured` is whether it was wanted.
-    fn end(&mut self, tree: &(impl Inspect + ?Sized), status: Option<Status>, captured: bool);
+    fn end(&mut self, tree: &mut (impl Inspect + ?Sized), status: Option<Status>, captured: bool);
 }
+
+pub(crate) struct Paused;
 
 pub(crate) struct Tapped<'a, P, T: ?Sized> {
     pub tap: &'a mut P,
@@ -20,7 +29,7 @@ pub(crate) struct Tapped<'a, P, T: ?Sized> {
 impl<P: Tap, T: Inspect + ?Sized> Tapped<'_, P, T> {
     #[inline]
     fn ticking(&mut self, tick: impl FnOnce(&mut T, Option<&mut Capture>) -> Status) -> Status {
-        let capture = self.tap.begin();
+        let Ok(capture) = self.tap.begin_tick(self.tree) else { return Status::Running };
         let captured = capture.is_some();
         let status = tick(self.tree, capture);
         self.tap.end(self.tree, Some(status), captured);
@@ -92,5 +101,9 @@ impl<P, T: Inspect + ?Sized> Inspect for Tapped<'_, P, T> {
 
     fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
         self.tree.resume_points(visit);
+    }
+
+    fn lend_plain(&mut self, visit: &mut Lend<'_>) {
+        self.tree.lend_plain(visit);
     }
 }

@@ -5,7 +5,8 @@
 //! bt edit examples/live_view/monster.btc
 //! ```
 //!
-//! After `--` it takes `--tree FILE`, `--port N`, and `--record FILE` to record the first ten monsters.
+//! After `--` it takes `--tree FILE`, `--port N`, `--monsters FIRST..END`, and `--record FILE` to record the
+//! first ten monsters.
 
 mod world;
 
@@ -14,7 +15,6 @@ use std::error::Error;
 use std::time::Duration;
 use world::{Body, Deeds, Turn};
 
-const MONSTERS: usize = 2000;
 const FRAME: Duration = Duration::from_millis(50);
 
 bracetree::behavior_tree! {
@@ -30,19 +30,25 @@ fn flag(name: &str) -> Option<String> {
 fn main() -> Result<(), Box<dyn Error>> {
     let path = flag("--tree").unwrap_or("examples/live_view/monster.btc".to_owned());
     let mut file = MonsterProgram::watch(path)?;
-    let live = Live::serve(flag("--port").map_or(Ok(7878), |port| port.parse())?)?;
+    let live = Live::serve(flag("--port").map_or(Ok(7878), |port| port.parse())?)?.allow_control()?;
     let recorder = flag("--record").map(Recorder::create).transpose()?;
     println!("Watch the monsters at {}", live.url());
 
+    let numbers = flag("--monsters").unwrap_or("0..2000".to_owned());
+    let (first, end) = numbers.split_once("..").ok_or("`--monsters` takes a range, such as 0..20")?;
     let mut monsters = Vec::new();
-    for number in 0..MONSTERS {
+    for number in first.parse()?..end.parse()? {
         let name = format!("monster {number}");
-        let track = recorder.as_ref().filter(|_| number < 10).map(|recorder| recorder.agent(&name));
+        let track = recorder.as_ref().filter(|_| monsters.len() < 10).map(|recorder| recorder.agent(&name));
         monsters.push((Body::new(number), file.program().instantiate("main")?, live.agent(name), track));
     }
 
     let mut deeds = Deeds::default();
     for frame in 1.. {
+        // The whole world stands still while the page has paused a monster.
+        while live.is_paused() {
+            std::thread::sleep(FRAME);
+        }
         match file.poll() {
             Ok(true) => println!("The tree has been reloaded"),
             Ok(false) => {}

@@ -83,3 +83,39 @@ impl Page {
         tree["texts"][place(&tree["nodes"][place(node)][2])].as_str().unwrap().to_owned()
     }
 }
+
+/// A view that allows control.
+pub fn controlled() -> Live {
+    Live::serve(0).unwrap().allow_control().unwrap()
+}
+
+/// A page that asks for its news, as a browser's does.
+pub struct Tab {
+    live: Live,
+    pub view: String,
+}
+
+impl Tab {
+    pub fn open(live: &Live, query: &str) -> Tab {
+        let view = ask(live, &format!("POST /api/open?{query}"))["view"].as_str().unwrap().to_owned();
+        Tab { live: live.clone(), view }
+    }
+
+    /// `request` ends in `?` or `&`.
+    pub fn ask(&self, request: &str) -> Value {
+        self.news();
+        ask(&self.live, &format!("{request}view={}", self.view))
+    }
+
+    pub fn news(&self) -> Value {
+        ask(&self.live, &format!("GET /api/news?view={}", self.view))
+    }
+
+    /// Gives a command, with the secret from the URL.
+    pub fn control(&self, command: &str) -> (u16, String) {
+        let url = self.live.url();
+        let secret = url.split_once("#secret=").map_or("", |(_, secret)| secret);
+        let headers = format!("Host: localhost\r\nAuthorization: Bearer {secret}");
+        exchange(&self.live, &format!("POST /api/control/{command}view={}", self.view), &headers)
+    }
+}

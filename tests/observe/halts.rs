@@ -9,7 +9,7 @@ behavior_tree! {
     node Work
 
     pub tree Guarded = ReactiveSequence { Guard  Sequence { Work } }
-    pub tree Preempted = ReactiveFallback { #[name = "flee"] Sequence { !Guard  x = 1  Other }  Work }
+    pub tree Preempted = ReactiveFallback { #[name = "flee"] Sequence { x = 1  !Guard  x > 0  Other }  Work }
     pub tree Late = Sequence { Timeout (time <- 1s) { Work } }
     pub tree Raced = Race { Work  Other }
     pub tree Counted = Parallel (success_count <- 1) { Other  Work }

@@ -28,6 +28,8 @@ pub(crate) struct Capture {
     has_ended: bool,
     /// What a reload within this tick did to the tree before, as a halt of that tree.
     reloaded: Option<(TreeKey, Vec<u8>)>,
+    /// The results to give in place of some leaves of the tree with this fingerprint.
+    pub forced: (u64, Vec<(NodeId, Status)>),
 }
 
 impl Capture {
@@ -41,6 +43,10 @@ impl Capture {
 
     pub fn version(&self) -> u32 {
         self.version
+    }
+
+    pub fn has_events(&self) -> bool {
+        self.bytes.len() > self.first_event
     }
 
     pub fn begin(&mut self, number: u64, time: Duration) {
@@ -95,7 +101,7 @@ impl Capture {
 
     #[cold]
     fn change_tree(&mut self, revision: u64) {
-        if self.bytes.len() > self.first_event && self.last_tree.1 == self.revision && !self.last.is_empty() {
+        if self.has_events() && self.last_tree.1 == self.revision && !self.last.is_empty() {
             let halt = [&self.bytes[..], &[0], &self.last[self.last_values..]].concat();
             self.reloaded = Some((self.last_tree, halt));
         }
@@ -160,6 +166,13 @@ impl Observer for Capture {
         let is_long = head >= 0x80;
         self.bytes.extend_from_slice(&[head as u8 | u8::from(is_long) << 7, (head >> 7) as u8]);
         self.bytes.truncate(length + 1 + usize::from(is_long));
+    }
+
+    #[inline]
+    fn force(&mut self, tree: &Description<'_>, leaf: NodeId) -> Option<Status> {
+        let (fingerprint, results) = &self.forced;
+        let &(_, status) = results.iter().find(|&&(node, _)| node == leaf)?;
+        (*fingerprint == tree.fingerprint()).then_some(status)
     }
 }
 

@@ -79,6 +79,8 @@ pub(crate) struct Outline {
     revision: u64,
     /// For each, the call of the subtree that it belongs to, and its name.
     pub variables: Vec<(Option<NodeId>, Box<str>)>,
+    /// For each variable of a running program, its type if a page can set it. It is never stored.
+    pub plain_types: Vec<Option<&'static str>>,
 }
 
 /// A node as it is read. Its texts are places in the outline's text.
@@ -113,7 +115,14 @@ impl Outline {
             })
             .collect::<Result<_, Flaw>>()?;
         reader.end()?;
-        Ok(Outline { rows: runtime_table(&rows), text, fingerprint, revision, variables })
+        Ok(Outline {
+            rows: runtime_table(&rows),
+            text,
+            fingerprint,
+            revision,
+            variables,
+            plain_types: Vec::new(),
+        })
     }
 
     pub fn description(&self) -> Description<'_> {

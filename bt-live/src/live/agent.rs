@@ -1,13 +1,20 @@
 //! The live view's side of a tick.
 
 use super::Live;
+use super::control::Pace;
 use super::lamp::Lamp;
+use super::plain::Plain;
 use super::slot::Slot;
 use crate::format::capture::{Capture, TreeKey};
 use crate::format::outline::{self, Outline};
-use crate::tap::{Tap, Tapped};
-use bracetree_runtime::{Inspect, Status, Tree};
+use crate::format::tick::Body;
+use crate::lock;
+use crate::tap::{Paused, Tap, Tapped};
+use bracetree_runtime::{Inspect, NodeId, Status, Tree};
+use std::collections::HashMap;
+use std::mem;
 use std::sync::Arc;
+use std::time::Instant;
 
 /// One agent's way into the live view. It is kept beside the agent's tree, and ticks it.
 ///
@@ -47,7 +54,8 @@ impl LiveAgent {
         }
     }
 
-    /// Ticks a tree, and shows the tick to whoever watches.
+    /// Ticks a tree, and shows the tick to whoever watches. While the agent [is paused](Self::is_paused) this
+    /// gives `Running` at once.
     #[inline]
     pub fn tick<E: ?Sized>(&mut self, tree: &mut (impl Tree<E> + ?Sized), env: &mut E) -> Status {
         self.on(tree).tick(env)
@@ -78,6 +86,14 @@ impl LiveAgent {
     pub fn is_watched(&self) -> bool {
         self.lamp.is_watched()
     }
+
+    /// Whether a page has paused this agent, which needs [`Live::allow_control`]. Its ticks are then skipped, and
+    /// its halts and stops are not.
+    #[inline]
+    #[must_use]
+    pub fn is_paused(&self) -> bool {
+        self.is_watched() && self.listed.slot.is_paused()
+    }
 }
 
 impl Listed {
@@ -86,11 +102,40 @@ impl Listed {
         let new = || Box::new(Watched { capture: Capture::new(true), tree: None });
         let capture = &mut self.watched.get_or_insert_with(new).capture;
         capture.begin(number, self.live.0.roster.started.elapsed());
+        capture.forced.1.clear();
         capture
     }
 
+    /// Does what the pages have asked for before a tick.
     #[cold]
-    fn publish(&mut self, tree: &(impl Inspect + ?Sized), status: Option<Status>, captured: bool) {
+    fn admit(&mut self, number: u64, tree: &mut (impl Inspect + ?Sized)) -> Result<&mut Capture, Paused> {
+        let fingerprint = tree.description().fingerprint();
+        let mut desk = lock(&self.slot.desk);
+        if desk.control.pace() == Pace::Paused {
+            return Err(Paused);
+        }
+        desk.ticking = Some(Instant::now());
+        let settings = mem::take(&mut desk.control.settings);
+        let forced =
+            desk.control.orders_for(fingerprint).flat_map(|orders| &orders.forced).copied().collect();
+        drop(desk);
+        if !settings.is_empty() {
+            tree.lend_plain(&mut |call, name, variable| {
+                let setting = settings
+                    .iter()
+                    .find(|setting| (setting.call.map(NodeId::get), &*setting.name) == (call, name));
+                if let (Some(setting), Some(plain)) = (setting, Plain::of(variable)) {
+                    plain.assign(&setting.text, variable);
+                }
+            });
+        }
+        let capture = self.capture(number);
+        capture.forced = (fingerprint, forced);
+        Ok(capture)
+    }
+
+    #[cold]
+    fn publish(&mut self, tree: &mut (impl Inspect + ?Sized), status: Option<Status>, captured: bool) {
         self.slot.tree.get_or_init(|| tree.description().name().into());
         if !captured {
             self.watched = None;
@@ -103,15 +148,28 @@ impl Listed {
             self.slot.publish(outline, halt);
         }
         watched.tree.take_if(|(last, _)| *last != key);
-        let (_, outline) = watched.tree.get_or_insert_with(|| {
-            let mut bytes = Vec::new();
-            outline::put(&mut bytes, tree, true);
-            (key, Outline::read(&bytes).ok().map(Arc::new))
-        });
+        let (_, outline) =
+            watched.tree.get_or_insert_with(|| (key, outline_of(tree, &self.slot).map(Arc::new)));
         if let Some(outline) = outline {
             self.slot.publish(outline, watched.capture.bytes());
         }
+        let mut desk = lock(&self.slot.desk);
+        desk.ticking = None;
+        desk.control.after(Body::of_checked(watched.capture.bytes()), outline.as_deref());
     }
+}
+
+/// Also tells the pages' side which variables it may set.
+fn outline_of(tree: &mut (impl Inspect + ?Sized), slot: &Slot) -> Option<Outline> {
+    let (mut bytes, mut plain) = (Vec::new(), HashMap::new());
+    outline::put(&mut bytes, tree, true);
+    let mut outline = Outline::read(&bytes).ok()?;
+    tree.lend_plain(&mut |call, name, variable| {
+        plain.extend(Plain::of(variable).map(|ty| ((call.map(NodeId::new), name.into()), ty)));
+    });
+    outline.plain_types = outline.variables.iter().map(|variable| Some(plain.get(variable)?.name)).collect();
+    lock(&slot.desk).plain = plain;
+    Some(outline)
 }
 
 impl Tap for LiveAgent {
@@ -121,7 +179,12 @@ impl Tap for LiveAgent {
     }
 
     #[inline]
-    fn end(&mut self, tree: &(impl Inspect + ?Sized), status: Option<Status>, captured: bool) {
+    fn begin_tick(&mut self, tree: &mut (impl Inspect + ?Sized)) -> Result<Option<&mut Capture>, Paused> {
+        self.lamp.is_watched().then(|| self.listed.admit(self.ticks, tree)).transpose()
+    }
+
+    #[inline]
+    fn end(&mut self, tree: &mut (impl Inspect + ?Sized), status: Option<Status>, captured: bool) {
         if captured || !self.settled {
             self.listed.publish(tree, status, captured);
             self.settled = !captured;

@@ -1,14 +1,16 @@
 //! The live view, as a program sees it.
 
 mod agent;
+mod control;
 mod lamp;
+mod plain;
 mod roster;
 mod slot;
 
 pub use agent::LiveAgent;
 
-use crate::http::{Options, Server};
-use crate::view;
+use crate::http::{Options, Secret, Server};
+use crate::view::{self, Views};
 use roster::Roster;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
@@ -23,6 +25,13 @@ pub struct Live(Arc<Shared>);
 struct Shared {
     server: Server,
     roster: Arc<Roster>,
+    views: Arc<Views>,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.views.wait_for_pages();
+    }
 }
 
 impl Live {
@@ -46,15 +55,33 @@ impl Live {
     pub fn bind(address: impl ToSocketAddrs, hosts: &[&str]) -> io::Result<Live> {
         let options =
             Options { hosts: hosts.iter().map(|&host| host.to_owned()).collect(), ..view::options() };
-        let roster = Arc::new(Roster::new());
-        let server = Server::bind(address, options, view::handler(roster.clone()))?;
-        Ok(Live(Arc::new(Shared { server, roster })))
+        let (roster, views) = (Arc::new(Roster::new()), Views::start()?);
+        let server = Server::bind(address, options, view::handler(roster.clone(), Arc::clone(&views)))?;
+        Ok(Live(Arc::new(Shared { server, roster, views })))
+    }
+
+    /// Lets a page that was opened by [`Live::url`] pause agents, set breakpoints, force leaves' results and set
+    /// variables. That URL now carries a secret. Without it a page only watches.
+    ///
+    /// # Errors
+    /// If the system gives no random numbers.
+    pub fn allow_control(self) -> io::Result<Live> {
+        _ = self.0.roster.secret.set(Secret::of_user("live")?);
+        Ok(self)
+    }
+
+    /// Whether a page has paused an agent. A host that wants its world to stand still meanwhile skips its frames
+    /// while this is true. It is false while a step is wanted.
+    #[must_use]
+    pub fn is_paused(&self) -> bool {
+        self.0.roster.census.holds_world()
     }
 
     /// Where a browser on this machine finds the view.
     #[must_use]
     pub fn url(&self) -> String {
-        self.0.server.url()
+        let Shared { server, roster, .. } = &*self.0;
+        roster.secret.get().map_or_else(|| server.url(), |secret| secret.url(server))
     }
 
     /// The address in [`Live::url`].

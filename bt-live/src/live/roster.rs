@@ -1,11 +1,13 @@
 //! The agents of a running program.
 
+use super::control::Census;
 use super::lamp::Lamp;
 use super::slot::{Slot, Subscription};
+use crate::http::Secret;
 use crate::lock;
-use crate::view::{About, Feed, Listing, Source};
+use crate::view::{About, Feed, Listing, Point, Source};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Instant, SystemTime};
 
 /// A search holds the lock for this many agents at a time, since the program needs it to add and drop one.
@@ -13,6 +15,9 @@ const BATCH: usize = 256;
 
 pub(super) struct Roster {
     pub started: Instant,
+    pub census: Arc<Census>,
+    /// Set once the program allows control.
+    pub secret: OnceLock<Secret>,
     about: About,
     agents: Mutex<Agents>,
 }
@@ -30,6 +35,8 @@ impl Roster {
         let title = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Roster {
             started: Instant::now(),
+            census: Arc::default(),
+            secret: OnceLock::new(),
             about: About { title, started: Some(SystemTime::now()), ending: None },
             agents: Mutex::default(),
         }
@@ -37,7 +44,7 @@ impl Roster {
 
     pub fn add(&self, name: String) -> Arc<Slot> {
         let Agents { slots, next_id, next_lamp } = &mut *lock(&self.agents);
-        let slot = Arc::new(Slot::new(*next_id, name.into(), next_lamp.clone()));
+        let slot = Arc::new(Slot::new(*next_id, name.into(), next_lamp.clone(), Arc::clone(&self.census)));
         (*next_id, *next_lamp) = (*next_id + 1, next_lamp.next());
         slots.insert(slot.id, Arc::clone(&slot));
         slot
@@ -54,7 +61,7 @@ impl Source for Roster {
         &self.about
     }
 
-    fn agents(&self, visit: &mut dyn FnMut(Listing<'_>)) {
+    fn agents(&self, _: Option<Point>, visit: &mut dyn FnMut(Listing<'_>)) {
         let (mut next, end) = (0, lock(&self.agents).next_id);
         while next < end {
             let batch: Vec<_> =
@@ -62,7 +69,7 @@ impl Source for Roster {
             next = batch.last().map_or(end, |last| last.id + 1);
             for slot in batch {
                 let tree = slot.tree.get().map_or("", |tree| tree);
-                visit(Listing { id: slot.id, name: &slot.name, tree, status: slot.lamp.status() });
+                visit(Listing { id: slot.id, name: &slot.name, tree, state: slot.state() });
             }
         }
     }
@@ -70,5 +77,13 @@ impl Source for Roster {
     fn follow(&self, agent: u64) -> Option<Box<dyn Feed>> {
         let slot = lock(&self.agents).slots.get(&agent)?.clone();
         Some(Box::new(Subscription::new(slot)))
+    }
+
+    fn refusals(&self) -> Vec<String> {
+        bracetree_runtime::engine::refusals::current()
+    }
+
+    fn secret(&self) -> Option<&Secret> {
+        self.secret.get()
     }
 }

@@ -1,12 +1,17 @@
 //! Where an agent's thread meets its viewers' threads. Neither holds a lock while it waits for anything.
 
+use super::control::{Census, Control, Pace};
 use super::lamp::Lamp;
+use super::plain::Plain;
 use crate::format::outline::Outline;
 use crate::lock;
-use crate::view::{Feed, History};
+use crate::view::{Command, Feed, History, State, Vitals};
+use bracetree_runtime::NodeId;
+use std::collections::HashMap;
 use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
 
 /// How much may wait for one viewer. Past that, what waits is dropped in favour of what is new.
 const INBOX_BYTES: usize = 1 << 20;
@@ -19,10 +24,21 @@ pub(super) struct Slot {
     pub lamp: Lamp,
     gone: AtomicBool,
     inboxes: Mutex<Vec<Arc<Mutex<Inbox>>>>,
+    pub desk: Mutex<Desk>,
+}
+
+/// What is shared only while the agent is watched.
+#[derive(Debug, Default)]
+pub(super) struct Desk {
+    pub control: Control,
+    /// When the tick that it is inside began.
+    pub ticking: Option<Instant>,
+    /// The variables that can be set, by the call that they belong to and their name.
+    pub plain: HashMap<(Option<NodeId>, Box<str>), &'static Plain>,
 }
 
 impl Slot {
-    pub fn new(id: u64, name: Box<str>, lamp: Lamp) -> Self {
+    pub fn new(id: u64, name: Box<str>, lamp: Lamp, census: Arc<Census>) -> Self {
         Slot {
             id,
             name,
@@ -30,7 +46,16 @@ impl Slot {
             tree: OnceLock::new(),
             gone: AtomicBool::new(false),
             inboxes: Mutex::default(),
+            desk: Mutex::new(Desk { control: Control::new(census), ..Desk::default() }),
         }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.lamp.is_watched() && lock(&self.desk).control.pace() == Pace::Paused
+    }
+
+    pub fn state(&self) -> State {
+        if self.is_paused() { State::Paused } else { State::of(self.lamp.status()) }
     }
 
     pub fn publish(&self, tree: &Arc<Outline>, tick: &[u8]) {
@@ -41,6 +66,9 @@ impl Slot {
 
     pub fn leave(&self) {
         self.gone.store(true, Ordering::Release);
+        let mut desk = lock(&self.desk);
+        desk.control.set_pace(Pace::Free);
+        desk.ticking = None;
     }
 }
 
@@ -89,6 +117,11 @@ impl Subscription {
         drop(inboxes);
         Subscription { slot, inbox, spare: Inbox::default() }
     }
+
+    /// No other subscription has it while this one lives.
+    fn page(&self) -> usize {
+        Arc::as_ptr(&self.inbox).addr()
+    }
 }
 
 impl Feed for Subscription {
@@ -104,10 +137,43 @@ impl Feed for Subscription {
         history.trim();
         !gone
     }
+
+    fn vitals(&self) -> Vitals {
+        let Desk { control, ticking, .. } = &*lock(&self.slot.desk);
+        Vitals {
+            seconds_in_tick: ticking.map_or(0, |since| since.elapsed().as_secs()),
+            paused: control.pace() != Pace::Free,
+            hit: control.hit,
+            settings: control.settings.clone(),
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<(), String> {
+        let mut desk = lock(&self.slot.desk);
+        if self.slot.gone.load(Ordering::Acquire) {
+            return Err("this agent is no longer in the program".to_owned());
+        }
+        let orders = desk.control.orders.entry(self.page()).or_default();
+        match command {
+            Command::Pause => desk.control.set_pace(Pace::Paused),
+            Command::Continue => desk.control.set_pace(Pace::Free),
+            Command::Step => desk.control.set_pace(Pace::Stepping),
+            Command::Orders(new) => *orders = new,
+            Command::Set(setting) => {
+                let ty = desk.plain.get(&(setting.call, setting.name.as_str().into()));
+                ty.ok_or_else(|| format!("the tree has no variable `{}` of a plain type", setting.name))?
+                    .check(&setting.text)?;
+                desk.control.settings.retain(|old| (old.call, &old.name) != (setting.call, &setting.name));
+                desk.control.settings.push(setting);
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Drop for Subscription {
     fn drop(&mut self) {
+        lock(&self.slot.desk).control.forget(self.page());
         let mut inboxes = lock(&self.slot.inboxes);
         inboxes.retain(|inbox| !Arc::ptr_eq(inbox, &self.inbox));
         self.slot.lamp.set_watched(!inboxes.is_empty());

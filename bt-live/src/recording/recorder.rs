@@ -175,7 +175,11 @@ impl Tap for Track {
     }
 
     #[inline]
-    fn end(&mut self, tree: &(impl Inspect + ?Sized), status: Option<Status>, captured: bool) {
+    fn end(&mut self, tree: &mut (impl Inspect + ?Sized), status: Option<Status>, captured: bool) {
+        // What it wraps is an agent that the live view has paused.
+        if captured && status == Some(Status::Running) && !self.capture.has_events() {
+            return;
+        }
         self.ticks += u64::from(status.is_some());
         if captured {
             let key = self.capture.end(tree, status);

@@ -52,6 +52,10 @@ impl<'a> RecordedAgent<'a> {
         let recording = self.recording;
         recording.agents[self.index].ticks.iter().map(move |&index| RecordedTick { recording, index })
     }
+
+    pub(crate) fn tick(&self, place: usize) -> RecordedTick<'a> {
+        RecordedTick { recording: self.recording, index: self.recording.agents[self.index].ticks[place] }
+    }
 }
 
 impl fmt::Debug for RecordedAgent<'_> {
@@ -128,7 +132,7 @@ impl<'a> RecordedTick<'a> {
         &self.recording.ticks[self.index]
     }
 
-    fn body(&self) -> Body<'a> {
+    pub(crate) fn body(&self) -> Body<'a> {
         Body::of_checked(self.bytes())
     }
 }

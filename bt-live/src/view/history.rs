@@ -1,5 +1,6 @@
 //! The ticks of one agent that one page can look back on. Each is a frame, and frames count up from 0.
 
+use super::point::Point;
 use super::scene::Scene;
 use crate::format::outline::Outline;
 use crate::format::tick::Body;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 /// How much of a running agent's past is kept. While the page is paused it may grow to twice as much.
 const KEPT_FRAMES: u64 = 10_000;
 const KEPT_BYTES: usize = 8 << 20;
+/// How many bytes of ticks become pictures for one reply.
+const REPLY_BYTES: usize = 128 << 10;
 const CHUNK_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
@@ -21,6 +24,8 @@ pub(crate) struct History {
     scene: Scene,
     /// The last frame's, to tell whether the next one differs.
     pattern: u64,
+    /// The number that the next frame has, unless ticks are lost.
+    next_tick: Option<u64>,
     end: u64,
     bytes: usize,
     /// The page is paused, so no frame may be dropped from under it.
@@ -44,8 +49,12 @@ pub(super) struct Frame {
     /// In the chunk's `ticks`.
     end: usize,
     pub status: Option<Status>,
-    /// Whether other nodes are left running than in the frame before, or the tree ended in another way.
+    /// Whether other nodes are left running than in the frame before, or the tree ended in another way, or a node was
+    /// halted.
     pub changed: bool,
+    pub halts: bool,
+    /// How many ticks were lost just before it.
+    pub missed: u32,
 }
 
 /// Everything that the page shows of one frame.
@@ -55,12 +64,19 @@ pub(super) struct Picture<'a> {
     pub tree: &'a Outline,
     pub tree_since: u64,
     pub scene: Cow<'a, Scene>,
+    pub facts: Frame,
+    /// The frame before, if it is kept and is of this tree.
+    pub before: Option<Body<'a>>,
 }
 
 impl Chunk {
-    fn tick(&self, index: usize) -> Body<'_> {
+    fn bytes_of(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |before| self.frames[before].end);
-        Body::of_checked(&self.ticks[start..self.frames[index].end])
+        &self.ticks[start..self.frames[index].end]
+    }
+
+    fn tick(&self, index: usize) -> Body<'_> {
+        Body::of_checked(self.bytes_of(index))
     }
 
     /// A chunk is no smaller than its scene, so scenes at most double the memory.
@@ -71,7 +87,7 @@ impl Chunk {
 
 impl History {
     pub fn push(&mut self, tree: &Arc<Outline>, tick: &[u8]) {
-        if self.held && (self.bytes > 2 * KEPT_BYTES || self.end - self.span().start > 2 * KEPT_FRAMES) {
+        if self.is_full() {
             return;
         }
         let last = self.chunks.back().filter(|last| Arc::ptr_eq(&last.tree, tree));
@@ -95,12 +111,20 @@ impl History {
         }
         let Some(chunk) = self.chunks.back_mut() else { return };
         let body = Body::of_checked(tick);
-        let pattern = self.scene.apply(self.end, body, tree);
+        let (pattern, halts) = self.scene.apply(self.end, body, tree);
         chunk.ticks.extend_from_slice(tick);
-        let changed = !same_tree || pattern != self.pattern;
-        chunk.frames.push(Frame { end: chunk.ticks.len(), status: body.status, changed });
+        let changed = !same_tree || pattern != self.pattern || halts;
+        let expected = self.next_tick.replace(body.number.saturating_add(body.status.is_some().into()));
+        let missed =
+            expected.map_or(0, |next| body.number.saturating_sub(next)).try_into().unwrap_or(u32::MAX);
+        chunk.frames.push(Frame { end: chunk.ticks.len(), status: body.status, changed, halts, missed });
         chunk.bytes += added;
         (self.pattern, self.end, self.bytes) = (pattern, self.end + 1, self.bytes + added);
+    }
+
+    /// Whether it takes no more ticks until the page goes on.
+    pub fn is_full(&self) -> bool {
+        self.held && (self.bytes > 2 * KEPT_BYTES || self.end - self.span().start > 2 * KEPT_FRAMES)
     }
 
     /// Drops the oldest frames, down to what is kept of a running agent.
@@ -127,23 +151,68 @@ impl History {
         self.chunks.iter().find(|chunk| chunk.tree_since == since).map(|chunk| Arc::clone(&chunk.tree))
     }
 
+    pub(super) fn frame_at(&self, point: Point) -> u64 {
+        let Range { start, end } = self.span();
+        let place = point.place((end - start) as usize, |place| self.tick(start + place as u64));
+        start + place.unwrap_or(0) as u64
+    }
+
+    /// The first of the last `most` frames, or of fewer if they are large.
+    pub(super) fn start_of_last(&self, most: usize) -> u64 {
+        let mut bytes = 0;
+        let fitting = self.span().rev().take(most).take_while(|&frame| {
+            let (chunk, index) = self.find(frame);
+            let fits = bytes < REPLY_BYTES;
+            bytes += chunk.bytes_of(index).len();
+            fits
+        });
+        fitting.last().unwrap_or(self.end)
+    }
+
     /// The picture of a frame, or of the nearest one that is kept.
     pub(super) fn picture(&self, frame: u64) -> Option<Picture<'_>> {
         let frame = frame.max(self.span().start).min(self.end.checked_sub(1)?);
-        let chunk = &self.chunks[self.chunks.partition_point(|chunk| chunk.first <= frame) - 1];
-        let (mut scene, last) = (Cow::Borrowed(&self.scene), (frame - chunk.first) as usize);
+        let (chunk, last) = self.find(frame);
+        let mut scene = Cow::Borrowed(&self.scene);
         if frame + 1 < self.end {
             scene = Cow::Borrowed(&chunk.before);
             for index in 0..=last {
                 scene.to_mut().apply(chunk.first + index as u64, chunk.tick(index), &chunk.tree);
             }
         }
-        Some(Picture {
-            frame,
-            tick: chunk.tick(last),
-            tree: &chunk.tree,
-            tree_since: chunk.tree_since,
-            scene,
-        })
+        Some(self.picture_with(frame, scene))
+    }
+
+    /// Shows `visit` the picture of each frame from `first` on.
+    pub(super) fn replay(&self, first: u64, mut visit: impl FnMut(&Picture)) {
+        let Some(picture) = (first < self.end).then(|| self.picture(first)).flatten() else { return };
+        visit(&picture);
+        let mut scene = picture.scene;
+        for frame in picture.frame + 1..self.end {
+            let (chunk, index) = self.find(frame);
+            if index == 0 {
+                scene = Cow::Borrowed(&chunk.before);
+            }
+            scene.to_mut().apply(frame, chunk.tick(index), &chunk.tree);
+            visit(&self.picture_with(frame, Cow::Borrowed(&scene)));
+        }
+    }
+
+    fn picture_with<'a>(&'a self, frame: u64, scene: Cow<'a, Scene>) -> Picture<'a> {
+        let (chunk @ Chunk { tree, tree_since, .. }, index) = self.find(frame);
+        let before = (frame > self.span().start.max(*tree_since)).then(|| self.tick(frame - 1));
+        let (tick, facts) = (chunk.tick(index), chunk.frames[index]);
+        Picture { frame, tick, tree, tree_since: *tree_since, scene, facts, before }
+    }
+
+    /// The chunk of a frame that is kept, and its place there.
+    fn find(&self, frame: u64) -> (&Chunk, usize) {
+        let chunk = &self.chunks[self.chunks.partition_point(|chunk| chunk.first <= frame) - 1];
+        (chunk, (frame - chunk.first) as usize)
+    }
+
+    fn tick(&self, frame: u64) -> Body<'_> {
+        let (chunk, index) = self.find(frame);
+        chunk.tick(index)
     }
 }

@@ -33,7 +33,7 @@ struct Closed {
     leaf: Option<Leaf>,
 }
 
-/// The last node to end in a tick without having ticked a child.
+/// The leaf to name for a node's result: the last that ended or, if the node runs on, the first, which let it start.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Leaf {
     node: NodeId,
@@ -80,9 +80,12 @@ impl Halts {
             Status::Failure => true,
             Status::Success => tree.node(node).is_some_and(|node| node.kind() != NodeKind::Assignment),
         };
-        let leaf = match fault.is_some() || first == self.closed.len() {
-            true => decides().then_some(Leaf { node, status, fault }),
-            false => self.closed[first..].iter_mut().rev().find_map(|child| child.leaf.take()),
+        let is_own = fault.is_some() || first == self.closed.len();
+        let mut leaves = self.closed[first..].iter_mut().filter_map(|child| child.leaf.take());
+        let leaf = match (is_own, status) {
+            (true, _) => decides().then_some(Leaf { node, status, fault }),
+            (false, Status::Running) => leaves.next(),
+            (false, _) => leaves.next_back(),
         };
         self.closed.truncate(first);
         if !self.open.is_empty() {

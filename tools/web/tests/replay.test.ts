@@ -61,11 +61,55 @@ test("a recording is stepped through, with its paths, values and causes", async 
   await viewer.button("Play").click();
   await eventually(viewer.running, ["Juggler", "TakeTurns", "Rest"]);
   await viewer.pick("sleeper");
+  await eventually(viewer.running, ["Sleeper", "Sequence", "Rest"]);
+  await page.keyboard.press("Home");
   await eventually(viewer.running, ["Sleeper", "Sequence", "WaitTicks"]);
 });
 
-/** A recording of one tick, in which the last of `leaves` runs. It is written as docs/recordings.md says. */
-function written(name: string, leaves: number): Buffer {
+test("another agent of a recording is shown at the same moment, and so is the list", async (t) => {
+  const viewer = await replay(t, FIXTURE);
+  const { page } = viewer;
+  const listed = () =>
+    page.locator(".agent").evaluateAll((rows) => rows.map((row) => row.getAttribute("title")));
+  await eventually(listed, ["guard: failure", "sleeper: running"]);
+  await page.getByLabel("Speed").selectOption("60");
+  await page.evaluate(() => (location.hash = "agent=guard&tick=3"));
+  await eventually(listed, ["guard: success", "sleeper: running"]);
+  await viewer.button("Next tick").click({ clickCount: 2 });
+  await eventually(viewer.tick, 5);
+  // The sleeper ticks less often.
+  for (const [name, tick] of [
+    ["sleeper", 1],
+    ["guard", 5],
+    ["sleeper", 1],
+  ] as const) {
+    await viewer.pick(name);
+    assert.deepEqual([await viewer.tick(), await page.getByLabel("Speed").inputValue()], [tick, "60"]);
+  }
+  await eventually(() => new URL(page.url()).hash, "#agent=sleeper&tick=1");
+  await page.reload();
+  await eventually(viewer.running, ["Sleeper", "Sequence", "WaitTicks"]);
+  assert.equal(await viewer.tick(), 1);
+});
+
+test("a recording of version 1 tells what caused a halt", async (t) => {
+  const viewer = await replay(t, FIXTURE);
+  await viewer.page.keyboard.press("}");
+  await eventually(viewer.tick, 3);
+  assert.match(await viewer.section("Halts"), /Halted by Timeout because its time ran out, in this tick/);
+  assert.deepEqual(await viewer.outline("Halts"), ["Approach", "Sequence", "Walk"]);
+  assert.match((await viewer.page.locator(".scrubber .halts").getAttribute("d")) ?? "", /^M3 /);
+});
+
+test("ticks that are missing are pointed out", async (t) => {
+  const viewer = await replay(t, written("Node", 1, [0, 1, 9]));
+  assert.notEqual(await viewer.page.locator(".scrubber .gaps").getAttribute("d"), "");
+  await viewer.page.keyboard.press("End");
+  await viewer.page.getByText("7 missing before it").waitFor();
+});
+
+/** A recording of ticks in which the last of `leaves` runs. It is written as docs/recordings.md says. */
+function written(name: string, leaves: number, numbers = [0]): Buffer {
   const number = (n: number): number[] => (n < 128 ? [n] : [(n % 128) + 128, ...number(Math.floor(n / 128))]);
   const text = (words: string, offset = 0) => [
     ...number(Buffer.byteLength(words) + offset),
@@ -100,8 +144,8 @@ function written(name: string, leaves: number): Buffer {
     ...text(name),
   ];
   const events = [8 * 0 + 4, 8 * leaves + 4, 8 * leaves + 2, 8 * 0 + 2].flatMap((event) => number(event + 1));
-  const tick = [0, 0, 2, 0, 0, ...events, 0, ...text(name, 2)];
-  return Buffer.concat([FIXTURE.subarray(0, 12), record(2, text(name)), record(3, tree), record(4, tick)]);
+  const ticks = numbers.map((tick) => record(4, [0, 0, 2, tick, 0, ...events, 0, ...text(name, 2)]));
+  return Buffer.concat([FIXTURE.subarray(0, 12), record(2, text(name)), record(3, tree), ...ticks]);
 }
 
 test("names and values stay text, and a missing end is pointed out", async (t) => {

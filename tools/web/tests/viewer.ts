@@ -2,7 +2,8 @@
 
 import { join } from "node:path";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
-import { card, cardsWith, openPage, REPOSITORY, serve, TARGET, type Scope } from "./harness";
+import { scratchFile } from "./editor";
+import { card, cardsWith, eventually, openPage, REPOSITORY, serve, TARGET, type Scope } from "./harness";
 
 export class Viewer {
   constructor(readonly page: Page) {}
@@ -13,6 +14,18 @@ export class Viewer {
   section = (name: string) => this.page.getByRole("region", { name, exact: true }).innerText();
   value = (name: string) => this.page.locator(`[data-variable="${name}"] > :last-child`).innerText();
   tick = async () => Number((await this.page.locator(".moment b").innerText()).replace(/\D/g, ""));
+
+  health = () => this.page.locator(".health").innerText();
+  /** The rows of an outline, which is in the section of this name. */
+  outline = async (name: string) =>
+    (await this.page.getByRole("region", { name, exact: true }).getByRole("listitem").allInnerTexts()).map(
+      (row) => row.replace(/\s+/g, " "),
+    );
+
+  async ticked(count: number) {
+    const first = await this.tick();
+    await eventually(async () => (await this.tick()) >= first + count, true);
+  }
 
   async pick(name: string) {
     await this.page.getByLabel("Find an agent").fill(name);
@@ -35,3 +48,13 @@ export async function openViewer(
 /** Runs examples/live_view, which `cargo build --example live_view --features live,dynamic` builds. */
 export const startGame = (scope: Scope, ...args: string[]) =>
   serve(scope, join(TARGET, "debug/examples/live_view"), [...args, "--port", "0"], REPOSITORY);
+
+/** The game with a few monsters, which run `tree`. */
+export async function startSmallGame(scope: Scope, tree: string, ...args: string[]) {
+  const file = scratchFile(scope, NODES + tree);
+  return { file, ...(await startGame(scope, ...args, "--tree", file, "--monsters", "0..3")) };
+}
+
+export const NODES = `node PlayerNear { in reach: i32 = 3 } -> bool
+node Chase { in speed: i32 = 1 }
+`;

@@ -1,7 +1,7 @@
 import { Handle, type Node, type NodeProps } from "@xyflow/react";
 import { memo } from "react";
 import { Icon } from "../ui/Icon";
-import { childrenOf, type Direction, type Status } from "./graph";
+import { childrenOf, type Direction, type Status, type Tag } from "./graph";
 import type { Card } from "./layout";
 import { SIDES } from "./Links";
 import { hasPinLabels, inletOffset, pinOffset, shownDetails } from "./measure";
@@ -12,6 +12,7 @@ export type CardNode = Node<{
   selected: boolean;
   status?: Status;
   earlier: boolean;
+  tags?: Tag[];
   onFold: (id: string) => void;
 }>;
 
@@ -19,7 +20,7 @@ export type CardNode = Node<{
 export const INLET = "in";
 
 function CardView({
-  data: { card, direction, selected, status, earlier, onFold },
+  data: { card, direction, selected, status, earlier, tags = [], onFold },
   isConnectable,
 }: NodeProps<CardNode>) {
   const { node, parent, hidden } = card;
@@ -46,6 +47,7 @@ function CardView({
     node.problem?.severity,
     status,
     earlier && "earlier",
+    tags.includes("restarted") && "restarted",
   ];
   return (
     <div
@@ -79,6 +81,15 @@ function CardView({
       </div>
       {parent && parent.siblings > 1 && <span className="card-order">{parent.index + 1}</span>}
       {card.unconnected && !parent && <span className="card-note">not connected</span>}
+      {tags.length > 0 && (
+        <span className="card-tags">
+          {[...new Set(tags)].map((tag) => (
+            <span key={tag} data-tag={tag}>
+              {tag}
+            </span>
+          ))}
+        </span>
+      )}
       {(status ?? node.problem) && (
         <span className="card-badge" role="img" aria-label={status ?? node.problem?.severity}>
           <Icon name={status ?? "alert"} />
@@ -114,6 +125,7 @@ export const NODE_TYPES = {
       a.selected === b.selected &&
       a.status === b.status &&
       a.earlier === b.earlier &&
+      a.tags?.join() === b.tags?.join() &&
       a.onFold === b.onFold &&
       before === after,
   ),

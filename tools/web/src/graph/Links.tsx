@@ -1,5 +1,5 @@
 import { getBezierPath, Position } from "@xyflow/react";
-import type { Direction, Point, Status } from "./graph";
+import type { Direction, Point, Status, Tag } from "./graph";
 import { between, inletPoint, overlaps, pinPoint, type Box, type Card, type Layout } from "./layout";
 
 export const SIDES = {
@@ -20,6 +20,7 @@ interface Props {
   overview: boolean;
   statuses?: ReadonlyMap<string, Status>;
   earlier?: ReadonlySet<string>;
+  tags?: ReadonlyMap<string, Tag[]>;
   selected: ReadonlySet<string>;
   /** A link is named by the node that it leads to. */
   selectedLink?: string;
@@ -48,7 +49,7 @@ export function Links(props: Props) {
       if (!overlaps(card, area)) continue;
       const mark = selected.has(id) ? "selected" : (statuses?.get(id) ?? card.node.problem?.severity ?? "");
       add(
-        `block kind-${card.node.kind} ${mark} ${age(id)}`,
+        `block kind-${card.node.kind} ${mark} ${age(id)} ${props.tags?.get(id)?.includes("restarted") ? "restarted" : ""}`,
         `M${card.x} ${card.y}h${card.width}v${card.height}H${card.x}z`,
       );
     }

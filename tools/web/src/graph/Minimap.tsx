@@ -13,8 +13,14 @@ function clamped(start: number, length: number, room: number) {
   return [from, Math.max(Math.min(start + length, room - 4) - from, 3)];
 }
 
+interface Props {
+  layout: Layout;
+  statuses?: ReadonlyMap<string, Status>;
+  earlier?: ReadonlySet<string>;
+}
+
 /** The whole tree in a few paths. The library's own minimap has an element for every node. */
-export function Minimap({ layout, statuses }: { layout: Layout; statuses?: ReadonlyMap<string, Status> }) {
+export function Minimap({ layout, statuses, earlier }: Props) {
   const flow = useReactFlow();
   const { transform, width, height } = useViewportStore();
   const { bounds } = layout;
@@ -28,12 +34,14 @@ export function Minimap({ layout, statuses }: { layout: Layout; statuses?: Reado
   const blocks = useMemo(() => {
     const paths = new Map<string, string>();
     for (const [id, { node, x, y, width, height }] of layout.cards) {
-      const mark = statuses?.get(id) === "running" ? "running" : (node.problem?.severity ?? "");
+      const status = earlier?.has(id) ? undefined : statuses?.get(id);
+      const mark =
+        status && status !== "success" && status !== "failure" ? status : (node.problem?.severity ?? "");
       const style = `block kind-${node.kind} ${mark}`;
       paths.set(style, `${paths.get(style) ?? ""}M${x} ${y}h${width}v${height}H${x}z`);
     }
     return [...paths].map(([style, path]) => <path key={style} className={style} d={path} />);
-  }, [layout, statuses]);
+  }, [layout, statuses, earlier]);
 
   const [x, y, zoom] = transform;
   const [frameX, frameWidth] = clamped(left - (x / zoom) * scaleX, (width / zoom) * scaleX, WIDTH);

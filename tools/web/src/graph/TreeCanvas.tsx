@@ -15,7 +15,7 @@ import { useMemo, useRef, type MouseEvent, type ReactNode } from "react";
 import { IconButton } from "../ui/controls";
 import { useShortcuts } from "../ui/shortcuts";
 import { INLET, NODE_TYPES, type CardNode } from "./CardView";
-import type { Direction, Point, Status } from "./graph";
+import type { Direction, Point, Status, Tag } from "./graph";
 import { between, cardAt, overlaps, type Card, type Layout } from "./layout";
 import { Links, SIDES } from "./Links";
 import { inletOffset, pinOffset } from "./measure";
@@ -36,6 +36,7 @@ export interface CanvasProps {
   statuses?: ReadonlyMap<string, Status>;
   /** The nodes whose status is from an earlier tick, and is drawn faintly. */
   earlier?: ReadonlySet<string>;
+  tags?: ReadonlyMap<string, Tag[]>;
   selected: ReadonlySet<string>;
   /** A node to bring into sight, each time this object is a new one. */
   reveal?: { id: string };
@@ -64,6 +65,7 @@ export function TreeCanvas(props: CanvasProps) {
 export function Surface(props: CanvasProps) {
   const { layout, subject, statuses, earlier, selected, reveal, onSelect, onFold, onDirection, onOpen } =
     props;
+  const { tags } = props;
   const { direction } = layout;
   const flow = useReactFlow();
   const fit = useCamera(layout, subject, reveal);
@@ -86,12 +88,13 @@ export function Surface(props: CanvasProps) {
           selected: selected.has(node.id),
           status: statuses?.get(node.id),
           earlier: earlier?.has(node.id) ?? false,
+          tags: tags?.get(node.id),
         };
         const size = { width, height };
         const box = { position: { x, y }, measured: size, ...size, handles: handles(card, direction) };
         return { id: node.id, type: "card", selectable: false, zIndex: data.selected ? 1 : 0, data, ...box };
       }),
-    [overview, visible, direction, onFold, selected, statuses, earlier],
+    [overview, visible, direction, onFold, selected, statuses, earlier, tags],
   );
 
   const pointOf = (event: MouseEvent) => flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
@@ -112,6 +115,7 @@ export function Surface(props: CanvasProps) {
 
   return (
     <ReactFlow<CardNode>
+      className={`${statuses ? "with-statuses" : ""} ${distant ? "distant" : ""}`}
       nodes={nodes}
       nodeTypes={NODE_TYPES}
       minZoom={MIN_ZOOM}
@@ -163,7 +167,7 @@ export function Surface(props: CanvasProps) {
       </Panel>
       {/* The one corner that a tree leaves empty in both directions. */}
       <Panel position="top-left">
-        <Minimap layout={layout} statuses={statuses} />
+        <Minimap layout={layout} statuses={statuses} earlier={earlier} />
       </Panel>
       {props.children}
     </ReactFlow>

@@ -13,7 +13,10 @@ export type Kind =
   | "unknown"
   | "empty";
 
-export type Status = "running" | "success" | "failure" | "halted";
+export type Status = "running" | "success" | "failure" | "halted" | "stopping" | "sleeping";
+
+/** What else a card may say of its node. `restarted` is for a halt and a new start within one tick. */
+export type Tag = "restarted" | "breakpoint" | "forced";
 
 export type Direction = "right" | "down";
 

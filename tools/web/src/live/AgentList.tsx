@@ -3,29 +3,38 @@ import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { useShortcuts } from "../ui/shortcuts";
 import { AGENTS_A_PAGE, type Agent, type Roster } from "./protocol";
-
-export interface Query {
-  search: string;
-  skip: number;
-}
+import { ask } from "./server";
+import type { Query } from "./useRoster";
 
 interface Props {
   roster: Roster;
   query: Query;
   onQuery: (query: Query) => void;
-  picked?: Agent;
-  onPick: (agent: Agent) => void;
+  picked?: number;
+  /** `run` is the `started` of the roster that lists it. */
+  onPick: (agent: Agent, run: number | null) => void;
 }
 
-export function AgentList({ roster: { agents, found, total }, query, onQuery, picked, onPick }: Props) {
+export function AgentList({
+  roster: { agents, found, total, started },
+  query,
+  onQuery,
+  picked,
+  onPick,
+}: Props) {
   const field = useRef<HTMLInputElement>(null);
   const move = (by: number) => {
-    const next = agents[Math.max(agents.findIndex(({ id }) => id === picked?.id) + by, 0)];
-    if (next) onPick(next);
+    const next = agents[Math.max(agents.findIndex(({ id }) => id === picked) + by, 0)];
+    if (next) onPick(next, started);
   };
   useShortcuts({ "/": () => field.current?.select(), arrowup: () => move(-1), arrowdown: () => move(1) });
+  // The rows may still be those of an earlier search.
+  const pickBest = async () => {
+    const fresh = await ask<Roster>("agents", { ...query }).catch(() => undefined);
+    if (fresh?.agents[0]) onPick(fresh.agents[0], fresh.started);
+  };
   const onKeyDown = ({ key }: KeyboardEvent) => {
-    if (key === "Enter" && agents[0]) onPick(agents[0]);
+    if (key === "Enter") void pickBest();
     if (key === "Enter" || key === "Escape") field.current?.blur();
   };
   const turn = (pages: number) => onQuery({ ...query, skip: query.skip + pages * AGENTS_A_PAGE });
@@ -50,12 +59,12 @@ export function AgentList({ roster: { agents, found, total }, query, onQuery, pi
           <button
             key={agent.id}
             className="quiet agent"
-            aria-pressed={agent.id === picked?.id}
+            aria-pressed={agent.id === picked}
             title={`${agent.name}: ${agent.status}`}
             onClick={({ detail, currentTarget }) => {
               // After a click of the mouse, Space should pause and not press this again.
               if (detail > 0) currentTarget.blur();
-              onPick(agent);
+              onPick(agent, started);
             }}
           >
             <span className={`dot ${agent.status}`} />

@@ -1,58 +1,92 @@
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useMemo, useState, useSyncExternalStore } from "react";
 import { Brand, ThemeButton } from "../ui/controls";
-import { Icon } from "../ui/Icon";
-import { AgentList, type Query } from "./AgentList";
+import { readAddress, writeAddress, type Target } from "./address";
+import { AgentList } from "./AgentList";
 import { AgentPane } from "./AgentPane";
-import type { Agent, Roster } from "./protocol";
-import { useRoster } from "./useRoster";
+import { AgentView } from "./AgentView";
+import { Banners, Health } from "./Banners";
+import { pointOf, type Point } from "./Connection";
+import { Controls } from "./Controls";
+import type { Agent } from "./protocol";
+import { useRoster, type Query } from "./useRoster";
 
-const ENDINGS: Partial<Record<NonNullable<Roster["ending"]>, string>> = {
-  CutOff:
-    "This recording has no end: its program crashed or still runs. It is shown up to its last whole tick.",
-  Full: "This recording reached its size limit, and later ticks were not recorded.",
-  Rotated: "This recording reached its size limit, and goes on in a newer file.",
-};
+/** How often the URL and a recording's list catch up with the timeline. Browsers limit changes of the URL. */
+const CATCH_UP_MS = 350;
+
+const nothing = () => undefined;
+const never = () => nothing;
 
 export function App() {
   const [query, setQuery] = useState<Query>({ search: "", skip: 0 });
-  const { roster, lost } = useRoster(query.search, query.skip);
-  const [picked, setPicked] = useState<Agent>();
-  // After a restart of the program its id may be another agent's.
-  const listed = picked ? roster?.agents.find(({ id }) => id === picked.id) : roster?.agents[0];
-  if (listed && listed.name !== picked?.name) setPicked(listed);
+  const [at, setAt] = useState<Point>();
+  const { roster, lost } = useRoster(query, at);
+  const [target, setTarget] = useState(readAddress);
+  const [dock, setDock] = useState<HTMLElement | null>(null);
+  const recorded = roster && roster.ending !== null;
 
-  const recorded = Boolean(roster?.ending);
-  const title = [picked?.name, roster?.title, "Bracetree"].filter(Boolean).join(" · ");
+  const view = useMemo(
+    () => (target && recorded !== undefined ? new AgentView(target, recorded) : undefined),
+    [target, recorded],
+  );
+  const state = useSyncExternalStore(view?.subscribe ?? never, view?.snapshot ?? nothing);
+  const paused = state?.following ? undefined : state?.shown?.picture;
+  const point = paused && (state?.origin ?? pointOf(paused));
+
+  const targetOf = ({ id, name }: Agent, run = roster?.started): Target => {
+    return { name, agent: id, run, point: recorded ? (point ?? target?.point) : undefined };
+  };
+  if (!target && roster?.agents[0]) setTarget(targetOf(roster.agents[0]));
+
+  const catchUp = useEffectEvent(() => {
+    if (!target || !state?.opened) return;
+    writeAddress(target.name, state.opened.namesakes, state.shown ? paused?.tick : target.point?.tick);
+    if (recorded && point && (point.tick !== at?.tick || point.micros !== at.micros)) setAt(point);
+  });
+  useEffect(() => {
+    const timer = setInterval(() => catchUp(), CATCH_UP_MS);
+    const onAddress = () => setTarget((before) => readAddress() ?? before);
+    addEventListener("hashchange", onAddress);
+    return () => {
+      clearInterval(timer);
+      removeEventListener("hashchange", onAddress);
+    };
+  }, []);
+
+  const title = [target?.name, roster?.title, "Bracetree"].filter(Boolean).join(" · ");
   useEffect(() => {
     document.title = title;
   }, [title]);
-  const ending = roster?.ending && ENDINGS[roster.ending];
+  const known = state?.opened ?? target;
+  const picked = known?.run === roster?.started ? known?.agent : undefined;
+  const mayControl = roster?.mayControl === true && state?.link === "open" && state.news?.open === true;
   return (
     <>
       <header className="topbar">
         <Brand />
         <span className="divider" />
-        <span className="muted crumb">{roster?.title}</span>
-        {picked && <span className="muted">/</span>}
-        <h1 className="crumb">{picked?.name}</h1>
+        <span className="muted crumb program">{roster?.title}</span>
+        {target && <span className="muted program">/</span>}
+        <h1 className="crumb">{target?.name}</h1>
         <span className="spacer" />
-        <span className={`source ${lost ? "failure" : recorded ? "halted" : "success"}`}>
-          <span className="dot" />
-          {lost ? "Not connected" : recorded ? "Replay" : "Connected"}
-        </span>
+        {view && mayControl && <Controls view={view} state={state} />}
+        <Health {...{ roster, lost, state }} />
         <ThemeButton />
       </header>
-      {(lost || ending) && (
-        <div className="banner warning" role="status">
-          <Icon name="warning" />
-          {lost ? "The program does not answer. The view goes on when it is back." : ending}
-        </div>
-      )}
+      <Banners {...{ roster, lost, state, view }} />
       {roster && (
         <div className="columns">
-          <AgentList {...{ roster, query, picked }} onQuery={setQuery} onPick={setPicked} />
-          {picked ? (
-            <AgentPane agent={picked} roster={roster} serverLost={lost} />
+          <div className="side">
+            <AgentList
+              {...{ roster, query, picked }}
+              onQuery={setQuery}
+              onPick={(agent, run) => {
+                if (agent.id !== picked || run !== roster.started) setTarget(targetOf(agent, run));
+              }}
+            />
+            <div className="dock" ref={setDock} />
+          </div>
+          {view && state ? (
+            <AgentPane {...{ view, state, dock, mayControl }} started={state.opened?.run ?? null} />
           ) : (
             <main>
               <p className="notice">

@@ -5,8 +5,12 @@ import type { TreeMessage } from "./protocol";
 
 export interface TreeNode {
   id: number;
+  tree: Tree;
   parent?: TreeNode;
+  children: TreeNode[];
   kind: Kind;
+  /** Whether it is a leaf of the user's, whose result can be forced. */
+  isLeaf: boolean;
   title: string;
   label: string;
   bindings: string;
@@ -20,8 +24,8 @@ export interface Tree {
   nodes: TreeNode[];
   variables: TreeMessage["variables"];
   graph: Graph;
-  /** Equal for trees whose ids stand for the same places. */
-  shape: string;
+  /** Equal for trees whose ids stand for the same nodes. */
+  fingerprint: string;
 }
 
 /** The card that stands for the whole tree. */
@@ -46,6 +50,12 @@ const PIN_LABELS = new Map([
   ["else", "false"],
 ]);
 
+/** And to those of a `select`. */
+const ARM_LABELS = new Map([
+  ["then", "run"],
+  ["_", "otherwise"],
+]);
+
 /** Splits at the commas that come before a port, and not at those inside a string. */
 const splitBindings = (text: string) =>
   Array.from(
@@ -53,22 +63,28 @@ const splitBindings = (text: string) =>
     ([, line = ""]) => line,
   );
 
-export function readTree({ name, texts, nodes: rows, variables }: TreeMessage): Tree {
+export function readTree({ name, fingerprint, texts, nodes: rows, variables }: TreeMessage): Tree {
   const text = (place: number) => texts[place] ?? "";
   const nodes: TreeNode[] = [];
   const cards = new Map<string, GraphNode>([
     [TOP, { id: TOP, kind: "root", title: name, details: [], pins: [] }],
   ]);
+  const tree = { name, fingerprint, nodes, variables, graph: { nodes: cards, roots: [{ id: TOP }] } };
   /** For each block, the list that its children join. */
   const blocks = new Map<number | null, string[]>();
   for (const [id, [parent, kind, title, bindings, label, role, file, line, column]] of rows.entries()) {
     const above = parent === null ? undefined : nodes[parent];
-    const takesBlock = text(role) === "" ? above?.title.startsWith("for ") : text(role) !== "condition";
+    const isArm = above?.kind === "branch" && above.title === "select";
+    const isGuard = text(role) === "condition" || (isArm && !["then", "_"].includes(text(role)));
+    const takesBlock = text(role) === "" ? above?.title.startsWith("for ") : !isGuard;
     const isPlain = kind === "Composite" && text(title) === "Sequence" && text(label) === "";
     const node: TreeNode = {
       id,
+      tree,
       parent: above,
-      kind: kind === "Leaf" && text(role) === "condition" ? "condition" : (KINDS[kind] ?? "unknown"),
+      children: [],
+      isLeaf: kind === "Leaf",
+      kind: kind === "Leaf" && isGuard ? "condition" : (KINDS[kind] ?? "unknown"),
       title: text(title),
       label: text(label),
       bindings: text(bindings),
@@ -76,7 +92,9 @@ export function readTree({ name, texts, nodes: rows, variables }: TreeMessage): 
       isBlock: Boolean(takesBlock) && isPlain && rows[id + 1]?.[0] === id,
     };
     nodes.push(node);
-    const siblings = blocks.get(parent) ?? pinFor(cards.get(String(parent ?? TOP))?.pins ?? [], text(role));
+    above?.children.push(node);
+    const pin = (isArm ? ARM_LABELS : PIN_LABELS).get(text(role)) ?? text(role);
+    const siblings = blocks.get(parent) ?? pinFor(cards.get(String(parent ?? TOP))?.pins ?? [], pin);
     if (node.isBlock) {
       blocks.set(id, siblings);
       continue;
@@ -85,15 +103,14 @@ export function readTree({ name, texts, nodes: rows, variables }: TreeMessage): 
     cards.set(card.id, { ...card, details: splitBindings(node.bindings), pins: [] });
     siblings.push(card.id);
   }
-  const shape = name + rows.map(([parent]) => parent).join();
-  return { name, nodes, variables, graph: { nodes: cards, roots: [{ id: TOP }] }, shape };
+  return tree;
 }
 
-/** The children of the pin that the next child with this role hangs from. */
-function pinFor(pins: Pin[], role: string): string[] {
+/** The children of the pin that the next child with this label hangs from. */
+function pinFor(pins: Pin[], label: string): string[] {
   const last = pins.at(-1);
-  if (role === "" && last?.label === "") return last.children;
-  const pin = { label: PIN_LABELS.get(role) ?? role, children: [] };
+  if (label === "" && last?.label === "") return last.children;
+  const pin = { label, children: [] };
   pins.push(pin);
   return pin.children;
 }
@@ -106,3 +123,6 @@ export function pathTo(node: TreeNode | undefined, top?: TreeNode): TreeNode[] {
 }
 
 export const nameOf = (node: TreeNode) => node.label || node.title;
+
+/** Its position without the folders. */
+export const placeOf = (node: TreeNode) => node.position.split(/[/\\]/).at(-1);

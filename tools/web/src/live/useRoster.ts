@@ -1,19 +1,29 @@
 import { useEffect, useState } from "react";
-import { ask, type Roster } from "./protocol";
+import type { Point } from "./Connection";
+import type { Roster } from "./protocol";
+import { ask, ifSlow } from "./server";
 
 const REFRESH_MS = 1000;
 
-/** One page of the agents that match a search, kept fresh. `lost` while the server does not answer. */
-export function useRoster(search: string, skip: number) {
+export interface Query {
+  search: string;
+  skip: number;
+}
+
+/**
+ * One page of the agents that match a search, kept fresh. A recording's are as they were `at` a point.
+ * `lost` while the server does not answer.
+ */
+export function useRoster({ search, skip }: Query, at?: Point) {
   const [roster, setRoster] = useState<Roster>();
   const [lost, setLost] = useState(false);
+  const { tick, micros } = at ?? {};
   useEffect(() => {
     let wanted = true;
     let timer: number | undefined;
     const refresh = async () => {
-      const fresh = await ask<Roster>(`agents?search=${encodeURIComponent(search)}&skip=${skip}`).catch(
-        () => null,
-      );
+      const answer = ask<Roster>("agents", { search, skip, tick, micros });
+      const fresh = await ifSlow(answer, () => wanted && setLost(true)).catch(() => null);
       if (!wanted) return;
       setLost(!fresh);
       if (fresh) setRoster(fresh);
@@ -24,6 +34,6 @@ export function useRoster(search: string, skip: number) {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [search, skip]);
+  }, [search, skip, tick, micros]);
   return { roster, lost };
 }

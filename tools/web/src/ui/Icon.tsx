@@ -18,6 +18,8 @@ const PATHS = {
   success: "M4 13l5 6L20 6",
   failure: "M5 5l14 14M19 5L5 19",
   halted: "M6 6h12v12H6z",
+  stopping: "M6 3h12M6 21h12M7 3c0 10 10 8 10 18M17 3c0 10-10 8-10 18",
+  sleeping: "M5 5h14L5 19h14",
   alert: "M12 3v11M12 21v.1",
 
   logo: "M6 12h3c3 0 2-5 5-5h4M9 12c3 0 2 5 5 5h4",
@@ -44,6 +46,8 @@ const PATHS = {
   pause: "M8 5v14M16 5v14",
   step: "M5 5l10 7-10 7zM19 5v14",
   back: "M19 5L9 12l10 7zM5 5v14",
+  lastHalt: "M9 6l-6 6 6 6M13 8h8v8h-8z",
+  nextHalt: "M15 6l6 6-6 6M3 8h8v8H3z",
   previous: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
   reset: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13",
