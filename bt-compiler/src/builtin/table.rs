@@ -59,6 +59,16 @@ macro_rules! builtins {
             $(#[doc = $doc] $id,)*
         }
 
+        impl Builtin {
+            /// The node of that name or alias.
+            pub fn named(name: &str) -> Option<Builtin> {
+                match name {
+                    $(stringify!($id) $(| stringify!($alias))* => Some(Builtin::$id),)*
+                    _ => None,
+                }
+            }
+        }
+
         /// Every built-in node.
         pub const BUILTINS: &[BuiltinInfo] = &[$(BuiltinInfo {
             id: Builtin::$id,
@@ -183,11 +193,6 @@ builtins! {
 }
 
 impl Builtin {
-    /// The node of that name or alias.
-    pub fn named(name: &str) -> Option<Builtin> {
-        BUILTINS.iter().find(|info| info.names.contains(&name)).map(|info| info.id)
-    }
-
     /// Its names, ports and number of children.
     pub fn info(self) -> &'static BuiltinInfo {
         &BUILTINS[self as usize]

@@ -82,6 +82,9 @@ fn plain(ty: &Type) -> Passed {
 impl Checker<'_> {
     /// The type that stands before the last `::` of a path.
     pub(super) fn type_before(&self, path: &Path) -> Option<usize> {
+        if path.single().is_some() {
+            return None;
+        }
         let text = path.key();
         let (of, _) = text.rsplit_once("::")?;
         let of = self.link.without_set(of, path.span).map_or(of, |(_, name)| name);

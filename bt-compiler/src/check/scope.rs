@@ -127,7 +127,7 @@ impl Checker<'_> {
         let variable =
             |tree: TreeId| Some(ValueName::Variable(tree, self.variable_named(tree, &name, path.span)?));
         let variant = || {
-            let (of, variant) = name.rsplit_once("::")?;
+            let (of, variant) = path.single().is_none().then(|| name.rsplit_once("::"))??;
             let id = self.enum_named(of, path.span)?;
             Some(ValueName::Variant(id, *self.names.variants.get(&(id, variant.to_owned()))?))
         };

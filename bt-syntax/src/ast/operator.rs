@@ -161,9 +161,29 @@ impl Infix {
         Operator::ALL.map(Infix::Plain).into_iter().chain(BitOperator::ALL.map(Infix::Bits))
     }
 
-    /// The longest operator for whose symbol `is_here` holds.
-    pub fn find(is_here: impl Fn(&str) -> bool) -> Option<Infix> {
-        Infix::all().filter(|infix| is_here(infix.symbol())).max_by_key(|infix| infix.symbol().len())
+    /// The longest operator that a text starts with.
+    pub fn starting(text: &[u8]) -> Option<Infix> {
+        Some(match text {
+            [b'|', b'|', ..] => Infix::Plain(Operator::Or),
+            [b'&', b'&', ..] => Infix::Plain(Operator::And),
+            [b'=', b'=', ..] => Infix::Plain(Operator::Equal),
+            [b'!', b'=', ..] => Infix::Plain(Operator::NotEqual),
+            [b'<', b'=', ..] => Infix::Plain(Operator::LessOrEqual),
+            [b'>', b'=', ..] => Infix::Plain(Operator::GreaterOrEqual),
+            [b'<', b'<', ..] => Infix::Bits(BitOperator::ShiftLeft),
+            [b'>', b'>', ..] => Infix::Bits(BitOperator::ShiftRight),
+            [b'<', ..] => Infix::Plain(Operator::Less),
+            [b'>', ..] => Infix::Plain(Operator::Greater),
+            [b'+', ..] => Infix::Plain(Operator::Add),
+            [b'-', ..] => Infix::Plain(Operator::Subtract),
+            [b'*', ..] => Infix::Plain(Operator::Multiply),
+            [b'/', ..] => Infix::Plain(Operator::Divide),
+            [b'%', ..] => Infix::Plain(Operator::Remainder),
+            [b'|', ..] => Infix::Bits(BitOperator::Or),
+            [b'^', ..] => Infix::Bits(BitOperator::Xor),
+            [b'&', ..] => Infix::Bits(BitOperator::And),
+            _ => return None,
+        })
     }
 
     /// How it is written.
@@ -214,5 +234,12 @@ impl Infix {
             Infix::Bits(BitOperator::ShiftLeft) => "Shl",
             Infix::Bits(BitOperator::ShiftRight) => "Shr",
         })
+    }
+}
+
+#[test]
+fn each_operator_is_found_by_its_symbol() {
+    for infix in Infix::all() {
+        assert_eq!(Infix::starting(infix.symbol().as_bytes()), Some(infix));
     }
 }

@@ -117,6 +117,11 @@ impl<'a> Parser<'a> {
         &self.text[span.range()]
     }
 
+    /// The text from a token on.
+    pub fn bytes_from(&self, first: Span) -> &'a [u8] {
+        &self.text.as_bytes()[first.start as usize..]
+    }
+
     pub fn at_end(&self) -> bool {
         self.ahead[0].kind == TokenKind::End
     }

@@ -4,7 +4,7 @@ use super::cursor::{Failed, Parse, Parser};
 use crate::ast::{Expr, ExprKind, Infix, Literal};
 use crate::diagnostic::Diagnostic;
 use crate::keyword::{Keyword, Role, is_reserved};
-use crate::lexer::TokenKind;
+use crate::lexer::{Token, TokenKind};
 use crate::literal;
 use crate::source::Span;
 use crate::types::Type;
@@ -33,13 +33,8 @@ impl Parser<'_> {
     }
 
     pub fn operator_at(&self, n: usize) -> Option<Infix> {
-        let TokenKind::Punct(first @ ('|' | '&' | '=' | '!' | '<' | '>' | '+' | '-' | '*' | '/' | '%' | '^')) =
-            self.peek(n).kind
-        else {
-            return None;
-        };
-        Infix::find(|symbol| symbol.starts_with(first) && self.symbol_at(n, symbol))
-            .filter(|_| !self.symbol_at(n, "->"))
+        let Token { kind: TokenKind::Punct(_), span } = self.peek(n) else { return None };
+        Infix::starting(self.bytes_from(span)).filter(|_| !self.symbol_at(n, "->"))
     }
 
     /// The type after an `as`. Before any other word, `as` is a name.

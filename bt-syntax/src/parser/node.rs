@@ -291,8 +291,8 @@ impl Parser<'_> {
     /// If `=` or the like comes next, the operator that it has.
     fn assigning_operator(&self) -> Option<Option<Infix>> {
         let Some(operator) = self.operator() else { return (self.at("=") && !self.at("=>")).then_some(None) };
-        let assigns =
-            operator.precedence() > Infix::COMPARISON && self.at(&format!("{}=", operator.symbol()));
+        let assigns = operator.precedence() > Infix::COMPARISON
+            && self.bytes_from(self.span()).get(operator.symbol().len()) == Some(&b'=');
         assigns.then_some(Some(operator))
     }
 

@@ -13,7 +13,7 @@ impl Writer<'_> {
     pub fn expression(&mut self, span: Span) {
         let mut after_operand = false;
         while self.inside(span) && !matches!(self.next(), "," | "]" | ")" | "}" | "") {
-            if let Some(operator) = after_operand.then(|| Infix::find(|symbol| self.at(symbol))).flatten() {
+            if let Some(operator) = after_operand.then(|| Infix::starting(self.rest().as_bytes())).flatten() {
                 self.operator(operator);
                 after_operand = false;
                 continue;

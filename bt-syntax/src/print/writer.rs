@@ -73,7 +73,12 @@ impl<'a> Writer<'a> {
 
     /// Whether the next tokens spell `symbol`.
     pub fn at(&self, symbol: &str) -> bool {
-        self.text[self.start(0)..].starts_with(symbol)
+        self.rest().starts_with(symbol)
+    }
+
+    /// The text from the next token on.
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.start(0)..]
     }
 
     pub fn inside(&self, span: Span) -> bool {

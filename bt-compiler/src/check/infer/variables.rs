@@ -30,15 +30,15 @@ impl Checker<'_> {
             self.refer(parameter.name.span, Symbol::Variable(tree, self.model.trees[tree].variables.len()));
             self.declare_variable(tree, &parameter.name, parameter.ty);
         }
-        let root = &self.trees[tree].syntax.root;
-        for (name, written) in root.descendants().filter_map(ast::Node::declared) {
+        let nodes: Vec<_> = self.trees[tree].syntax.root.descendants().collect();
+        for (name, written) in nodes.iter().filter_map(|node| node.declared()) {
             let ty = written.map_or(Type::Unknown, |ty| self.stored_type(ty));
             self.declare_variable(tree, name, ty);
         }
-        root.descendants().for_each(|node| self.declare_bound_names(tree, node));
+        nodes.iter().for_each(|node| self.declare_bound_names(tree, node));
         // `None` is a variable only in a tree that declares or writes it.
-        let writes_none = root.descendants().any(writes_none);
-        for node in root.descendants() {
+        let writes_none = nodes.iter().any(|node| writes_none(node));
+        for node in nodes {
             if let ast::NodeKind::Assign(assign) = &node.kind
                 && (assign.fields.is_empty() || assign.name.text != "self")
             {
