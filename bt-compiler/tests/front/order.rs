@@ -14,6 +14,14 @@ fn a_subtree_may_come_before_the_call_that_types_it() {
     }
 }
 
+#[test]
+fn an_integer_from_another_tree_makes_not_an_operation_on_bits() {
+    let trees = ["tree flip(in a) = Print (value <- !a)", "tree main = flip (a <- 2 + 1)"];
+    for [first, second] in [trees, [trees[1], trees[0]]] {
+        assert_eq!(variables(&format!("{first} {second}"), "flip"), "a: i32");
+    }
+}
+
 /// Each tree's fingerprint, which covers its types, or nothing if the program is refused.
 fn meaning(trees: &[String]) -> Option<BTreeMap<String, u64>> {
     let checked = alone(&format!("{DECLARATIONS} {}", trees.join("\n")));

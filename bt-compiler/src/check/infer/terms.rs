@@ -34,8 +34,8 @@ impl Constraints<'_, '_> {
             ExprKind::Array(elements) => self.array(elements, span),
             ExprKind::Group(inner) | ExprKind::Negate(inner) => self.term(inner),
             ExprKind::Not(inner) => {
-                let term = self.term(inner);
-                self.prefer(term, Type::Bool, inner.span);
+                let (term, negated) = (self.term(inner), self.solver.table.negated(inner.span));
+                self.equate(term, negated);
                 term
             }
             ExprKind::Binary(operator, left, right) => {

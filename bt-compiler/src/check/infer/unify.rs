@@ -14,6 +14,8 @@ struct Class {
     ty: Option<(Type, Span)>,
     /// Whether `ty` is from a port, an annotation or a suffix. Otherwise it holds only if nothing firm turns up.
     is_firm: bool,
+    /// Whether `ty` is only the `bool` that `!` suggests, which an integer overrides.
+    is_weak: bool,
     /// Whether it has a number's type or a number's literal.
     is_number: bool,
     element: Option<Term>,
@@ -32,10 +34,11 @@ impl Class {
             (None | Some((Type::String, _)), Some(_)) | (Some((Type::Int(_), _)), Some((Type::F64, _))) => {
                 true
             }
-            _ => false,
+            (Some(_), Some((other, _))) => self.is_weak && *other != Type::String,
+            (_, None) => false,
         };
         if gives_way {
-            self.ty = other.ty;
+            (self.ty, self.is_weak) = (other.ty, other.is_weak);
         }
         self.is_firm |= other.is_firm;
         self.is_number = if self.is_firm { self.seems_number() } else { self.is_number || other.is_number };
@@ -80,7 +83,7 @@ impl Table {
             is_firm: true,
             is_number: ty.is_number(),
             element,
-            length: None,
+            ..Class::default()
         })
     }
 
@@ -92,6 +95,11 @@ impl Table {
     /// A place that takes several types, and `ty` unless something else gives one.
     pub fn preferred(&mut self, ty: Type, span: Span) -> Term {
         self.add(Class { ty: Some((ty, span)), ..Class::default() })
+    }
+
+    /// The operand of `!`.
+    pub fn negated(&mut self, span: Span) -> Term {
+        self.add(Class { ty: Some((Type::Bool, span)), is_weak: true, ..Class::default() })
     }
 
     pub fn list(&mut self, element: Term, length: Option<(usize, Span)>) -> Term {
