@@ -81,6 +81,7 @@ keywords! {
     Include "include" Item Contextual,
     Enum "enum" Item Contextual,
     Const "const" Item Contextual,
+    Fn "fn" Item Contextual,
     Trait "trait" Item Contextual,
     Use "use" Item Contextual,
     Pub "pub" Visibility Contextual,
@@ -91,6 +92,9 @@ keywords! {
     Memory "memory" Member Contextual,
     Children "children" Member Contextual,
     WindsDown "winds_down" Member Contextual,
+    Sleeps "sleeps" Member Contextual,
+    Struct "struct" Inner Contextual,
+    Let "let" Inner Contextual,
     As "as" Inner Contextual,
     Dyn "dyn" Inner Contextual,
 }

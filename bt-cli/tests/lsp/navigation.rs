@@ -134,9 +134,10 @@ fn semantic_tokens_class_each_word() {
 #[test]
 fn hover_explains_a_select_its_arms_and_winding_down() {
     let mut editor =
-        Editor::typing("node A { winds_down }\ntree main = select { while true => A, if true => A }");
+        Editor::typing("node A { winds_down, sleeps }\ntree main = select { while true => A, if true => A }");
     for (word, docs) in [
         ("winds_down", "takes time"),
+        ("sleeps", "until the tree is woken"),
         ("select", "before it starts another"),
         ("while", "for as long as"),
         ("if", "only to start"),

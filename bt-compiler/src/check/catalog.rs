@@ -182,6 +182,7 @@ impl Checker<'_> {
             kind,
             parameters,
             result: plain(&result),
+            sleeps: false,
         })
     }
 
@@ -211,7 +212,12 @@ impl Checker<'_> {
             self.report.push(error.help("to do something, declare a `node`"));
             result.ty = Type::Unknown;
         }
+        if let (Some(span), Some(_)) = (function.sleeps, owner) {
+            let error = Diagnostic::error(span, "only a node or a query is declared `sleeps`");
+            self.report.push(error.help("remove it: a function of a type never keeps a tree awake"));
+        }
         Operation {
+            sleeps: function.sleeps.is_some() && owner.is_none(),
             owner: owner.cloned(),
             name: function.name.clone(),
             docs: docs.to_vec(),
@@ -286,6 +292,7 @@ impl Checker<'_> {
                 kind,
                 parameters,
                 result,
+                sleeps: false,
             };
             self.add_operation(operation, bound.span);
         }
@@ -344,6 +351,7 @@ fn agree(first: &Operation, second: &Operation) -> bool {
     let same =
         |(a, b): (&Passed, &Passed)| a.ty == b.ty && a.by_ref == b.by_ref && (!is_named || a.name == b.name);
     first.kind == second.kind
+        && first.sleeps == second.sleeps
         && first.result == second.result
         && first.parameters.len() == second.parameters.len()
         && first.parameters.iter().zip(&second.parameters).all(same)

@@ -233,6 +233,7 @@ impl<'a> Checker<'a> {
                 MemberKind::Memory(_) => ("memory", member.span),
                 MemberKind::Children(_) => ("children:", member.span),
                 MemberKind::WindsDown => ("winds_down:", member.span),
+                MemberKind::Sleeps => ("sleeps:", member.span),
             };
             if let Some(first) = seen.insert(key, span) {
                 self.duplicate(
@@ -249,6 +250,7 @@ impl<'a> Checker<'a> {
                 MemberKind::State(ty) => declaration.state = Some(self.private_type(ty)),
                 MemberKind::Memory(ty) => declaration.memory = Some(self.private_type(ty)),
                 MemberKind::Children(arity) => declaration.children = Some(*arity),
+                MemberKind::Sleeps => declaration.sleeps = true,
                 MemberKind::WindsDown if declaration.returns == Returns::Status => {
                     declaration.winds_down = true
                 }
@@ -261,6 +263,12 @@ impl<'a> Checker<'a> {
                     self.report.push(Diagnostic::error(member.span, message).help(help));
                 }
             }
+        }
+        if let Some(&port) = seen.get("wake").filter(|_| declaration.sleeps) {
+            let error = Diagnostic::error(port, "a node that `sleeps` already has `p.wake`");
+            self.report.push(error.help("rename this port"));
+            // Its `Ports` struct would otherwise have the field twice.
+            declaration.sleeps = false;
         }
         if let Some(written) = &node.error {
             self.add_error_port(&mut declaration, written);

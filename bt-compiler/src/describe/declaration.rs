@@ -48,7 +48,7 @@ impl Declaration {
         self.error.as_ref().map_or_else(|| returns.to_owned(), |error| format!("Result<{returns}, {error}>"))
     }
 
-    /// Its `state`, `memory`, `children` and `winds_down`, as they are declared.
+    /// Its `state`, `memory`, `children`, `winds_down` and `sleeps`, as they are declared.
     pub fn other_members_text(&self) -> Vec<String> {
         let state = self.state.as_ref().map(|ty| format!("state: {ty}"));
         let memory = self.memory.as_ref().map(|ty| format!("memory: {ty}"));
@@ -58,6 +58,7 @@ impl Declaration {
             Some(max) => format!("children: {min}..={max}"),
         });
         let winds_down = self.winds_down.then(|| "winds_down".to_owned());
-        [state, memory, children, winds_down].into_iter().flatten().collect()
+        let sleeps = self.sleeps.then(|| "sleeps".to_owned());
+        [state, memory, children, winds_down, sleeps].into_iter().flatten().collect()
     }
 }

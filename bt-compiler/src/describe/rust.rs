@@ -85,7 +85,10 @@ impl Operation {
             OperationKind::Field => format!("{name}: {result},"),
             OperationKind::Const => format!("const {name}: {result};"),
             OperationKind::Function | OperationKind::Method | OperationKind::Query => {
-                format!("fn {name}({parameters}) -> {result};")
+                format!(
+                    "fn {name}({parameters}) -> {result}{}",
+                    if self.sleeps { " { sleeps }" } else { ";" }
+                )
             }
             OperationKind::Variant(VariantShape::Unit) => format!("{name},"),
             OperationKind::Variant(VariantShape::Tuple) => format!("{name}({parameters}),"),

@@ -72,6 +72,8 @@ pub struct Declaration {
     pub children: Option<Arity>,
     /// Whether a halt of it may take time.
     pub winds_down: bool,
+    /// Whether another call would do nothing new until the tree is woken. It is no part of a fingerprint.
+    pub sleeps: bool,
     /// What its method returns.
     pub returns: Returns,
     /// The `E` of `-> Result<_, E>`. Its last port is then the output `error`.

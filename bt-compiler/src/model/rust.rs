@@ -39,6 +39,8 @@ pub struct Operation {
     pub parameters: Vec<Passed>,
     /// What it gives.
     pub result: Passed,
+    /// Whether it is a query whose answer stays the same until the tree is woken.
+    pub sleeps: bool,
 }
 
 /// The kinds of [`Operation`].

@@ -23,6 +23,7 @@ mod rust_types;
 mod select;
 mod sets;
 mod shared;
+mod sleeps;
 mod slips;
 mod support;
 mod text;

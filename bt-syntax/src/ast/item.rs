@@ -132,6 +132,8 @@ pub enum MemberKind {
     Children(Arity),
     /// `winds_down`
     WindsDown,
+    /// `sleeps`
+    Sleeps,
 }
 
 /// How many children a node takes.

@@ -78,6 +78,8 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     /// What it returns.
     pub result: Passed,
+    /// The word in `{ sleeps }`, if that follows.
+    pub sleeps: Option<Span>,
 }
 
 /// A parameter of a [`Function`].

@@ -56,7 +56,8 @@ impl Parser<'_> {
             "state" => MemberKind::State(self.member_value(Self::ty)?),
             "memory" => MemberKind::Memory(self.member_value(Self::ty)?),
             "children" => MemberKind::Children(self.member_value(Self::arity)?),
-            "winds_down" => self.winds_down()?,
+            "winds_down" => self.lone_word(MemberKind::WindsDown)?,
+            "sleeps" => self.lone_word(MemberKind::Sleeps)?,
             _ => MemberKind::Port(self.port(docs)?),
         };
         Ok(Member { kind, span: self.since(start) })
@@ -69,13 +70,15 @@ impl Parser<'_> {
         value(self)
     }
 
-    fn winds_down(&mut self) -> Parse<MemberKind> {
+    fn lone_word(&mut self, kind: MemberKind) -> Parse<MemberKind> {
+        let word = self.word_at(0);
         self.bump();
         if self.at(":") || self.at("=") {
-            let help = "`winds_down` stands alone; a port of that name starts with `in`, `out` or `inout`";
+            let help =
+                format!("`{word}` stands alone; a port of that name starts with `in`, `out` or `inout`");
             return Err(self.expected_with("`,` or `}`", help));
         }
-        Ok(MemberKind::WindsDown)
+        Ok(kind)
     }
 
     fn arity(&mut self) -> Parse<Arity> {

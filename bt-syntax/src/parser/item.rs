@@ -65,7 +65,7 @@ impl Parser<'_> {
             "node" => {
                 let first = self.word_at(at + 3);
                 let member = Role::Direction.has(first)
-                    || first == Keyword::WindsDown.text()
+                    || [Keyword::WindsDown.text(), Keyword::Sleeps.text()].contains(&first)
                     || self.symbol_at(at + 4, ":");
                 named
                     && (self.brackets > 0
@@ -93,7 +93,7 @@ impl Parser<'_> {
             self.since(word)
         });
         let word = self.word_at(0);
-        if !Role::Item.has(word) && word != "fn" {
+        if !Role::Item.has(word) {
             return Err(self.not_an_item(last));
         }
         let keyword = self.bump();

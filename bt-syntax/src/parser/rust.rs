@@ -3,6 +3,7 @@
 use super::cursor::{Parse, Parser};
 use crate::ast::*;
 use crate::diagnostic::Diagnostic;
+use crate::keyword::Keyword;
 use crate::source::Span;
 
 impl Parser<'_> {
@@ -88,15 +89,27 @@ impl Parser<'_> {
         let open = self.expect("(")?;
         let parameters = self.port_list(open, ")", Self::parameter);
         let result = self.eat("->").map(|_| self.passed(None)).transpose()?;
-        if self.at("{") {
-            self.skip_group();
-            let help = "Rust items go outside the macro call; a query is declared as `fn hp() -> i32;`";
-            return Err(self.error(Diagnostic::error(keyword, "a `fn` has no body here").help(help)));
-        }
+        let sleeps = if self.at("{") { Some(self.sleeps(keyword)?) } else { None };
         let Some(result) = result else {
             return Err(self.expected_with("`->`", "a `fn` gives a value; to do something, declare a `node`"));
         };
-        Ok(Function { name, parameters, result })
+        Ok(Function { name, parameters, result, sleeps })
+    }
+
+    /// The braces after a `fn`, which hold one word.
+    fn sleeps(&mut self, keyword: Span) -> Parse<Span> {
+        let (word, span) = (self.word_at(1), self.peek(1).span);
+        let is_alone = self.symbol_at(2 + usize::from(self.symbol_at(2, ",")), "}");
+        self.skip_group();
+        if is_alone && word == Keyword::Sleeps.text() {
+            return Ok(span);
+        }
+        let error = match self.report.nearest(word, [Keyword::Sleeps.text()]).filter(|_| is_alone) {
+            Some(nearest) => Diagnostic::error(span, "expected `sleeps`").suggest(Some(nearest)),
+            None => Diagnostic::error(keyword, "a `fn` has no body here")
+                .help("Rust items go outside the macro call; a query is declared as `fn hp() -> i32;`"),
+        };
+        Err(self.error(error))
     }
 
     fn parameter(&mut self) -> Parse<Parameter> {

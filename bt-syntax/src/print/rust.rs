@@ -47,6 +47,9 @@ impl Writer<'_> {
             Parameter::Typed(passed) => writer.passed(passed),
         });
         self.space().tokens(2).space().passed(&function.result);
+        if function.sleeps.is_some() {
+            self.space().bracketed(|writer| _ = writer.token());
+        }
     }
 
     fn passed(&mut self, passed: &Passed) {

@@ -16,6 +16,7 @@ impl Writer<'_> {
                 ItemKind::Enum { .. }
                     | ItemKind::Node(_)
                     | ItemKind::Tree(_)
+                    | ItemKind::Query(Function { sleeps: Some(_), .. })
                     | ItemKind::UseType(TypeDecl { braces: Some(_), .. })
             );
             if self.skip_separators() && may_start_item(self.previous) || !ends_itself {
@@ -84,7 +85,7 @@ impl Writer<'_> {
         match &member.kind {
             MemberKind::Port(port) => self.port(port),
             MemberKind::State(ty) | MemberKind::Memory(ty) => self.attributes().token().typed(Some(ty), None),
-            MemberKind::WindsDown => _ = self.attributes().token(),
+            MemberKind::WindsDown | MemberKind::Sleeps => _ = self.attributes().token(),
             MemberKind::Children(_) => {
                 self.attributes().token().token().space();
                 while self.inside(member.span) {

@@ -73,6 +73,53 @@ test("trees", async () => {
   });
 });
 
+test("Rust's types and queries", async () => {
+  const text = `use struct Vec3: Add + Sub<Output = Span> { x: f32, const ZERO: Vec3; fn dot(&self, to: &Other) -> Dot; }
+  use enum Job { Idle, Haul(Id), Build { at: Site }, .. }
+  fn hp(range: u8) -> Option<Hp> { sleeps }
+  node Plan -> Result<bool, NavError>
+  tree main = Rest`;
+  const types = ["Vec3", "Add", "Span", "f32", "Other", "Dot", "Job", "Id", "Site", "u8", "Hp", "NavError"];
+  await assertScopes("btc", text, {
+    ...Object.fromEntries(types.map((name) => [name, "entity.name.type"])),
+    use: "keyword.control.import",
+    struct: "storage.type",
+    x: "variable.other.property",
+    ZERO: "variable.other.constant",
+    fn: "storage.type",
+    dot: "entity.name.function",
+    self: "variable.language",
+    to: "variable.parameter",
+    Idle: "variable.other.enummember",
+    Build: "variable.other.enummember",
+    at: "variable.other.property",
+    hp: "entity.name.function",
+    sleeps: "storage.modifier",
+    tree: "storage.type",
+    Rest: "entity.name.function",
+  });
+});
+
+test("members, patterns and children", async () => {
+  const text = `node Heard { sleeps }
+  tree main(children) = if let Some(who) = self.nearest(at.x as u8 << 1) { to = Vec3::new(0..top)  who = None }`;
+  await assertScopes("btc", text, {
+    sleeps: "storage.modifier",
+    children: "storage.modifier",
+    let: "storage.type",
+    Some: "constant.language",
+    None: "constant.language",
+    self: "variable.language",
+    nearest: "entity.name.function",
+    x: "variable.other.property",
+    as: "keyword.operator",
+    u8: "entity.name.type",
+    "<<": "keyword.operator",
+    new: "entity.name.function",
+    top: "variable.other",
+  });
+});
+
 test("comments and strings hide what is in them", async () => {
   await assertScopes("btc", '# if {\n/// docs\n/* a /* b */ while */ "# for" r#"x"y"# After // "', {
     "# if {": "comment.line.number-sign",

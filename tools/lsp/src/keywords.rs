@@ -8,6 +8,8 @@ const SELECT: &str = "Tries its guards from the top on every tick, and runs the 
     It halts the arm that was running before it starts another. With no arm to run, it fails.";
 const WINDS_DOWN: &str = "A halt of this node takes time: after `halt_`, its `wind_down_` method is called for as \
     long as it gives `Running`. Nothing starts in its place until then.";
+const SLEEPS: &str = "Another call of this would do nothing new until the tree is woken, so `poll` lets the tree \
+    sleep. Without `sleeps`, the tree is due on every frame while this would be called again.";
 
 fn arm(kind: ArmKind) -> &'static str {
     match kind {
@@ -26,6 +28,10 @@ pub fn explain(analysis: &Analysis, cursor: &Cursor) -> Option<(Span, &'static s
     if let ItemKind::Node(node) = &item.kind {
         let winding = node.members.iter().filter(|member| matches!(member.kind, MemberKind::WindsDown));
         words.extend(winding.map(|member| (member.span, WINDS_DOWN)));
+        let sleeping = node.members.iter().filter(|member| matches!(member.kind, MemberKind::Sleeps));
+        words.extend(sleeping.map(|member| (member.span, SLEEPS)));
+    } else if let ItemKind::Query(query) = &item.kind {
+        words.extend(query.sleeps.map(|span| (span, SLEEPS)));
     } else if let ItemKind::Tree(tree) = &item.kind {
         for node in tree.root.descendants() {
             let Node { kind: NodeKind::Select(select), .. } = node else { continue };

@@ -158,4 +158,5 @@ fn a_select_has_a_twin_if_its_guards_are_scripts_and_nothing_can_run_on_below_an
     write("tree main = Finally { A B }").is_refused(1, "`Finally` has no twin");
     write("tree main = Every (time <- 1s) { A }").is_refused(1, "`Every` has no twin");
     write("node A { winds_down } tree main = A").is_refused(1, "`winds_down` has no twin");
+    write("node A { sleeps } tree main = A").is_refused(1, "`sleeps` has no twin");
 }

@@ -172,6 +172,9 @@ impl<'a> Writer<'a> {
             if declaration.winds_down {
                 self.refuse(node.head, "`winds_down`");
             }
+            if declaration.sleeps {
+                self.refuse(node.head, "`sleeps`");
+            }
             if BUILTINS.iter().any(|(taken, _)| taken == name) {
                 self.report.error(node.head, format!("the editor has its own `{name}`, so rename this node"));
             } else if Builtin::named(name).is_some_and(has_name) {

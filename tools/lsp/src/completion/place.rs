@@ -83,7 +83,7 @@ impl Finder {
         match node.members.iter().find(|member| self.is_in(member.span)).map(|member| &member.kind) {
             Some(MemberKind::Port(port)) => self.port(port),
             Some(MemberKind::State(_) | MemberKind::Memory(_)) => Some(Place::Type),
-            Some(MemberKind::Children(_) | MemberKind::WindsDown) => None,
+            Some(MemberKind::Children(_) | MemberKind::WindsDown | MemberKind::Sleeps) => None,
             None => node.braces.filter(|&braces| self.is_in(braces)).map(|_| Place::Member),
         }
     }

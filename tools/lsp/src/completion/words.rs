@@ -14,6 +14,8 @@ fn snippet(keyword: Keyword) -> &'static str {
         Keyword::Include => "include \"$1\";",
         Keyword::Enum => "enum ${1:Name} { $0 }",
         Keyword::Const => "const ${1:NAME}: ${2:Type};",
+        Keyword::Fn => "fn ${1:name}($2) -> ${3:Type};",
+        Keyword::Let => "let ${1:Some($2)} = $0",
         Keyword::Trait => "trait ${1:Name};",
         Keyword::Use => "use trait ${1:Name};",
         Keyword::In => "in ${1:name}: $0",
@@ -30,9 +32,14 @@ fn snippet(keyword: Keyword) -> &'static str {
         Keyword::Select => "select {\n\twhile $1 => $2,\n\t_ => $0,\n}",
         Keyword::Var => "var ${1:name} = $0",
         Keyword::Do => "do { $0 }",
-        Keyword::Pub | Keyword::WindsDown | Keyword::True | Keyword::False | Keyword::As | Keyword::Dyn => {
-            keyword.text()
-        }
+        Keyword::Pub
+        | Keyword::WindsDown
+        | Keyword::Sleeps
+        | Keyword::Struct
+        | Keyword::True
+        | Keyword::False
+        | Keyword::As
+        | Keyword::Dyn => keyword.text(),
     }
 }
 

@@ -163,6 +163,9 @@ impl Writer<'_> {
         if declaration.winds_down {
             self.refuse(*span, "`winds_down`");
         }
+        if declaration.sleeps {
+            self.refuse(*span, "`sleeps`");
+        }
         let ports = declaration.ports.iter().map(|port| self.port(port)).collect();
         let mut entry = Tag::new(category(declaration), ports).with("ID", name);
         if !declaration.inferred {
