@@ -17,14 +17,13 @@ behavior_tree! {
     /// Its state is whether he has turned round. A halt drops it, so each patrol sets out afresh.
     node Patrol { in length: i32 = 3, state: bool }
 
-    tree main = ReactiveFallback {
-        // Not reactive, so that he goes all the way home before he looks again.
-        Sequence {
-            SeeThief
+    tree main = select {
+        // `if` and not `while`, so that he goes all the way home before he looks again.
+        if SeeThief => {
             ForceSuccess { Timeout (time <- 4s) { Chase } }
             WalkTo (place <- HOME)
         }
-        Patrol
+        _ => Patrol,
     }
 }
 
@@ -111,7 +110,7 @@ fn main() {
 #[test]
 fn a_second_chase_gets_its_full_time() {
     let night = night(1);
-    let chase = ["chases, leaves his patrol", "chases", "chases", "chases", "gives up, walks home"];
+    let chase = ["leaves his patrol, chases", "chases", "chases", "chases", "gives up, walks home"];
     assert_eq!(night[..2], ["patrols"; 2]);
     assert_eq!(night[2..7], chase);
     assert_eq!(night[7..12], ["walks home"; 5]);
@@ -121,5 +120,5 @@ fn a_second_chase_gets_its_full_time() {
 
 #[test]
 fn a_slow_thief_is_caught() {
-    assert_eq!(night(0)[2..4], ["chases, leaves his patrol", "chases, catches the thief, walks home"]);
+    assert_eq!(night(0)[2..4], ["leaves his patrol, chases", "chases, catches the thief, walks home"]);
 }

@@ -15,13 +15,10 @@ behavior_tree! {
     node Flee
     node EatPills
 
-    tree main = ReactiveFallback {
-        ReactiveSequence {
-            GhostIsScared
-            Parallel (success_count <- 1) { Flash  Hunt }
-        }
-        ReactiveSequence { GhostWithin (cells <- 2)  Flee }
-        EatPills
+    tree main = select {
+        while GhostIsScared => Parallel (success_count <- 1) { Flash  Hunt },
+        while GhostWithin (cells <- 2) => Flee,
+        _ => EatPills,
     }
 }
 

@@ -10,6 +10,7 @@ pages! {
     readme "README.md"
     debugging "docs/debugging.md"
     interpreter "docs/interpreter.md"
+    interrupting "docs/interrupting.md"
     live_view "docs/live-view.md"
     moving "docs/moving-from-behavior-tree-lite.md"
     node_sets "docs/node-sets.md"

@@ -13,4 +13,4 @@ if [ ! -x "$toolchain/bin/rustc" ]; then
 fi
 # The examples put the macro's output through that compiler too.
 RUSTC=$toolchain/bin/rustc cargo check --locked --target-dir target/oldest --all-features \
-    --package bracetree-cli --package arena
+    --package bracetree-cli --package arena --package warehouse

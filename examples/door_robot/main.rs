@@ -129,8 +129,8 @@ fn alone_it_opens_the_door() {
 }
 
 #[test]
-fn a_person_halts_the_running_action_and_no_other() {
-    assert_eq!(attempt(Some(3))[2..], ["tick 3  Failure  sees a person, stops its arm, lets go"]);
+fn a_person_halts_the_running_action_and_it_lets_go_of_what_it_holds() {
+    assert_eq!(attempt(Some(3))[2..], ["tick 3  Failure  sees a person, stops its arm"]);
     assert_eq!(attempt(Some(4))[3..], ["tick 4  Failure  sees a person, lets go"]);
     assert_eq!(attempt(Some(6))[5..], ["tick 6  Failure  sees a person, stops pulling, lets go"]);
 }

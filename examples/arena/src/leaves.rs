@@ -84,33 +84,31 @@ impl Arena for Turn<'_> {
         ways.into_iter().any(|to| self.world.step(self.id, to))
     }
 
+    fn claim(&mut self, p: ClaimPorts) -> bool {
+        let Tile::Crystal { loads, claimed: false } = self.world.map.get(*p.at) else { return false };
+        self.world.map.set(*p.at, Tile::Crystal { loads, claimed: true });
+        true
+    }
+
     fn mine(&mut self, p: MinePorts) -> Status {
-        let at = p.state.claim.unwrap_or(*p.at);
-        let loads = match self.world.map.get(at) {
-            Tile::Crystal { loads, claimed } if !claimed || p.state.claim.is_some() => loads,
-            _ => return Status::Failure,
-        };
-        *p.state = Dig { claim: Some(at), ticks: p.state.ticks + 1 };
-        if p.state.ticks < TICKS_A_LOAD {
-            self.world.map.set(at, Tile::Crystal { loads, claimed: true });
+        let Tile::Crystal { loads, claimed } = self.world.map.get(*p.at) else { return Status::Failure };
+        *p.state += 1;
+        if *p.state < TICKS_A_LOAD {
             return Status::Running;
         }
         self.me().cargo += 1;
         if loads > 1 {
-            self.world.map.set(at, Tile::Crystal { loads: loads - 1, claimed: false });
+            self.world.map.set(*p.at, Tile::Crystal { loads: loads - 1, claimed });
         } else {
-            self.world.map.set(at, Tile::Floor);
+            self.world.map.set(*p.at, Tile::Floor);
             self.world.grow_crystal();
         }
         Status::Success
     }
 
-    /// A miner that flees or falls gives up its claim.
-    fn halt_mine(&mut self, dig: &mut Dig) {
-        if let Some(at) = dig.claim
-            && let Tile::Crystal { loads, .. } = self.world.map.get(at)
-        {
-            self.world.map.set(at, Tile::Crystal { loads, claimed: false });
+    fn release(&mut self, p: ReleasePorts) {
+        if let Tile::Crystal { loads, .. } = self.world.map.get(*p.at) {
+            self.world.map.set(*p.at, Tile::Crystal { loads, claimed: false });
         }
     }
 

@@ -1,8 +1,7 @@
-//! The trees as Rust, and the types that they hold.
+//! The trees as Rust.
 
 use crate::map::Cell;
 use bracetree::behavior_tree;
-use serde::{Deserialize, Serialize};
 
 behavior_tree! {
     #[dynamic(clock, random, serde)]
@@ -10,11 +9,4 @@ behavior_tree! {
 
     #[derive(Serialize, Deserialize)]
     include "trees/arena.btc";
-}
-
-/// The state of `Mine`.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Dig {
-    pub claim: Option<Cell>,
-    pub ticks: u32,
 }

@@ -37,9 +37,9 @@ behavior_tree! {
     node Drill { in rock: Entity, state: Option<Entity> }
 
     #[derive(Component)]
-    pub tree drone = ReactiveFallback {
-        Sequence { IsFlat  Wait (time <- 300ms)  Recharge }
-        Sequence { NearestRock (rock, at)  FlyTo (at)  Drill (rock) }
+    pub tree drone = select {
+        if IsFlat => { Wait (time <- 300ms)  Recharge }
+        _ => { NearestRock (rock, at)  FlyTo (at)  Drill (rock) }
     }
 }
 
