@@ -55,9 +55,10 @@ test("a small window keeps Save, the canvas and the leaves' names", async (t) =>
   }
 });
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`all text has a contrast of 4.5:1 in the ${colorScheme} theme`, async (t) => {
-    const editor = await openEditor(t, browser, scratchFile(t, GUARD), { colorScheme });
+for (const theme of ["light", "dark"] as const) {
+  test(`all text has a contrast of 4.5:1 in the ${theme} theme`, async (t) => {
+    const editor = await openEditor(t, browser, scratchFile(t, GUARD));
+    if (theme === "dark") await editor.button("Dark theme").click();
     await editor.button("Simulate").click();
     await editor.button("Attack runs").click();
     await editor.button("Step").click();

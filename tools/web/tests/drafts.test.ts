@@ -82,7 +82,7 @@ test("a typed or refused value is unsaved, and stays until it is mended or disca
   const state = () => editor.page.locator(".save-state").textContent();
   await editor.card("Wait").click();
   await editor.field("time").fill("2s +");
-  assert.equal(await state(), "Unsaved");
+  await eventually(state, "Unsaved");
   await editor.card("A").click();
   await editor.button("Show it").waitFor();
   await editor.reload();
@@ -91,5 +91,5 @@ test("a typed or refused value is unsaved, and stays until it is mended or disca
   assert.equal(await editor.field("time").inputValue(), "2s +");
   await editor.card("A").click();
   await editor.button("Discard it").click();
-  assert.equal(await state(), "Saved");
+  await eventually(state, "Saved");
 });
