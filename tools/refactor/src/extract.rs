@@ -1,10 +1,10 @@
 //! Making a subtree of a node, or of a run of siblings.
 
 use crate::edit::Edit;
-use crate::layout::{beneath, dedented, indent_at, indented, separator_before};
+use crate::layout::{beneath, dedented, has_let, indent_at, indented, separator_before};
 use crate::subject::{Subject, Written, new_item_name};
 use bracetree_compiler::builtin::Builtin;
-use bracetree_compiler::model::{self, Model, Symbol, VariableId};
+use bracetree_compiler::model::{Model, Symbol, VariableId};
 use bracetree_syntax::ast::{self, Direction};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
@@ -23,6 +23,9 @@ pub fn make_subtree(subject: &Subject, range: Range<usize>, name: &str) -> Resul
     let nodes = nodes_in(&tree.syntax.root, selected).ok_or(NOT_NODES)?;
     subject.refuse_errors_in(&tree)?;
     let name = new_item_name(model, name)?;
+    if nodes.iter().any(|node| has_let(node)) {
+        return Err("a `let` stays with the arm that sees its names; select the whole branch".into());
+    }
 
     let (first, last) = (nodes[0], nodes[nodes.len() - 1]);
     let span = first.span.to(last.span);
@@ -40,7 +43,7 @@ pub fn make_subtree(subject: &Subject, range: Range<usize>, name: &str) -> Resul
         };
         (kept, lifted(&rest), 1)
     } else {
-        let parent = joint(tree.model, &nodes)?;
+        let parent = joint(model, &tree, &nodes)?;
         let is_chain = text[first.span.end as usize..].trim_start().starts_with(['&', '|']);
         let lines = lifted(&text[span.range()]);
         (String::new(), if is_chain { lines } else { beneath(parent.name(), &lines, subject.step(&tree)) }, 2)
@@ -52,15 +55,18 @@ pub fn make_subtree(subject: &Subject, range: Range<usize>, name: &str) -> Resul
     for (id, direction) in shared_variables(model, &tree, &nodes, inside)? {
         let variable = &tree.model.variables[id];
         let ty = if variable.ty.is_known() { format!(": {}", variable.ty) } else { String::new() };
-        let name = print::name(&variable.name.text);
+        let name = print::name(variable.written_name());
         parameters.push(format!("{} {name}{ty}", direction.keyword()));
         arguments.push(name);
     }
+    let passes_children = nodes.iter().any(|node| tree.slot_in(node).is_some());
+    parameters.extend(passes_children.then(|| "children".to_owned()));
+    let (block, growth) = if passes_children { (" { children }", growth + 1) } else { ("", growth) };
     let list = |space, items: &[String]| {
         if items.is_empty() { String::new() } else { format!("{space}({})", items.join(", ")) }
     };
     let separator = separator_before(text[span.end as usize..].trim_start(), "");
-    let call = format!("{kept}{name}{}{separator}", list(" ", &arguments));
+    let call = format!("{kept}{name}{}{block}{separator}", list(" ", &arguments));
     let item = format!("\n\ntree {name}{} = {body}", list("", &parameters));
     let end = end_with_comment(subject, &tree);
     let item = indented(&item, indent_at(text, tree.item.span.start as usize));
@@ -82,10 +88,12 @@ fn nodes_in(root: &ast::Node, span: Span) -> Option<Vec<&ast::Node>> {
 }
 
 /// The kind of the siblings' parent, if it does the same with them grouped beneath another of its kind.
-fn joint(tree: &model::Tree, nodes: &[&ast::Node]) -> Result<Builtin, String> {
+fn joint(model: &Model, tree: &Written, nodes: &[&ast::Node]) -> Result<Builtin, String> {
     let span = nodes[0].span.to(nodes[nodes.len() - 1].span);
-    let parent = tree.nodes.iter().rfind(|parent| parent.span.contains(span));
-    match parent.and_then(model::Node::builtin) {
+    let parent =
+        tree.nodes(model).iter().map(|placed| placed.node).rfind(|parent| parent.span.contains(span));
+    // A subtree runs its children as a Sequence.
+    match parent.and_then(|parent| parent.callee().map(|_| Builtin::Sequence).or(parent.builtin())) {
         Some(
             kind @ (Builtin::Sequence
             | Builtin::Fallback
@@ -116,17 +124,23 @@ fn shared_variables(
         }
     }
     let (mut read, mut written) = (HashSet::new(), HashSet::new());
-    for node in tree.model.nodes.iter().filter(|node| inside.contains(node.head)) {
-        written.extend(model.writes(node).map(|(id, _)| id));
-        model.reads(node).for_each(|value| value.variables(|id, _| _ = read.insert(id)));
+    for placed in tree.nodes(model).iter().filter(|placed| inside.contains(placed.node.head)) {
+        written.extend(model.writes(placed.node).filter_map(|(id, _)| placed.variable(id)));
+        // Writing a field needs the rest of the value.
+        let fields = model.bound(placed.node, &[Direction::Out]).filter(|value| value.variable().is_none());
+        for value in model.reads(placed.node).chain(fields) {
+            value.variables(|id, _| read.extend(placed.variable(id)));
+        }
     }
     let declared: HashSet<_> = (nodes.iter().flat_map(|node| node.descendants()))
-        .filter_map(|node| if let ast::NodeKind::Var(var) = &node.kind { Some(&var.name.text) } else { None })
+        .filter_map(
+            |node| if let ast::NodeKind::Var(var) = &node.kind { Some(&*var.name.text) } else { None },
+        )
         .collect();
 
     let mut shared = BTreeMap::new();
     for id in named_inside.into_iter().filter(|id| named_outside.contains(id) || !written.contains(id)) {
-        let name = &tree.model.variables[id].name.text;
+        let name = tree.model.variables[id].written_name();
         if declared.contains(name) {
             return Err(format!(
                 "the rest of the tree needs `{name}`; move `var {name}` out of these nodes first"

@@ -2,13 +2,14 @@
 
 use crate::edit::{Edit, applied, binding};
 use crate::layout::{beneath, dedented, indent_at, indented, is_tight, line_start, separator_before};
+use crate::shorthand::{field, short_fields};
 use crate::subject::{Subject, Written, holder, unused_name};
 use bracetree_compiler::model::{self, Symbol, namespaces};
 use bracetree_project::{Occurrences, short_bindings};
 use bracetree_syntax::ast::{self, Direction, NodeKind};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Whether the name of a tree stands only where it is defined and in one call.
 pub fn is_called_once(tree: &Occurrences) -> bool {
@@ -23,13 +24,15 @@ pub fn inline_subtree(subject: &Subject, offset: usize, is_last: bool) -> Result
     let is_call =
         |node: &&ast::Node| matches!(&node.kind, NodeKind::Use(used) if used.path.span.contains(point));
     let written = caller.syntax.root.descendants().find(is_call).ok_or(NOT_A_CALL)?;
-    let call = caller.model.nodes.iter().rfind(|node| node.callee().is_some() && node.span.contains(point));
+    let model = &subject.checked.model;
+    let call = caller.nodes(model).iter().map(|placed| placed.node).rfind(|node| node.head.contains(point));
     let call = call.ok_or(NOT_A_CALL)?;
-    let callee = call.callee().and_then(|id| subject.written(id)).ok_or(NOT_A_CALL)?;
+    let callee = call.callee().and_then(|id| subject.written(model.trees[id].instance_of.unwrap_or(id)));
+    let callee = callee.ok_or(NOT_A_CALL)?;
     [&caller, &callee].into_iter().try_for_each(|tree| subject.refuse_errors_in(tree))?;
 
     let (values, prelude) = values(subject, &caller, &callee, call)?;
-    let mut body = body(subject, &caller, &callee, &values);
+    let mut body = body(subject, &caller, &callee, &values, written);
     let root = &callee.syntax.root;
     let mut growth = -1;
     if !prelude.is_empty() {
@@ -41,7 +44,7 @@ pub fn inline_subtree(subject: &Subject, offset: usize, is_last: bool) -> Result
     let parent = (caller.syntax.root.descendants())
         .find(|parent| parent.children().iter().any(|child| std::ptr::eq(*child, written)));
     let needs_parentheses = if parent.is_some_and(|parent| is_operand(parent, written)) {
-        !is_tight(root) || !prelude.is_empty()
+        !is_tight(root) || !prelude.is_empty() || callee.slot_in(root).is_some()
     } else {
         is_chain && !written.attributes.is_empty()
     };
@@ -99,7 +102,7 @@ fn values(
         .chain(constants)
         .map(|name| name.text.clone())
         .collect();
-    let (mut values, mut prelude) = (Vec::new(), Vec::new());
+    let (mut values, mut prelude, mut bound) = (Vec::new(), Vec::new(), HashMap::new());
     for (id, variable) in callee.model.variables.iter().enumerate() {
         let parameter = callee.model.parameters.get(id);
         let given = parameter.and_then(|parameter| call.argument(id).or(parameter.default.as_ref()));
@@ -114,8 +117,12 @@ fn values(
             }
             _ => {}
         }
-        let name =
-            unused_name(&variable.name.text, |name| taken.contains(name) || holder(model, name).is_some());
+        let is_taken = |name: &str| taken.contains(name) || holder(model, name).is_some();
+        let mut name = unused_name(variable.written_name(), is_taken);
+        // Patterns that bind one name can go on doing so, since each hides the other.
+        if let Some(shown) = &variable.shown {
+            name = bound.entry(shown).or_insert(name).clone();
+        }
         let written = print::name(&name);
         prelude.extend(given.map(|value| format!("var {written} = {}", sources.text(value.span))));
         taken.insert(name);
@@ -125,29 +132,60 @@ fn values(
 }
 
 /// The callee's root, with its variables and its own calls named as the caller must name them.
-fn body(subject: &Subject, caller: &Written, callee: &Written, values: &[String]) -> String {
+fn body(
+    subject: &Subject,
+    caller: &Written,
+    callee: &Written,
+    values: &[String],
+    call: &ast::Node,
+) -> String {
     let (checked, root) = (subject.checked, callee.syntax.root.span);
-    let short = short_bindings(checked);
+    let (short, fields) = (short_bindings(checked), short_fields([&callee.syntax.root]));
+    let source = checked.sources[root.file].text();
     let mut changes = BTreeMap::new();
     for &(span, symbol) in checked.model.references.iter().filter(|(span, _)| root.contains(*span)) {
         if let Symbol::Variable(owner, id) = symbol
             && owner == callee.id
         {
-            let as_binding = |&direction| binding(checked.sources.text(span), direction, &values[id]);
-            changes.insert(span, short.get(&span).map_or_else(|| values[id].clone(), as_binding));
+            let (old, value) = (checked.sources.text(span), &values[id]);
+            let is_receiver = source[span.end as usize..].trim_start().starts_with('.');
+            let new = match short.get(&span) {
+                Some(&direction) => binding(old, direction, value),
+                None if fields.contains(&span) => field(old, value),
+                None if is_receiver && value.starts_with('-') => format!("({value})"),
+                None => value.clone(),
+            };
+            changes.insert(span, new);
         }
     }
     let own = |tree: &Written<'_>| namespaces(&tree.model.path).next().map(str::to_owned);
-    for node in callee.model.nodes.iter().filter(|_| own(caller) != own(callee)) {
+    for node in callee.nodes(&checked.model).iter().map(|one| one.node).filter(|_| own(caller) != own(callee))
+    {
         let Some(called) = node.callee().map(|id| &checked.model.trees[id].path) else { continue };
         let near = namespaces(&caller.model.path).find_map(|namespace| called.strip_prefix(namespace));
         changes.insert(node.head, print::path(near.unwrap_or(called)));
+    }
+    if let Some(slot) = callee.slot_in(&callee.syntax.root) {
+        let sequence = format!("Sequence {}", children(subject, call));
+        let sequence = indented(&sequence, indent_at(source, slot.start as usize));
+        let is_bare = |parent: &ast::Node| {
+            parent.children().iter().any(|child| child.span == slot && is_operand(parent, child))
+        };
+        let enclosed = callee.syntax.root.descendants().any(is_bare);
+        changes.insert(slot, if enclosed { format!("({sequence})") } else { sequence });
     }
     let within = |(span, text): (Span, String)| {
         Edit::new((span.start - root.start) as usize..(span.end - root.start) as usize, text)
     };
     let text = applied(checked.sources.text(root), &changes.into_iter().map(within).collect::<Vec<_>>());
-    dedented(&text, indent_at(checked.sources[root.file].text(), root.start as usize).len())
+    dedented(&text, indent_at(source, root.start as usize).len())
+}
+
+/// The braces of a call, with all that is in them.
+fn children(subject: &Subject, call: &ast::Node) -> String {
+    let block = if let NodeKind::Use(used) = &call.kind { used.block.as_ref() } else { None };
+    let indent = indent_at(subject.text(), call.span.start as usize).len();
+    block.map_or("{}".to_owned(), |block| dedented(&subject.text()[block.span.range()], indent))
 }
 
 /// Removes a tree with its doc comments, and the space before them.

@@ -1,6 +1,6 @@
 //! Moving a node's text from one place to another.
 
-use bracetree_syntax::ast::{Node, NodeKind};
+use bracetree_syntax::ast::{ExprKind, Node, NodeKind};
 use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind};
 use bracetree_syntax::source::FileId;
 use bracetree_syntax::{literal, print};
@@ -54,6 +54,14 @@ pub fn is_tight(node: &Node) -> bool {
     let is_name = matches!(&node.kind, NodeKind::Use(used) if used.block.is_none());
     let is_negation = matches!(&node.kind, NodeKind::Not(inner) if is_tight(inner));
     node.attributes.is_empty() && (is_name || is_negation || matches!(node.kind, NodeKind::Group(_)))
+}
+
+/// Whether a node is a `let`, or a chain with one. It stands only as a condition, and never in parentheses.
+pub fn has_let(node: &Node) -> bool {
+    if let NodeKind::And(parts) | NodeKind::Or(parts) = &node.kind {
+        return parts.iter().any(has_let);
+    }
+    matches!(&node.kind, NodeKind::Condition(test) if matches!(test.kind, ExprKind::Let(..)))
 }
 
 /// `usual`, or `;` where `next` would otherwise be read as the ports or the rest of the node before it.

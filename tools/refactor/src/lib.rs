@@ -8,6 +8,7 @@ mod extract;
 mod inline;
 pub mod layout;
 mod rename;
+mod shorthand;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -16,4 +17,5 @@ pub use edit::{Edit, applied};
 pub use extract::make_subtree;
 pub use inline::{inline_subtree, is_called_once};
 pub use rename::{Renamed, old_name, rename};
+pub use shorthand::{field, short_fields};
 pub use subject::{Subject, new_item_name, unused_name};

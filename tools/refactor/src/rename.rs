@@ -1,6 +1,7 @@
 //! Renaming. The edits are tried on a copy first, and refused if they would change what a program means.
 
 use crate::edit::{Edit, applied};
+use crate::shorthand::{all_short_fields, field};
 use crate::subject::refuse_new_errors;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::Checked;
@@ -23,6 +24,9 @@ pub struct Renamed {
 
 /// The name that a symbol has, if it can get another.
 pub fn old_name(analysis: &Analysis, symbol: Symbol) -> Result<&str, String> {
+    if let Symbol::Variable(tree, id) = symbol {
+        return Ok(analysis.model().trees[tree].variables[id].written_name());
+    }
     let cause = if matches!(symbol, Symbol::File(_)) {
         "rename the file, and then change this path"
     } else {
@@ -68,6 +72,11 @@ fn replacements(found: &Occurrences, name: &str) -> BTreeMap<PathBuf, Renamed> {
             short_bindings(&analysis.checked).into_iter().map(site)
         })
         .collect();
+    let fields: HashSet<_> = (found.analyses.iter())
+        .flat_map(|analysis| {
+            all_short_fields(&analysis.checked).into_iter().map(|span| (analysis.path(span.file), span.start))
+        })
+        .collect();
     let new = print::name(name);
     let mut files = BTreeMap::new();
     for (site, Occurrence { analysis, span, .. }) in &found.sites {
@@ -76,6 +85,7 @@ fn replacements(found: &Occurrences, name: &str) -> BTreeMap<PathBuf, Renamed> {
         let text = match short.get(&(site.path.as_path(), site.start)) {
             Some(direction) if site.is_port => format!("{new} {} {old}", direction.arrow()),
             Some(direction) => format!("{old} {} {new}", direction.arrow()),
+            None if fields.contains(&(site.path.as_path(), site.start)) => field(old, &new),
             None if old.starts_with('"') => print::string(name),
             None => new.clone(),
         };

@@ -4,8 +4,8 @@ use crate::edit::{Edit, applied};
 use crate::layout::indent_at;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Model, Tree, TreeId};
-use bracetree_syntax::ast::{Item, ItemKind, Node, TreeDef};
+use bracetree_compiler::model::{self, Model, Tree, TreeId, VariableId};
+use bracetree_syntax::ast::{Item, ItemKind, Node, NodeKind, TreeDef};
 use bracetree_syntax::lexer::is_name;
 use bracetree_syntax::print;
 use bracetree_syntax::source::{FileId, Span};
@@ -26,6 +26,46 @@ pub struct Written<'a> {
     pub model: &'a Tree,
     pub item: &'a Item,
     pub syntax: &'a TreeDef,
+}
+
+/// A checked node that is written in some tree's text.
+pub struct Placed<'a> {
+    pub node: &'a model::Node,
+    /// The calls that it is a child of, outermost first. The checker has moved it into their copies of a subtree.
+    calls: Vec<&'a model::Node>,
+}
+
+impl Placed<'_> {
+    /// Which of the written tree's variables one of the node's stands for.
+    pub fn variable(&self, id: VariableId) -> Option<VariableId> {
+        self.calls.iter().rev().try_fold(id, |id, call| call.argument(id)?.variable())
+    }
+}
+
+impl<'a> Written<'a> {
+    /// The nodes of its text, parents first, with those that it gives a subtree as children.
+    pub fn nodes(&self, model: &'a Model) -> Vec<Placed<'a>> {
+        let mut all: Vec<_> =
+            self.model.nodes.iter().map(|node| Placed { node, calls: Vec::new() }).collect();
+        let mut next = 0;
+        while let Some(Placed { node: call, calls }) = all.get(next) {
+            let (call, calls) = (*call, [calls.as_slice(), &[call]].concat());
+            let copy = call.callee().map(|id| &model.trees[id]).filter(|tree| tree.instance_of.is_some());
+            let given = copy.iter().flat_map(|copy| &copy.nodes).filter(|node| call.span.contains(node.head));
+            all.extend(given.map(|node| Placed { node, calls: calls.clone() }));
+            next += 1;
+        }
+        all
+    }
+
+    /// Where the word `children` stands in or beneath one of its nodes.
+    pub fn slot_in(&self, node: &Node) -> Option<Span> {
+        self.syntax.children?;
+        node.descendants().find_map(|node| {
+            let NodeKind::Use(used) = &node.kind else { return None };
+            (used.is_bare() && used.path.text() == "children").then_some(used.path.span)
+        })
+    }
 }
 
 impl<'a> Subject<'a> {

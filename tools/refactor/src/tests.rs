@@ -139,3 +139,73 @@ fn an_inlined_subtree_fits_its_place() {
     }
     assert_eq!(inlined("tree main = «A»", true).unwrap_err(), "select a call of a subtree");
 }
+
+const VALUES: &str = "use struct Spot { x: f32 }
+use enum Job { Haul(f32), Build { at: f32 }, .. }
+";
+
+#[test]
+fn a_subtree_takes_bound_names_and_fields_as_they_are_written() {
+    for (before, call, sub) in [
+        (
+            "Race { See (at) match job { Job::Build { at } => «Go (to <- at)», _ => A } }",
+            "Race { See (at) match job { Job::Build { at } => sub (at), _ => A } }",
+            "sub(in at: f32) = Go (to <- at)",
+        ),
+        (
+            "«if let Job::Haul(to) = job { Go (to) }»",
+            "sub (job)",
+            "sub(in job: Job) = if let Job::Haul(to) = job { Go (to) }",
+        ),
+        ("«See (at -> spot.x)»", "sub (spot)", "sub(inout spot: Spot) = See (at -> spot.x)"),
+    ] {
+        let main = |root| format!("{VALUES}tree main(in job: Job, inout spot: Spot) = {root}");
+        assert_eq!(made(&main(before)).unwrap(), format!("{}\n\ntree {sub}", main(call)));
+    }
+    let guard = format!("{VALUES}tree main(in job: Job) = if «let Job::Haul(to) = job» {{ Go (to) }}");
+    assert!(made(&guard).unwrap_err().contains("a `let` stays"));
+}
+
+#[test]
+fn an_inlined_subtree_keeps_its_bound_names_and_short_fields_apart() {
+    let sub = "\ntree sub(in job: Job, in at: f32) = match job {
+    Job::Build { at } => Go (to <- at),
+    Job::Haul(at) => Go (to <- at),
+    _ => Sequence { next = Job::Build { at }; at.abs() > 1.0 }
+}";
+    let after = "match work {
+    Job::Build { at: at_2 } => Go (to <- at_2),
+    Job::Haul(at_2) => Go (to <- at_2),
+    _ => Sequence { next = Job::Build { at: -2.0 }; (-2.0).abs() > 1.0 }
+}";
+    let main = |root| format!("{VALUES}tree main(in work: Job, in at: f32) = {root}{sub}");
+    assert_eq!(inlined(&main("«sub» (job <- work, at <- -2.0)"), false).unwrap(), main(after));
+}
+
+const GUARDED: &str = "tree guarded(children) = Near && Finally { children  B }\n";
+
+#[test]
+fn subtrees_are_made_among_children_and_around_them() {
+    let main = |root| format!("{GUARDED}tree main(in far: f32) = {root}");
+    assert_eq!(
+        made(&main("guarded { guarded { «See (at) at < far» } Go (to <- at) }")).unwrap(),
+        main("guarded { guarded { sub (far, at) } Go (to <- at) }")
+            + "\n\ntree sub(in far: f32, inout at: f32) = Sequence {\n    See (at) at < far\n}"
+    );
+    assert_eq!(
+        made("tree main = guarded { A }\ntree guarded(children) = Near && «Finally { children  B }»")
+            .unwrap(),
+        "tree main = guarded { A }\ntree guarded(children) = Near && sub { children }\n\ntree sub(children) = Finally { children  B }"
+    );
+}
+
+#[test]
+fn an_inlined_subtree_gets_the_children_of_its_call() {
+    let main = |root| format!("{GUARDED}tree main(in to: f32) = {root}");
+    for (before, after) in [
+        ("«guarded» { A Go (to) }", "Near && Finally { Sequence { A Go (to) }  B }"),
+        ("guarded { «guarded» { Go (to) } }", "guarded { Near && Finally { Sequence { Go (to) }  B } }"),
+    ] {
+        assert_eq!(inlined(&main(before), false).unwrap(), main(after));
+    }
+}

@@ -31,15 +31,21 @@ pub enum Refactoring {
     },
 }
 
-/// A node or a tree, or with `member` one of its ports, parameters or variables.
+/// A node, a tree or a constant, or with `member` a port, a parameter or a variable.
 #[derive(Debug, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Named {
     item: String,
+    #[serde(default)]
+    is_constant: bool,
     member: Option<String>,
 }
 
 impl Named {
     fn symbol(&self, model: &Model) -> Option<Symbol> {
+        if self.is_constant {
+            return model.constants.iter().position(|one| one.name.text == self.item).map(Symbol::Constant);
+        }
         let member = self.member.as_deref().map(|name| name.trim_start_matches("r#"));
         if let Some(id) = model.tree_named(&self.item) {
             let Some(member) = member else { return Some(Symbol::Tree(id)) };
@@ -121,8 +127,9 @@ impl Context<'_> {
         let head = node.ungrouped().first_token(&self.document.masked);
         let model = self.analysis.model();
         let mut calls =
-            model.trees.iter().flat_map(|tree| &tree.nodes).filter(|call| call.span.contains(head));
+            model.trees.iter().flat_map(|tree| &tree.nodes).filter(|call| call.head.contains(head));
         let callee = calls.find_map(|call| call.callee()).ok_or("select a connected call of a subtree")?;
+        let callee = model.trees[callee].instance_of.unwrap_or(callee);
         let is_needed = unconnected::needs(self.document, &model.trees[callee].name.text);
         let found = self.occurrences(Symbol::Tree(callee));
         let is_last = !is_needed && found.is_some_and(|tree| refactor::is_called_once(&tree));

@@ -2,8 +2,8 @@
 
 use crate::document::{Document, Unconnected};
 use bracetree_compiler::model::{Model, Port, Symbol};
-use bracetree_refactor::Edit;
-use bracetree_syntax::ast::{Direction, Name, Node, NodeKind, Path, Use};
+use bracetree_refactor::{Edit, field, short_fields};
+use bracetree_syntax::ast::{Direction, Expr, ExprKind, Name, Node, NodeKind, Path, Use};
 use bracetree_syntax::print;
 
 fn uses(loose: &Unconnected) -> impl Iterator<Item = &Use> {
@@ -35,12 +35,14 @@ pub fn renamed(document: &Document, model: &Model, symbol: Symbol, name: &str) -
             edits.extend(is_beside.then(|| Edit::new(header, Unconnected::header(name, loose.at))));
         } else if let Symbol::Variable(id, index) = symbol {
             let tree = &model.trees[id];
-            if loose.tree == tree.path {
-                let old = &tree.variables[index].name.text;
-                edits.extend(loose.root.descendants().flat_map(|node| variable(node, model, old, &new)));
+            // A name that a pattern binds belongs to its arm.
+            if loose.tree == tree.path && tree.variables[index].shown.is_none() {
+                edits.extend(value(loose, model, &tree.variables[index].name.text, &new));
             } else if let Some(parameter) = tree.parameters.get(index) {
                 edits.extend(port(loose, &tree.path, parameter, &new));
             }
+        } else if let Symbol::Constant(id) = symbol {
+            edits.extend(value(loose, model, &model.constants[id].name.text, &new));
         }
     }
     edits
@@ -61,6 +63,15 @@ fn port(loose: &Unconnected, owner: &str, port: &Port, new: &str) -> Vec<Edit> {
         .collect()
 }
 
+/// Renames a variable or a constant, in patterns too, so that a name which one binds stays with its uses.
+fn value(loose: &Unconnected, model: &Model, old: &str, new: &str) -> Vec<Edit> {
+    let fields: Vec<_> = short_fields([&loose.root]).into_iter().map(|span| span.range()).collect();
+    let written_out = |edit: Edit| {
+        if fields.contains(&edit.range) { Edit::new(edit.range, field(&print::name(old), new)) } else { edit }
+    };
+    loose.root.descendants().flat_map(|node| variable(node, model, old, new)).map(written_out).collect()
+}
+
 fn variable<'a>(node: &'a Node, model: &Model, old: &str, new: &str) -> Vec<Edit> {
     let mut names: Vec<&Name> = Vec::new();
     let mut read = |path: &'a Path| names.extend(path.single());
@@ -78,6 +89,12 @@ fn variable<'a>(node: &'a Node, model: &Model, old: &str, new: &str) -> Vec<Edit
         names.push(&assign.name);
     } else if let NodeKind::For(each) = &node.kind {
         names.push(&each.variable);
+    } else if let NodeKind::Match(choice) = &node.kind {
+        names.extend(choice.arms.iter().flat_map(|arm| arm.pattern.values()).filter_map(Expr::name));
+    } else if let NodeKind::Condition(test) = &node.kind
+        && let ExprKind::Let(pattern, _) = &test.kind
+    {
+        names.extend(pattern.values().into_iter().filter_map(Expr::name));
     }
     let is_short = |name: &Name| short.is_some_and(|binding| binding.port.span == name.span);
     let named = names.into_iter().filter(|name| name.text == old);

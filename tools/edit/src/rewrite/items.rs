@@ -1,86 +1,46 @@
-//! Adding declarations and trees, and changing a tree's parameters.
+//! Adding declarations and trees, and changing a constant or a tree's parameters.
 
 use super::Refusal;
+use super::declarations::{Declaration, Port};
 use super::draft::{Splice, Step};
-use super::properties::{one_line, set_item};
+use super::properties::{expression, set_item};
 use crate::document::Document;
 use bracetree_compiler::model::Model;
 use bracetree_refactor::new_item_name;
 use bracetree_syntax::ast::{self, ItemKind};
-use bracetree_syntax::keyword::Keyword;
-use bracetree_syntax::lexer::is_name;
-use bracetree_syntax::print;
+use bracetree_syntax::source::Span;
+use std::mem::discriminant;
 
-/// A port or a parameter, as a form gives it.
-#[derive(Debug, serde::Deserialize)]
-pub struct Port {
-    direction: String,
-    name: String,
-    #[serde(rename = "type")]
-    ty: String,
-    default: String,
-    optional: bool,
-}
-
-/// A node's declaration, as a form gives it. Empty texts are left out.
-#[derive(Debug, Default, serde::Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Declaration {
-    name: String,
-    doc: String,
-    ports: Vec<Port>,
-    children: String,
-    returns: String,
-    winds_down: bool,
-}
-
-fn identifier(name: &str) -> Result<String, Refusal> {
-    let name = name.trim();
-    if is_name(name) {
-        return Ok(print::name(name));
+/// Writes a declaration after the last of its kind, or else before the first tree.
+pub fn declare(document: &Document, declaration: &Declaration, model: &Model) -> Result<Step, Refusal> {
+    let text = declaration.text(model, document.indent_unit())?;
+    let alone = Document::new(text.clone());
+    if let Some(error) = alone.syntax_errors.first() {
+        return Err(error.message.clone());
     }
-    Err(format!("`{name}` is not a name: use letters, digits and `_`, and start with a letter"))
-}
-
-/// `text` after `lead`, or nothing if it is empty.
-fn clause(lead: &str, text: &str) -> Result<String, Refusal> {
-    one_line(text).map(|text| if text.is_empty() { String::new() } else { format!("{lead}{text}") })
-}
-
-impl Port {
-    fn text(&self) -> Result<String, Refusal> {
-        let (direction, name) = (one_line(&self.direction)?, identifier(&self.name)?);
-        let (ty, default) = (clause(": ", &self.ty)?, clause(" = ", &self.default)?);
-        Ok(format!("{direction} {name}{}{ty}{default}", if self.optional { "?" } else { "" }))
-    }
-}
-
-/// Writes a declaration after the last one, or else before the first tree.
-pub fn declare(document: &Document, node: &Declaration, model: &Model) -> Result<Step, Refusal> {
-    let mut members = node.ports.iter().map(Port::text).collect::<Result<Vec<_>, _>>()?;
-    members.extend(Some(clause("children: ", &node.children)?).filter(|member| !member.is_empty()));
-    members.extend(node.winds_down.then(|| Keyword::WindsDown.text().to_owned()));
-    let docs: String = node
-        .doc
-        .split(['\n', '\r'])
-        .filter(|line| !line.trim().is_empty())
-        .flat_map(|line| ["/// ", line.trim(), "\n"])
-        .collect();
-    let braces = if members.is_empty() { String::new() } else { format!(" {{ {} }}", members.join(", ")) };
-    let text =
-        format!("{docs}node {}{braces}{}", new_item_name(model, &node.name)?, clause(" -> ", &node.returns)?);
-
+    let [new] = &alone.syntax.items[..] else { return Err("that is more than one declaration".into()) };
     let items = &document.syntax.items;
-    let last_node = items.iter().rfind(|item| matches!(item.kind, ItemKind::Node(_)));
+    let last_alike = items.iter().rfind(|item| discriminant(&item.kind) == discriminant(&new.kind));
     let first_tree = items.iter().find(|item| matches!(item.kind, ItemKind::Tree(_)));
-    let splice = match (last_node, first_tree) {
-        (Some(node), _) => Splice::insert(after(document, node), format!("\n{text}")),
+    let splice = match (last_alike, first_tree) {
+        (Some(last), _) => Splice::insert(after(document, last), format!("\n{text}")),
         (None, Some(tree)) => {
             Splice::insert(document.comments_above(tree.span.start as usize), text + "\n\n")
         }
         (None, None) => append(document, &text),
     };
     Ok(Step::new(vec![splice], 0))
+}
+
+/// Changes the value of a constant that has one in this file.
+pub fn set_constant(document: &Document, constant: &str, text: &str) -> Result<Step, Refusal> {
+    let old = document.syntax.items.iter().find_map(|item| {
+        let ItemKind::Const { name, value, .. } = &item.kind else { return None };
+        value.as_ref().filter(|_| name.text == constant)
+    });
+    let old = old.ok_or("that constant is no longer there")?;
+    let new = Some(expression(text)?).filter(|new| !new.is_empty()).ok_or("a constant needs a value")?;
+    Ok(Step::new(vec![Splice::replace(old.span.range(), new)], 0))
 }
 
 pub fn add_tree(document: &Document, name: &str, model: &Model) -> Result<Step, Refusal> {
@@ -95,12 +55,26 @@ pub fn set_parameter(
     index: Option<usize>,
     port: Option<&Port>,
 ) -> Result<Step, Refusal> {
-    let items: Vec<_> = tree.parameters.iter().map(|parameter| parameter.span).collect();
-    if index.is_some_and(|index| index >= items.len()) {
-        return Err("that parameter is no longer there".into());
-    }
+    let gone = "that parameter is no longer there";
+    let old = index.map(|index| tree.parameters.get(index).map(|old| old.span).ok_or(gone)).transpose()?;
     let new = port.map(Port::text).transpose()?;
-    Ok(Step::new(set_item(document, tree.name.span, "", tree.parens, &items, index, new), 0))
+    // A new one goes before the word `children`.
+    if let (None, Some(new), Some(word)) = (old, &new, tree.children) {
+        return Ok(Step::new(vec![Splice::insert(word.start as usize, format!("{new}, "))], 0));
+    }
+    Ok(set_in_head(document, tree, old, new))
+}
+
+/// Adds or removes the word `children` among a tree's parameters.
+pub fn set_children(document: &Document, tree: &ast::TreeDef, takes: bool) -> Step {
+    set_in_head(document, tree, tree.children, takes.then(|| "children".to_owned()))
+}
+
+fn set_in_head(document: &Document, tree: &ast::TreeDef, old: Option<Span>, new: Option<String>) -> Step {
+    let mut items: Vec<_> = tree.parameters.iter().map(|port| port.span).chain(tree.children).collect();
+    items.sort_by_key(|span| span.start);
+    let index = items.iter().position(|&item| Some(item) == old);
+    Step::new(set_item(document, tree.name.span, "", tree.parens, &items, index, new), 0)
 }
 
 /// The end of an item, and of any comment beside it.

@@ -1,6 +1,8 @@
 //! Turning a gesture on the canvas into the least change to the text.
 
 mod arms;
+mod conditions;
+mod declarations;
 mod draft;
 mod fit;
 mod items;
@@ -16,6 +18,7 @@ use super::document::Document;
 use super::shape::{Id, Shape, Syntax};
 use bracetree_compiler::model::Model;
 use bracetree_refactor::layout::separator_before;
+use bracetree_syntax::ast::TreeDef;
 use draft::{Draft, Splice};
 use snippet::Snippet;
 use structure::Target;
@@ -36,8 +39,10 @@ pub enum Edit {
     Wrap { node: Id, text: String },
     Delete { nodes: Vec<Id> },
     Set { node: Id, property: properties::Property },
-    SetParameter { tree: Id, index: Option<usize>, port: Option<items::Port> },
-    Declare { declaration: items::Declaration },
+    SetParameter { tree: Id, index: Option<usize>, port: Option<declarations::Port> },
+    SetChildren { tree: Id, takes: bool },
+    SetConstant { name: String, text: String },
+    Declare { declaration: declarations::Declaration },
     AddTree { name: String },
 }
 
@@ -77,12 +82,17 @@ pub fn apply(document: Document, model: &Model, edit: &Edit) -> Result<Edited, R
             draft.select(&path);
         }
         Edit::SetParameter { tree, index, port } => {
-            let Some(Syntax::Tree(tree)) = draft.shape().entries.get(*tree).map(|entry| entry.syntax) else {
-                return Err("that tree is no longer there".into());
-            };
+            let tree = written_tree(&draft.document, *tree)?;
             draft.apply(items::set_parameter(&draft.document, tree, *index, port.as_ref())?)?;
-            draft.selection = None;
         }
+        Edit::SetChildren { tree, takes } => {
+            draft.apply(items::set_children(
+                &draft.document,
+                written_tree(&draft.document, *tree)?,
+                *takes,
+            ))?;
+        }
+        Edit::SetConstant { name, text } => draft.apply(items::set_constant(&draft.document, name, text)?)?,
         Edit::Declare { declaration } => draft.apply(items::declare(&draft.document, declaration, model)?)?,
         Edit::AddTree { name } => draft.apply(items::add_tree(&draft.document, name, model)?)?,
     }
@@ -94,6 +104,13 @@ pub fn apply(document: Document, model: &Model, edit: &Edit) -> Result<Edited, R
         draft.fit_children(*parent, model)?;
     }
     Ok(Edited { document: draft.document, changes: draft.changes, selection })
+}
+
+fn written_tree(document: &Document, id: Id) -> Result<&TreeDef, Refusal> {
+    let Some(Syntax::Tree(tree)) = Shape::of(document).entries.get(id).map(|entry| entry.syntax) else {
+        return Err("that tree is no longer there".into());
+    };
+    Ok(tree)
 }
 
 /// Makes edits that were worked out elsewhere. With `select`, the nodes at the first are selected.

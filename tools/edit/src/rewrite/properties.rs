@@ -2,11 +2,13 @@
 
 use super::Refusal;
 use super::arms;
+use super::conditions::opened_for_let;
 use super::draft::{Splice, Step};
 use super::list::List;
 use super::snippet::{Snippet, bare};
 use crate::document::{Document, is_comment, lex};
 use crate::shape::{self, Id, Shape, Slot};
+use bracetree_refactor::layout::has_let;
 use bracetree_syntax::ast::{self, Direction, NodeKind};
 use bracetree_syntax::source::{FileId, Span};
 use bracetree_syntax::{parser, print};
@@ -59,7 +61,7 @@ pub fn one_line(text: &str) -> Result<&str, Refusal> {
     Ok(text.trim())
 }
 
-fn expression(text: &str) -> Result<&str, Refusal> {
+pub fn expression(text: &str) -> Result<&str, Refusal> {
     let text = one_line(text)?;
     match parser::parse_expression(FileId::default(), text).diagnostics.first() {
         Some(error) if !text.is_empty() => Err(error.message.clone()),
@@ -89,6 +91,7 @@ pub fn set(document: &Document, shape: &Shape, id: Id, property: &Property) -> R
             bind(document, used, one_line(port)?, direction.ok_or("that is no arrow")?, expression(text)?)
         }
         (Property::Label { text }, _) if text.is_empty() => attribute("name", ""),
+        (Property::Label { .. }, _) if has_let(node) => return Err("a `let` takes no label".into()),
         (Property::Label { text }, _) => attribute("name", &print::string(text)),
         (Property::Weight { text }, _) => attribute("weight", expression(text)?),
         (Property::Score { text }, _) => attribute("score", expression(text)?),
@@ -98,8 +101,9 @@ pub fn set(document: &Document, shape: &Shape, id: Id, property: &Property) -> R
                 vec![Splice::replace(range, one_line(text)?)]
             } else {
                 let new = Snippet::parse_one(one_line(text)?)?;
-                let text = if in_operator { new.as_operand() } else { new.body };
-                return Ok(Step::new(vec![Splice::replace(range, text)], new.size - 1));
+                let mut splices = if new.has_let { opened_for_let(document, shape, id)? } else { Vec::new() };
+                splices.push(Splice::replace(range, if in_operator { new.as_operand() } else { new.body }));
+                return Ok(Step::new(splices, new.size - 1));
             }
         }
         (Property::Arm { index, text }, NodeKind::Match(choice)) => {

@@ -5,7 +5,7 @@ use super::separator::separator_after;
 use crate::document::Document;
 use crate::line_endings::with_line_feeds;
 use crate::shape::{self, Id, Shape};
-use bracetree_refactor::layout::{dedented, is_tight};
+use bracetree_refactor::layout::{dedented, has_let, is_tight};
 use bracetree_syntax::ast::{self, NodeKind};
 use std::ops::Range;
 
@@ -23,6 +23,8 @@ pub struct Snippet {
     pub tight: bool,
     /// Whether it can follow `else` without braces.
     pub is_if: bool,
+    /// Whether it can stand only as a condition.
+    pub has_let: bool,
 }
 
 /// Where the parts of a [`Snippet`] were written.
@@ -42,6 +44,14 @@ impl Snippet {
     /// Reads any number of nodes, as they would stand between braces.
     pub fn parse(text: &str) -> Result<Vec<Snippet>, Refusal> {
         let text = with_line_feeds(text);
+        let branch = Document::new(format!("tree t = if\n{text}\n{{}}"));
+        let condition = Some(Shape::of(&branch)).filter(|_| branch.syntax_errors.is_empty());
+        if let Some(shape) = condition.filter(|_| branch.syntax.items.len() == 1)
+            && let Some((condition, _)) = Snippet::lift(&branch, &shape, 2).filter(|(one, _)| one.has_let)
+            && shape.entries[1].size == 1 + shape.entries[2].size
+        {
+            return Ok(vec![condition]);
+        }
         let document = Document::new(format!("tree t = Sequence {{\n{text}\n}}"));
         if let Some(error) = document.syntax_errors.first() {
             return Err(error.message.clone());
@@ -83,6 +93,7 @@ impl Snippet {
             size: shape.entries[id].size as isize,
             tight: is_tight(node),
             is_if: node.attributes.is_empty() && matches!(node.kind, NodeKind::If(_)),
+            has_let: has_let(node),
         };
         Some((snippet, Extent { main: start..body.end, beside }))
     }
@@ -103,7 +114,7 @@ impl Snippet {
     }
 
     pub fn as_operand(&self) -> String {
-        if self.tight { self.body.clone() } else { format!("({})", self.body) }
+        if self.tight || self.has_let { self.body.clone() } else { format!("({})", self.body) }
     }
 }
 

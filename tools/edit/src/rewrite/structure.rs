@@ -4,12 +4,13 @@
 //! text goes in, and last the markers are cleared away, each as its place requires.
 
 use super::Refusal;
+use super::conditions::{ONLY_AS_CONDITION, opened_for_let};
 use super::draft::{Draft, Splice, Step};
 use super::list::List;
 use super::snippet::{Snippet, bare};
 use crate::document::{Document, Point, Unconnected, is_comment};
 use crate::known::capacity;
-use crate::shape::{Entry, HOLE, Id, Path, Place, Shape, Slot, Syntax};
+use crate::shape::{Entry, HOLE, Id, Path, Pin, Place, Shape, Slot, Syntax};
 use bracetree_compiler::model::Model;
 use bracetree_refactor::layout::{indented, separator_before};
 use bracetree_syntax::ast::{self, NodeKind};
@@ -61,7 +62,7 @@ impl Draft {
                         .apply(Step::new(vec![Splice::replace(header, Unconnected::header(tree, *at))], 0));
                 }
                 let snippets = [new, self.take(&moved)?].concat();
-                self.apply(set_down(&self.document, &snippets, tree, *at))?;
+                self.apply(set_down(&self.document, &snippets, tree, *at)?)?;
             }
             Target::Pin { place, displaced } => {
                 let pin = shape.entries.get(place.parent).and_then(|parent| parent.pins.get(place.pin));
@@ -73,7 +74,7 @@ impl Draft {
                 let snippets = [new, self.take(&moved)?].concat();
                 let evicted = self.make_room(&parent, place.pin, snippets.len(), model)?;
                 if !evicted.is_empty() {
-                    self.apply(set_down(&self.document, &evicted, &tree, *displaced))?;
+                    self.apply(set_down(&self.document, &evicted, &tree, *displaced)?)?;
                 }
                 self.attach(&parent, place.pin, place.index, &snippets)?;
             }
@@ -194,7 +195,17 @@ impl Draft {
 
     fn attach(&mut self, parent: &Path, pin: usize, index: usize, new: &[Snippet]) -> Result<(), Refusal> {
         let (document, shape) = (&self.document, self.shape());
-        let slot = shape.entries[shape.find(parent).ok_or(GONE)?].pins[pin].slot;
+        let id = shape.find(parent).ok_or(GONE)?;
+        let Pin { slot, ref children } = shape.entries[id].pins[pin];
+        if new.iter().any(|snippet| snippet.has_let) {
+            let is_chain = matches!(slot, Slot::Chain("&&", _));
+            let place = if is_chain { id } else { *children.first().ok_or(ONLY_AS_CONDITION)? };
+            let opening = opened_for_let(document, &shape, place)?;
+            if !opening.is_empty() {
+                self.apply(Step::new(opening, 0))?;
+                return self.attach(parent, pin, index, new);
+            }
+        }
         let index = index.min(slot.nodes().len());
         let size = new.iter().map(|snippet| snippet.size).sum();
         let braces = match (slot, new) {
@@ -290,7 +301,10 @@ fn in_line(document: &Document, range: std::ops::Range<usize>, text: &str, new: 
 }
 
 /// Appends unconnected nodes to the file.
-fn set_down(document: &Document, snippets: &[Snippet], tree: &str, mut at: Point) -> Step {
+fn set_down(document: &Document, snippets: &[Snippet], tree: &str, mut at: Point) -> Result<Step, Refusal> {
+    if snippets.iter().any(|snippet| snippet.has_let) {
+        return Err(format!("{ONLY_AS_CONDITION}, so it cannot be left unconnected"));
+    }
     let mut text = if document.text.ends_with('\n') { "" } else { "\n" }.to_owned();
     for snippet in snippets {
         let lines = indented(&format!("\n{}", snippet.lines("")), Unconnected::INDENT);
@@ -298,7 +312,7 @@ fn set_down(document: &Document, snippets: &[Snippet], tree: &str, mut at: Point
         at.y = at.y.saturating_add(SPACING);
     }
     let size = snippets.iter().map(|snippet| snippet.size).sum();
-    Step::new(vec![Splice::insert(document.text.len(), text).selected()], size)
+    Ok(Step::new(vec![Splice::insert(document.text.len(), text).selected()], size))
 }
 
 /// Removes a node that has no children.

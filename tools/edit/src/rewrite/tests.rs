@@ -254,6 +254,106 @@ fn adds_declarations_trees_and_parameters() {
 }
 
 #[test]
+fn declares_types_queries_constants_and_results() {
+    let member = |kind, name, data, ty| json!({ "kind": kind, "name": name, "data": data, "type": ty });
+    let of_type = |name, is_enum, traits, members: &[Value]| json!({ "kind": "type", "name": name, "isEnum": is_enum, "isOpen": is_enum, "traits": traits, "members": members });
+    let spot = [
+        member("field", "x", "", "f32"),
+        member("const", "HOME", "", "Spot"),
+        member("fn", "far", "self", "bool"),
+    ];
+    let job = [("Idle", ""), ("Haul", "ids::Id"), ("Build", "at: Spot")]
+        .map(|(name, data)| member("variant", name, data, ""));
+    let sight = json!({ "kind": "constant", "name": "SIGHT", "type": "f32", "value": "12.0" });
+    let declare = |declaration: &Value| json!({ "do": "declare", "declaration": declaration });
+    let text = [
+        of_type("Spot", false, "Add", &spot),
+        sight.clone(),
+        json!({ "kind": "query", "name": "hp", "parameters": "of: u8", "returns": "i32", "sleeps": false, "doc": "Health." }),
+        json!({ "name": "Plan", "state": "u8", "windsDown": true, "error": "Fault" }),
+        of_type("Job", true, "", &job),
+        of_type("Id", false, "PartialEq", &[]),
+    ]
+    .iter()
+    .fold(tree("Plan"), |text, declaration| edit(&text, declare(declaration)));
+    let text = edit(&text, json!({ "do": "setConstant", "name": "SIGHT", "text": "9.5" }));
+    let expected = "use struct Spot: Add {
+    x: f32,
+    const HOME: Spot;
+    fn far(self) -> bool;
+}
+use enum Job {
+    Idle,
+    Haul(ids::Id),
+    Build { at: Spot },
+    ..
+}
+use struct Id: PartialEq;
+
+const SIGHT: f32 = 9.5;
+
+/// Health.
+fn hp(of: u8) -> i32;
+
+node Plan { state: u8, winds_down } -> Result<Status, Fault>
+
+tree main = Plan
+";
+    assert_eq!(text, expected);
+    let two = json!({ "kind": "constant", "name": "A", "type": "u8; const B: u8", "value": "" });
+    for (declaration, reason) in [(sight, "already a constant"), (two, "more than one")] {
+        assert!(try_edit(&text, declare(&declaration)).err().unwrap().contains(reason));
+    }
+}
+
+#[test]
+fn the_word_children_outlasts_changes_to_the_parameters() {
+    let port = json!({ "direction": "in", "name": "x", "type": "", "default": "", "optional": false });
+    for (before, change, after) in [
+        ("(children)", json!({ "do": "setParameter", "tree": 0, "port": port }), "(in x, children)"),
+        ("(children, in x)", json!({ "do": "setParameter", "tree": 0, "index": 0 }), "(children)"),
+        ("", json!({ "do": "setChildren", "tree": 0, "takes": true }), "(children)"),
+        ("(in x, children)", json!({ "do": "setChildren", "tree": 0, "takes": false }), "(in x)"),
+    ] {
+        assert_eq!(edit(&format!("tree t{before} = A"), change), format!("tree t{after} = A"));
+    }
+}
+
+#[test]
+fn a_let_goes_where_a_condition_does_and_nowhere_else() {
+    const LET: &str = "let Job::Build { at, .. } = job";
+    for (before, after) in [
+        ("if (X) { A }", Some("if LET { A }")),
+        ("while(X) { A }", Some("while LET { A }")),
+        ("select { if (A && (X)) => B }", Some("select { if A && LET => B }")),
+        ("if A || X { B }", None),
+        ("if !X { B }", None),
+        ("Sequence { A && X }", None),
+    ] {
+        let (text, after) = (tree(before), after.map(|after| tree(&after.replace("LET", LET))));
+        let typed =
+            json!({ "do": "set", "node": id(&text, "X"), "property": { "set": "formula", "text": LET } });
+        let done = try_edit(&text, typed).map(|done| done.document.text);
+        assert_eq!(done, after.ok_or(conditions::ONLY_AS_CONDITION.to_owned()));
+    }
+
+    let text = tree(&format!("Race {{ if {LET} {{ A }} while (___) {{ B }} }}"));
+    let (binding, copied) = (id(&text, "let"), copy(&Document::new(text.clone()), &[id(&text, "let")]));
+    let moved = |to| {
+        try_edit(&text, json!({ "do": "move", "nodes": [binding], "to": to })).map(|done| done.document.text)
+    };
+    assert_eq!(
+        moved(pin(&text, "while", 0, 0)).unwrap(),
+        tree(&format!("Race {{ if ___ {{ A }} while {LET} {{ B }} }}"))
+    );
+    let pasted = edit(&text, json!({ "do": "paste", "text": copied, "to": pin(&text, "while", 0, 0) }));
+    assert_eq!(pasted, text.replace("(___)", LET));
+    for to in [pin(&text, "Race", 0, 0), json!({ "tree": "main", "at": { "x": 0, "y": 0 } })] {
+        assert!(moved(to).unwrap_err().starts_with(conditions::ONLY_AS_CONDITION));
+    }
+}
+
+#[test]
 fn refuses_with_a_reason() {
     let text = tree("Sequence { Race { AlwaysSuccess } }");
     let leaf = id(&text, "Always");
@@ -299,6 +399,7 @@ tree main = ReactiveFallback {
     }
     for i in list { L16 }
     select { while L18 => L19, if (Race { L20 }) => { L21 } _ => L22 }
+    select { if let Some(L23) = x && L24 => L25, _ => match y { J::K { L26, .. } | J::M(1..=2, L27) => L28 } }
 }
 tree other = L17 // c5
 "#;
@@ -315,8 +416,15 @@ fn contents(text: &str) -> Vec<String> {
 
 #[test]
 fn no_series_of_moves_loses_a_node_or_a_comment() {
-    const EXPECTED_REFUSALS: [&str; 6] =
-        ["beneath itself", "no children", "only one node", "no node to move", "no longer there", "no room"];
+    const EXPECTED_REFUSALS: [&str; 7] = [
+        "a `let`",
+        "beneath itself",
+        "no children",
+        "only one node",
+        "no node to move",
+        "no longer there",
+        "no room",
+    ];
     let mut made = 0;
     for seed in 0..60 {
         let (mut random, mut text) = (fastrand::Rng::with_seed(seed), TANGLED.to_owned());

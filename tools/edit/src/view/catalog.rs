@@ -40,12 +40,14 @@ pub struct Template {
     /// What placing it writes.
     text: String,
     ports: Vec<Port>,
-    takes_children: bool,
+    pub takes_children: bool,
     /// The attribute by which it rates its children.
     rates: Option<&'static str>,
     /// The results that a user's leaf can give, as letters.
     results: &'static str,
     winds_down: bool,
+    /// The `E` of a leaf that returns a `Result`.
+    error: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -63,7 +65,7 @@ struct Port {
 }
 
 /// The language's own forms: name, kind, text, whether it takes children, and what it does.
-const FORMS: [(&str, Kind, &str, bool, &str); 9] = [
+const FORMS: [(&str, Kind, &str, bool, &str); 11] = [
     (
         "select",
         Kind::Branch,
@@ -97,7 +99,7 @@ const FORMS: [(&str, Kind, &str, bool, &str); 9] = [
         Kind::Branch,
         "match value {\n    _ => {},\n}",
         true,
-        "Runs the arm whose pattern equals a value.",
+        "Runs the first arm whose pattern matches a value. A pattern may bind names for its arm.",
     ),
     ("not", Kind::Decorator, "!___", true, "Exchanges its child's success and failure. Written `!`."),
     (
@@ -107,15 +109,24 @@ const FORMS: [(&str, Kind, &str, bool, &str); 9] = [
         false,
         "Succeeds if an expression is true, such as `hp < 20`.",
     ),
+    (
+        "let",
+        Kind::Condition,
+        "let Some(found) = value",
+        false,
+        "Succeeds if a value matches a pattern, and binds its names. It is the condition of a branch, a loop or an arm.",
+    ),
+    ("children", Kind::Control, "children", false, "Runs the children of this tree's call, as a Sequence."),
     ("var", Kind::Data, "var value = 0", false, "Declares a variable, and sets it each time it is reached."),
     ("assign", Kind::Data, "value += 1", false, "Changes a variable with `=`, `+=` or `-=`, and succeeds."),
 ];
 
 /// The user's nodes and trees, the built-ins that they do not hide, and the language's forms.
-pub fn templates(model: &Model) -> Vec<Template> {
+pub fn templates(model: &Model, takes_children: impl Fn(&Tree) -> bool) -> Vec<Template> {
     let nodes =
         model.declarations.iter().filter(|node| node.name.text != HOLE).map(|node| declared(model, node));
-    let mut all: Vec<_> = model.trees.iter().map(|tree| subtree(model, tree)).chain(nodes).collect();
+    let trees = model.trees.iter().filter(|tree| tree.instance_of.is_none());
+    let mut all: Vec<_> = trees.map(|tree| subtree(model, tree, takes_children(tree))).chain(nodes).collect();
     let visible: Vec<_> =
         BUILTINS.iter().filter(|info| all.iter().all(|own| own.name != info.names[0])).collect();
     all.extend(visible.into_iter().map(builtin));
@@ -159,6 +170,7 @@ fn declared(model: &Model, node: &Declaration) -> Template {
         ports: node.ports.iter().map(|port| own_port(model, port)).collect(),
         takes_children: node.children.is_some(),
         winds_down: node.winds_down,
+        error: node.error.as_ref().map(Type::to_string),
         results: match node.returns {
             _ if node.children.is_some() => "",
             Returns::Status => "SRF",
@@ -169,13 +181,14 @@ fn declared(model: &Model, node: &Declaration) -> Template {
     }
 }
 
-fn subtree(model: &Model, tree: &Tree) -> Template {
+fn subtree(model: &Model, tree: &Tree, takes_children: bool) -> Template {
     Template {
         name: tree.path.clone(),
         kind: Kind::Subtree,
         own: true,
         doc: doc(&tree.docs),
-        text: print::path(&tree.path),
+        text: print::path(&tree.path) + if takes_children { " {\n}" } else { "" },
+        takes_children,
         ports: tree.parameters.iter().map(|port| own_port(model, port)).collect(),
         ..Template::default()
     }

@@ -12,11 +12,12 @@ use super::shape::{self, HOLE, Id, Shape, Syntax};
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::Tree;
 use bracetree_project::Utf16;
+use bracetree_syntax::ast;
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::limits;
 use bracetree_syntax::source::FileId;
 use serde::Serialize;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const OPENED: FileId = FileId(0);
 
@@ -28,6 +29,9 @@ pub struct View {
     canvases: Vec<Canvas>,
     templates: Vec<catalog::Template>,
     constants: Vec<offers::Offer>,
+    patterns: Vec<offers::Offer>,
+    /// The name, type and value of each constant that has its value in this file.
+    tunables: Vec<[String; 3]>,
     problems: Vec<Problem>,
     highlights: Vec<(usize, usize, highlight::Style)>,
     has_syntax_errors: bool,
@@ -41,7 +45,8 @@ struct Canvas {
     file: Option<String>,
     root: Id,
     unconnected: Vec<(Id, Point)>,
-    variables: Vec<offers::Offer>,
+    variables: Vec<offers::Variable>,
+    fields: Vec<offers::Offer>,
 }
 
 #[derive(Debug, Serialize)]
@@ -69,7 +74,8 @@ pub fn program_shape<'a>(document: &'a Document, checked: &'a Checked) -> (Shape
     let mut trees: Vec<_> = shape.roots.iter().map(|root| own.get(name(root)).copied()).collect();
     let written: HashMap<_, _> =
         checked.syntax.iter().flat_map(shape::trees).map(|tree| (tree.name.span, tree)).collect();
-    for tree in model.trees.iter().filter(|tree| tree.name.span.file != OPENED) {
+    for tree in model.trees.iter().filter(|tree| tree.name.span.file != OPENED && tree.instance_of.is_none())
+    {
         if let Some(written) = written.get(&tree.name.span) {
             shape.add_root(Syntax::Tree(written));
             trees.push(Some(tree));
@@ -82,7 +88,10 @@ impl View {
     pub fn new(document: &Document, checked: &Checked) -> View {
         let (model, utf16) = (&checked.model, Utf16::new(&document.text));
         let (shape, trees) = program_shape(document, checked);
-        let templates = catalog::templates(model);
+        let written = checked.syntax.iter().flat_map(shape::trees);
+        let parents: HashSet<_> =
+            written.filter_map(|tree| tree.children.and(Some(tree.name.span))).collect();
+        let templates = catalog::templates(model, |tree| parents.contains(&tree.name.span));
         let by_name = catalog::by_name(&templates);
         let (mut nodes, mut canvases) = (Vec::new(), Vec::new());
         for (&root, tree) in shape.roots.iter().zip(trees) {
@@ -105,6 +114,7 @@ impl View {
                     root,
                     unconnected: Vec::new(),
                     variables: tree.map(offers::variables).unwrap_or_default(),
+                    fields: tree.map(|tree| offers::fields(model, tree)).unwrap_or_default(),
                 });
             }
         }
@@ -136,6 +146,8 @@ impl View {
         View {
             highlights: highlight::highlights(&document.text, &nodes, model, &utf16),
             constants: offers::constants(model),
+            patterns: offers::patterns(model),
+            tunables: tunables(document),
             has_syntax_errors: !document.syntax_errors.is_empty(),
             nodes,
             canvases,
@@ -143,6 +155,14 @@ impl View {
             problems,
         }
     }
+}
+
+fn tunables(document: &Document) -> Vec<[String; 3]> {
+    let tunable = |item: &ast::Item| {
+        let ast::ItemKind::Const { name, ty, value: Some(value) } = &item.kind else { return None };
+        Some([name.text.clone(), ty.text.clone(), document.text[value.span.range()].to_owned()])
+    };
+    document.syntax.items.iter().filter_map(tunable).collect()
 }
 
 impl Problem {

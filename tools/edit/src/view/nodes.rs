@@ -4,6 +4,7 @@ use super::catalog::{Kind, Template};
 use crate::known::capacity;
 use crate::shape::{self, Entry, HOLE, Id, Syntax};
 use bracetree_compiler::model::{Model, Tree, namespaces};
+use bracetree_refactor::layout::has_let;
 use bracetree_syntax::ast::{self, ExprKind, Literal, NodeKind};
 use bracetree_syntax::source::Span;
 use serde::Serialize;
@@ -153,6 +154,7 @@ impl Context<'_> {
             NodeKind::Select(_) => (Kind::Branch, "select".into(), "select"),
             NodeKind::Var(_) => (Kind::Data, written, "var"),
             NodeKind::Assign(_) => (Kind::Data, written, "assign"),
+            NodeKind::Condition(_) if has_let(inner) => (Kind::Condition, written, "let"),
             NodeKind::Condition(_) => (Kind::Condition, written, "expression"),
             NodeKind::Do(_) => (Kind::Action, "do".into(), ""),
             NodeKind::Group(_) | NodeKind::Error => (Kind::Unknown, "syntax error".into(), ""),
@@ -174,9 +176,19 @@ impl Context<'_> {
         let is_variable = base.formula.is_some()
             && self
                 .tree
-                .is_some_and(|tree| tree.variables.iter().any(|variable| variable.name.text == title));
+                .is_some_and(|tree| tree.variables.iter().any(|variable| variable.written_name() == title));
         if title == HOLE {
             return Node { kind: Kind::Empty, title: "Drop a node here".into(), formula: None, ..base };
+        }
+        let is_parent = self.by_name.get(path).is_some_and(|&own| self.templates[own].takes_children);
+        if is_parent && used.is_bare() && title == "children" {
+            return Node {
+                kind: Kind::Control,
+                title,
+                template: self.form("children"),
+                formula: None,
+                ..base
+            };
         }
         if is_variable && template.is_none_or(|template| !self.templates[template].own) {
             return Node { kind: Kind::Condition, title, template: self.form("expression"), ..base };

@@ -25,10 +25,10 @@ fn a_hole_is_one_error_even_when_nodes_are_inferred() {
 
 #[test]
 fn every_entry_of_the_palette_can_be_placed_and_is_recognised() {
-    let text = "node r#if { children: 1 }\nnode Sequence\ntree main = Race {\n}\ntree Sub = Sequence\n";
+    let text = "node r#if { children: 1 }\nnode Sequence\ntree t(children) = Race { if (___) {} }\ntree Sub(children) = children\n";
     for template in serde_json::to_value(view(text, false).templates).unwrap().as_array().unwrap() {
-        let edit =
-            json!({ "do": "insert", "text": template["text"], "to": { "parent": 1, "pin": 0, "index": 0 } });
+        let to = json!({ "parent": if template["name"] == "let" { 2 } else { 1 }, "pin": 0, "index": 0 });
+        let edit = json!({ "do": "insert", "text": template["text"], "to": to });
         let edit = serde_json::from_value(edit).unwrap();
         let edited =
             rewrite::apply(Document::new(text.to_owned()), &check(text, false).model, &edit).unwrap();

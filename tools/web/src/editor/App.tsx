@@ -2,13 +2,14 @@ import { Panel, ReactFlowProvider } from "@xyflow/react";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import type { Direction } from "../graph/graph";
 import { layOut } from "../graph/layout";
+import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { usePreference } from "../ui/preferences";
 import { useShortcuts } from "../ui/shortcuts";
 import type { Template } from "./api";
 import { Banners } from "./Banners";
 import { Commands } from "./commands";
-import type { Dialog } from "./dialog";
+import { below, type Dialog } from "./dialog";
 import { Dialogs, placeable } from "./dialogs";
 import { EditCanvas } from "./EditCanvas";
 import { Inspector } from "./Inspector";
@@ -82,9 +83,16 @@ export function App({
           >
             Drag a node onto the canvas, or click it to add it to the selected one.
           </Palette>
-          <button className="declare" onClick={() => setDialog({ type: "declare", name: "" })}>
-            <Icon name="plus" /> Declare a node
-          </button>
+          <div className="row declare">
+            <button className="spacer" onClick={() => setDialog({ type: "declare", name: "" })}>
+              <Icon name="plus" /> Declare a node
+            </button>
+            <IconButton
+              icon="more"
+              label="Declare something else"
+              onClick={({ currentTarget }) => setDialog({ type: "declarable", at: below(currentTarget) })}
+            />
+          </div>
         </aside>
         <section className="middle">
           <TreeTabs {...common} />

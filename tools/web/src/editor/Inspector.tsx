@@ -5,7 +5,8 @@ import { Icon } from "../ui/Icon";
 import type { Offer, Port, Property } from "./api";
 import type { Commands } from "./commands";
 import { renaming, type Dialog } from "./dialog";
-import { Field, type Commit, type FieldProps } from "./Field";
+import type { Commit } from "./Field";
+import { NodeField } from "./NodeField";
 import { prettyArrow, type Item } from "./outline";
 import { ProblemRow } from "./Problems";
 import { Prose } from "./Prose";
@@ -49,21 +50,13 @@ export function Inspector(props: Props) {
   return item ? <NodePanel key={item.key} {...props} item={item} /> : <div className="panel" />;
 }
 
-/** A field whose text the session keeps, so that selecting another node does not lose it. */
-function NodeField({
-  session,
-  item: { key, title },
-  ...props
-}: FieldProps & { session: Session; item: Item }) {
-  const { label } = props;
-  const entry = useStore(session.entries).all.find((one) => one.key === key && one.label === label);
-  return <Field {...props} kept={[entry, (typed) => session.entries.put({ key, title, label }, typed)]} />;
-}
-
 function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }) {
   const { outline } = useStore(session);
   const template = outline.templateOf(item);
-  const variables = item.canvas?.variables ?? [];
+  const variables = [...(item.canvas?.variables ?? []), ...(item.canvas?.fields ?? [])].filter(
+    ({ text }, index, all) => all.findIndex((other) => other.text === text) === index,
+  );
+  const values = [...variables, ...outline.view.constants];
   const rates = item.parent && outline.templateOf(item.parent.item)?.rates;
   const setter =
     (property: (text: string) => Property): Commit =>
@@ -81,10 +74,9 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
   const notify = (reason: string) => session.notify(reason);
 
   const offersFor = ({ arrow, accepts }: Port): Offer[] =>
-    (arrow === "<-"
-      ? [...variables, ...outline.view.constants]
-      : variables.filter(({ writable }) => writable)
-    ).filter(({ type }) => type === null || accepts === null || accepts.includes(type));
+    (arrow === "<-" ? values : variables.filter(({ writable }) => writable)).filter(
+      ({ type }) => type === null || accepts === null || accepts.includes(type),
+    );
   const bindingOf = ({ name, alias }: Port) =>
     item.bindings?.find(({ port }) => port === name || port === alias);
   const declared = item.bindings ? (template?.ports ?? []) : [];
@@ -149,7 +141,7 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
             value={item.formula}
             offers={
               item.hasArms || item.kind === "condition"
-                ? variables.filter(({ type }) => item.hasArms ?? type === "bool")
+                ? values.filter(({ type }) => item.hasArms ?? type === "bool")
                 : []
             }
             onCommit={setter((text) => ({ set: "formula", text }))}
@@ -192,9 +184,9 @@ function NodePanel({ session, commands, onDialog, item }: Props & { item: Item }
                 key={index ?? "new"}
                 label={index === undefined ? "New arm" : `Arm ${index + 1}`}
                 value={label}
-                placeholder={index === undefined ? "a value, or _ for any" : "left empty, it is removed"}
-                offers={outline.view.constants.filter(
-                  ({ type }) => type === variables.find(({ text }) => text === item.formula)?.type,
+                placeholder={index === undefined ? "a pattern, or _ for any" : "left empty, it is removed"}
+                offers={outline.view.patterns.filter(
+                  ({ type }) => type === values.find(({ text }) => text === item.formula)?.type,
                 )}
                 onCommit={setter((text) => ({ set: "arm", index, text }))}
               />

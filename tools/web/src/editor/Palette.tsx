@@ -135,13 +135,18 @@ export function Palette({ templates, onPick, onDeclare, onCarry, searchRef, chil
   );
 }
 
-function TemplateDoc({ template: { name, aliases, doc, ports, kind, windsDown } }: { template: Template }) {
+function TemplateDoc({
+  template: { name, aliases, doc, ports, kind, windsDown, error },
+}: {
+  template: Template;
+}) {
   return (
     <>
       <strong>{name}</strong>{" "}
       <span className="muted">
         {aliases.length === 1 ? `or ${aliases.join()}` : kind}
         {windsDown && ", winds down"}
+        {error !== null && `, may give a ${error}`}
       </span>
       <p>
         <Prose text={doc} />

@@ -4,7 +4,7 @@ import { Brand, IconButton, ThemeButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { keyLabel } from "../ui/shortcuts";
 import type { Commands } from "./commands";
-import type { Dialog } from "./dialog";
+import { below, type Dialog } from "./dialog";
 import { Finder } from "./Finder";
 import type { Saving } from "./Saving";
 import type { Session } from "./Session";
@@ -76,12 +76,7 @@ export function Toolbar({ session, saving, commands, onDialog, children }: Props
         onClick={() => onDialog({ type: "help" })}
       />
       <ThemeButton />
-      <button
-        onClick={({ currentTarget }) => {
-          const { left, bottom } = currentTarget.getBoundingClientRect();
-          onDialog({ type: "export", at: { x: left, y: bottom + 4 } });
-        }}
-      >
+      <button onClick={({ currentTarget }) => onDialog({ type: "export", at: below(currentTarget) })}>
         <Icon name="download" /> Export
       </button>
       <button className="primary" title={keyLabel("Mod+S")} onClick={() => saving.save()}>
@@ -126,9 +121,15 @@ export function TreeTabs({ session, onDialog }: Pick<Props, "session" | "onDialo
       )}
       <button
         className="quiet narrow-only"
-        onClick={({ clientX: x, clientY: y }) => onDialog({ type: "add", at: { x, y } })}
+        onClick={({ currentTarget }) => onDialog({ type: "add", at: below(currentTarget) })}
       >
         Add a node
+      </button>
+      <button
+        className="quiet narrow-only"
+        onClick={({ currentTarget }) => onDialog({ type: "declarable", at: below(currentTarget) })}
+      >
+        Declare…
       </button>
       <IconButton icon="fold" label="Fold all" onClick={() => session.foldAll(true)} />
       <IconButton icon="unfold" label="Unfold all" onClick={() => session.foldAll(false)} />

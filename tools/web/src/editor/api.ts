@@ -55,6 +55,8 @@ export interface Template {
   rates: "weight" | "score" | null;
   results: string;
   windsDown: boolean;
+  /** The `E` of a leaf that returns a `Result`. */
+  error: string | null;
 }
 
 export interface Offer {
@@ -68,7 +70,9 @@ export interface Canvas {
   file: string | null;
   root: Id;
   unconnected: [Id, Point][];
-  variables: Offer[];
+  /** A `key` is unique in its tree, as the names that patterns bind are not. */
+  variables: (Offer & { key: string })[];
+  fields: Offer[];
 }
 
 export interface ViewProblem {
@@ -86,6 +90,9 @@ export interface View {
   canvases: Canvas[];
   templates: Template[];
   constants: Offer[];
+  patterns: Offer[];
+  /** The constants that have their values in this file. */
+  tunables: [name: string, type: string, value: string][];
   problems: ViewProblem[];
   highlights: [number, number, string][];
   hasSyntaxErrors: boolean;
@@ -109,14 +116,29 @@ export type Property =
   | { set: "arm" | "guard"; index?: number; text: string }
   | { set: "earlier"; index: number };
 
-export interface Declaration {
+/** What a tree may use of a Rust type. `data` is a function's parameters, or what a variant holds. */
+export interface Member {
+  kind: "field" | "variant" | "const" | "fn";
   name: string;
-  doc: string;
-  ports: Parameter[];
-  children: string;
-  returns: string;
-  windsDown: boolean;
+  data: string;
+  type: string;
 }
+
+/** A node has no `kind`. */
+export type Declaration = { name: string; doc: string } & (
+  | {
+      ports: Parameter[];
+      state: string;
+      children: string;
+      returns: string;
+      error: string;
+      windsDown: boolean;
+      sleeps: boolean;
+    }
+  | { kind: "type"; isEnum: boolean; traits: string; members: Member[]; isOpen: boolean }
+  | { kind: "query"; parameters: string; returns: string; sleeps: boolean }
+  | { kind: "constant"; type: string; value: string }
+);
 
 export type Edit =
   | { do: "insert" | "paste"; text: string; to: Target }
@@ -125,13 +147,18 @@ export type Edit =
   | { do: "delete" | "cut"; nodes: Id[] }
   | { do: "set"; node: Id; property: Property }
   | { do: "setParameter"; tree: Id; index?: number; port?: Parameter }
+  | { do: "setChildren"; tree: Id; takes: boolean }
+  | { do: "setConstant"; name: string; text: string }
   | { do: "declare"; declaration: Declaration }
   | { do: "addTree"; name: string };
 
-/** A node or a tree, or with `member` one of its ports, parameters or variables. */
+/** A node, a tree or a constant, or with `member` a port, a parameter or a variable. */
 export interface Named {
   item: string;
+  isConstant?: boolean;
   member?: string;
+  /** The member as it is written, if that differs. The server does not read it. */
+  shown?: string;
 }
 
 export type Refactoring =

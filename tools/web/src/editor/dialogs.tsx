@@ -3,7 +3,9 @@
 import { keyLabel } from "../ui/shortcuts";
 import type { Commands } from "./commands";
 import { renaming, type Dialog } from "./dialog";
-import { DeclareForm, ParameterForm, RenameForm, SubtreeForm, TreeForm } from "./forms";
+import { ParameterForm, RenameForm, SubtreeForm, TreeForm } from "./forms";
+import { ConstantForm, QueryForm, TypeForm } from "./itemForms";
+import { NodeForm } from "./NodeForm";
 import { Palette } from "./Palette";
 import { Menu, Popup } from "./Popup";
 import { Prose } from "./Prose";
@@ -17,6 +19,13 @@ interface Props {
   dialog: Dialog;
   onDialog: (dialog: Dialog | undefined) => void;
 }
+
+const DECLARABLE = [
+  ["constant", "A constant…"],
+  ["query", "A query…"],
+  ["struct", "A Rust struct…"],
+  ["enum", "A Rust enum…"],
+] as const;
 
 export function Dialogs({ session, commands, fileName, dialog, onDialog }: Props) {
   const onClose = () => onDialog(undefined);
@@ -96,8 +105,20 @@ export function Dialogs({ session, commands, fileName, dialog, onDialog }: Props
         if (template && dialog.then) commands.add(template, dialog.then.spot);
         else session.notify(`\`${name}\` is now in the palette`, "success");
       };
-      return <DeclareForm {...common} name={dialog.name} like={dialog.like} onDeclared={place} />;
+      return <NodeForm {...common} name={dialog.name} like={dialog.like} onDeclared={place} />;
     }
+    case "declarable": {
+      const items = DECLARABLE.map(([type, label]) => ({ label, run: () => onDialog({ type }) }));
+      const node = { label: "A node…", keys: "N", run: () => onDialog({ type: "declare", name: "" }) };
+      return <Menu label="Declare" at={dialog.at} onClose={onClose} items={[node, ...items]} />;
+    }
+    case "struct":
+    case "enum":
+      return <TypeForm {...common} isEnum={dialog.type === "enum"} />;
+    case "query":
+      return <QueryForm {...common} />;
+    case "constant":
+      return <ConstantForm {...common} />;
     case "parameter":
       return <ParameterForm {...common} tree={dialog.tree} index={dialog.index} />;
     case "tree":

@@ -25,6 +25,7 @@ const PATHS = {
   logo: "M6 12h3c3 0 2-5 5-5h4M9 12c3 0 2 5 5 5h4",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
+  more: `${circle(5, 12, 1)}${circle(12, 12, 1)}${circle(19, 12, 1)}`,
   close: "M6 6l12 12M18 6L6 18",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   fold: "M7 4l5 5 5-5M7 20l5-5 5 5",

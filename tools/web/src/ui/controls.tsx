@@ -23,7 +23,7 @@ export function Brand() {
   return (
     <span className="brand">
       <Icon name="logo" />
-      Bracetree
+      <span>Bracetree</span>
     </span>
   );
 }
