@@ -35,6 +35,14 @@ pub use alloc::boxed::Box as Boxed;
 #[doc(hidden)]
 pub type Hook<F> = Option<Boxed<F>>;
 
+/// The closure that answers a query.
+#[doc(hidden)]
+pub fn answerer<'a, F: ?Sized>(hook: &'a Hook<F>, query: &str) -> &'a F {
+    hook.as_deref().unwrap_or_else(|| {
+        panic!("the query `{query}` has no answer; give it one with `on.{query}(|...| ...)`")
+    })
+}
+
 /// The closures of one trait's nodes. The macro implements it.
 pub trait Hooks: Default {
     #[doc(hidden)]
@@ -83,7 +91,9 @@ impl Answer for () {
 /// A method that is given the name of no declared node panics, and lists the nodes.
 pub struct Scripted<H> {
     /// Has a method for each node, which takes a closure of the node's ports:
-    /// `world.on.see_enemy(|p| p.at.set(Spot(4)))`.
+    /// `world.on.see_enemy(|p| p.at.set(Spot(4)))`. That of a node which returns a `Result` gives it.
+    ///
+    /// It also has one for each query, which panics until it has been given a closure: `world.on.hp(|| 20)`.
     pub on: H,
     nodes: Vec<Record>,
     log: Vec<String>,
@@ -210,6 +220,16 @@ impl<H: Hooks> Scripted<H> {
     }
 
     #[doc(hidden)]
+    pub fn __attempt<E>(
+        &mut self,
+        index: usize,
+        result: Option<Result<impl Into<Status>, E>>,
+    ) -> Result<Option<Status>, E> {
+        let answer = result.transpose().inspect_err(|_| _ = self.record(index, Status::Failure))?;
+        Ok(answer.map(Into::into))
+    }
+
+    #[doc(hidden)]
     pub fn __control(
         &mut self,
         index: usize,
@@ -253,8 +273,12 @@ impl<H: Hooks> Scripted<H> {
     fn note(&mut self, index: usize, status: Status) -> Status {
         let (Row { name, letters: possible, .. }, letter) = (&H::NODES[index], letter_of(status));
         assert!(possible.contains(letter), "`{name}` is to give {status}, which its declaration rules out");
+        self.record(index, status)
+    }
+
+    fn record(&mut self, index: usize, status: Status) -> Status {
         self.nodes[index].ticks += 1;
-        self.log.push(format!("{name} {letter}"));
+        self.log.push(format!("{} {}", H::NODES[index].name, letter_of(status)));
         status
     }
 }

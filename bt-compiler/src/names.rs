@@ -104,6 +104,13 @@ impl Model {
     }
 }
 
+impl crate::model::Operation {
+    /// The name of a query's method.
+    pub fn method_name(&self) -> String {
+        usable(unqualified(&self.name.text))
+    }
+}
+
 impl Declaration {
     /// The name of its method.
     pub fn method_name(&self) -> String {

@@ -1,9 +1,12 @@
 //! What the checker cannot know: whether this host can run a program. The macro leaves the same to rustc.
 
 use crate::declarations::{COMPILED, Declarations};
-use crate::value::TypeInfo;
+use crate::value::{TypeInfo, Values};
 use bracetree_compiler::builtin::Builtin;
-use bracetree_compiler::model::{Declaration, Expr, ExprKind, Model, Node, NodeKind, Tree, TreeId};
+use bracetree_compiler::model::{
+    Argument, Declaration, Expr, ExprKind, Intrinsic, Model, Node, NodeKind, OperationKind, Pattern, Tree,
+    TreeId, Update,
+};
 use bracetree_syntax::ast::{Direction, Name};
 use bracetree_syntax::diagnostic::{Diagnostic, nearest};
 use bracetree_syntax::limits;
@@ -24,8 +27,25 @@ fn expressions<'m>(node: &'m Node, mut visit: impl FnMut(&'m Expr)) {
             visit(scrutinee);
             arms.iter().flat_map(|arm| arm.values()).flat_map(|pattern| [scrutinee, pattern]).for_each(visit);
         }
+        NodeKind::Let(..) | NodeKind::Update(_) => node.expressions().for_each(visit),
         _ => {}
     }
+}
+
+/// Whether the host's nodes can borrow a field, which its macro call sees to if it declares any.
+pub(crate) fn lends(model: &Model) -> bool {
+    model
+        .operations
+        .iter()
+        .any(|operation| operation.kind == OperationKind::Field && is_compiled(model, &operation.name))
+}
+
+/// Whether a value stays where it lies, so that to keep it takes a clone.
+fn is_borrowed(model: &Model, expr: &Expr) -> bool {
+    matches!(
+        expr.kind,
+        ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Intrinsic(Intrinsic::Index, _)
+    ) || matches!(expr.kind, ExprKind::Apply(id, _) if model.operations[id].result.by_ref)
 }
 
 /// The error for the first tree that would take too much memory. It is counted, and never built.
@@ -101,7 +121,7 @@ fn is_compiled(model: &Model, name: &Name) -> bool {
 
 const REBUILD: &str = "declare it in the `behavior_tree!` call, and build the program again";
 
-struct Judge<'m, V: 'static> {
+struct Judge<'m, V: Values> {
     model: &'m Model,
     types: HashMap<&'static str, &'static TypeInfo<V>>,
     errors: Vec<Diagnostic>,
@@ -132,7 +152,15 @@ impl<V: Declarations> Judge<'_, V> {
     fn tree(&mut self, tree: &Tree) {
         tree.nodes.iter().for_each(|node| self.node(node));
         let defaults = tree.parameters.iter().flat_map(|parameter| &parameter.default);
-        defaults.for_each(|default| self.constant(default));
+        defaults.for_each(|default| self.part(default));
+        for variable in
+            tree.variables.iter().filter(|variable| variable.shown.is_some() && tree.instance_of.is_none())
+        {
+            self.require_clone(
+                &Expr { ty: variable.ty.clone(), ..Expr::error(variable.name.span) },
+                "bound by a pattern",
+            );
+        }
         // A node that was not compiled in may have brought the types.
         let has_unknown_node = tree.nodes.iter().any(
             |node| matches!(node.kind, NodeKind::Declared(id) if !is_compiled(self.model, &self.model.declarations[id].name)),
@@ -159,7 +187,16 @@ impl<V: Declarations> Judge<'_, V> {
         match &node.kind {
             NodeKind::Declared(id) => self.declared(node, &self.model.declarations[*id]),
             NodeKind::Builtin(builtin) => self.builtin(node, *builtin),
-            NodeKind::Assign(_, value) if value.variable().is_some() => self.require_clone(value, "assigned"),
+            NodeKind::Assign(_, value) => self.require_copy(value, "assigned"),
+            NodeKind::Update(update) => match &**update {
+                Update::Unset(_) => {}
+                Update::Optional(_, value) => self.require_clone(value, "assigned"),
+                Update::Field(_, value) => self.require_copy(value, "assigned"),
+            },
+            NodeKind::Call(_) => {
+                let computed = node.arguments.iter().filter(|argument| argument.value.variable().is_none());
+                computed.for_each(|argument| self.require_copy(&argument.value, "a subtree's argument"));
+            }
             NodeKind::For(_, list) if self.host_type(&list.ty).is_some_and(|ty| ty.element.is_none()) => {
                 let message = format!("the elements of `{}` are not `Clone`", list.ty);
                 self.report(list.span, message, "`for` clones each element into its variable");
@@ -170,13 +207,61 @@ impl<V: Declarations> Judge<'_, V> {
             }
             _ => {}
         }
-        expressions(node, |expr| expr.walk(&mut |part| self.constant(part)));
+        node.patterns().iter().for_each(|pattern| self.pattern(pattern, node.head));
+        expressions(node, |expr| expr.walk(&mut |part| self.part(part)));
+    }
+
+    fn pattern(&mut self, pattern: &Pattern, place: Span) {
+        if let Pattern::Variant(id, _) = pattern {
+            self.operation(*id, place);
+        }
+        pattern.parts().iter().for_each(|part| self.pattern(part, place));
+    }
+
+    fn operation(&mut self, id: usize, place: Span) {
+        let operation = &self.model.operations[id];
+        if !is_compiled(self.model, &operation.name) {
+            let owner = operation.owner.as_ref().map(|owner| format!("{owner}::")).unwrap_or_default();
+            self.report(
+                place,
+                format!("`{owner}{}` is not compiled into this program", operation.name.text),
+                REBUILD,
+            );
+        }
+    }
+
+    fn part(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Associated(id) => self.operation(*id, expr.span),
+            ExprKind::Field(id, of) => {
+                self.operation(*id, expr.span);
+                if !is_borrowed(self.model, of) && !of.is_fixed() {
+                    self.require_clone(expr, "a field of a value that no variable holds");
+                }
+            }
+            ExprKind::Apply(id, operands) => {
+                self.operation(*id, expr.span);
+                let operation = &self.model.operations[*id];
+                let taken = operands.iter().zip(&operation.parameters).filter(|(_, passed)| !passed.by_ref);
+                for (operand, _) in taken.filter(|_| operation.kind != OperationKind::Query) {
+                    self.require_copy(operand, "passed without `&`");
+                }
+            }
+            ExprKind::Intrinsic(Intrinsic::Some, held) => self.require_copy(&held[0], "put in a `Some`"),
+            _ => self.constant(expr),
+        }
+    }
+
+    fn require_copy(&mut self, value: &Expr, role: &str) {
+        if is_borrowed(self.model, value) {
+            self.require_clone(value, role);
+        }
     }
 
     fn constant(&mut self, expr: &Expr) {
         let ExprKind::Constant(id) = expr.kind else { return };
         let name = &self.model.constants[id].name;
-        if !is_compiled(self.model, name) {
+        if !is_compiled(self.model, name) && self.model.constants[id].value.is_none() {
             self.report(
                 expr.span,
                 format!("the constant `{}` is not compiled into this program", name.text),
@@ -209,10 +294,33 @@ impl<V: Declarations> Judge<'_, V> {
                 let help = format!("the port `{}` takes `dyn Debug`", port.name.text);
                 self.report(value.span, format!("`{}` is not `Debug`", value.ty), help);
             }
-            if declaration.children.is_some() && port.direction == Direction::In {
+            let is_changed = |other: &Argument| declaration.ports[other.port].direction == Direction::InOut;
+            let shares = |other: &Argument| {
+                other.port != argument.port
+                    && other.value.place() == value.place()
+                    && (is_changed(argument) || is_changed(other))
+            };
+            if port.direction != Direction::Out
+                && value.place().is_some()
+                && value.variable().is_none()
+                && node.arguments.iter().any(shares)
+            {
+                self.require_clone(value, "one of several fields of a variable on a node that changes one");
+            } else if declaration.children.is_some() && port.direction == Direction::In {
                 self.require_clone(value, "an input of a node with children");
+            } else if port.direction == Direction::In
+                && value.place().is_none()
+                && !self.is_element_lent(value)
+            {
+                self.require_copy(value, "an input that lies in no variable");
             }
         }
+    }
+
+    fn is_element_lent(&self, value: &Expr) -> bool {
+        let mut asks = false;
+        value.walk(&mut |part| asks |= matches!(part.kind, ExprKind::Apply(..)));
+        lends(self.model) && !asks
     }
 
     fn require_clone(&mut self, value: &Expr, role: &str) {

@@ -180,6 +180,14 @@ fn catalog<V: Values>(model: &Model) -> Catalog {
     Catalog {
         types: V::TYPES.iter().map(|ty| ty.text).zip(0..).collect(),
         constants: (0..model.constants.len()).map(constant).collect(),
+        associated: HashMap::new(),
+        large: V::TYPES
+            .iter()
+            .zip(0..)
+            .filter(|(ty, _)| ty.lending.room.is_some())
+            .map(|(_, place)| place)
+            .collect(),
+        lends: admit::lends(model),
     }
 }
 

@@ -103,7 +103,7 @@ impl<V: Values> Machine<V> {
             }
             let kept = match old.slots[old_slot as usize].take() {
                 Slot::Plain(plain) => translate(plain, &old.code, &self.code).map(Slot::Plain),
-                host => Some(host),
+                host => Some(host).filter(|host| !host.is_unset()),
             };
             if let Some(value) = kept {
                 self.slots[slot as usize] = value;

@@ -148,7 +148,7 @@ impl<P: AnyProgram> Agent<P> {
                 format!("`{name}` has an initial value, so it cannot be unset"),
             ));
         }
-        Ok(T::from_slot(self.machine.slots[slot].take()))
+        Ok(self.machine.slots[slot].take_value())
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use crate::context::{Context, docs};
 use crate::enum_homes::Home;
-use bracetree_compiler::model::{Declaration, Enum, Port};
+use bracetree_compiler::model::{Declaration, Enum, Operation, Port};
 use bracetree_syntax::ast::{Direction, Returns};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -53,10 +53,36 @@ fn environment_trait(cx: &Context<'_>) -> TokenStream {
     let name = cx.name(api.trait_name(), api.name.as_ref().map(|name| name.span).unwrap_or_default());
     let about = docs(&api.docs, "The nodes of a behavior tree, which its environment implements.");
     let supertraits = cx.supertraits().into_iter();
-    let methods = cx.own_nodes().map(|node| methods(cx, node));
+    let methods =
+        cx.own_nodes().map(|node| methods(cx, node)).chain(cx.own_queries().map(|known| query(cx, known)));
     quote! {
         #about
         #visibility trait #name #(: #supertraits)* { #(#methods)* }
+    }
+}
+
+fn query(cx: &Context<'_>, query: &Operation) -> TokenStream {
+    let place = query.name.span;
+    let about = docs(&query.docs, &format!("What `self.{}` gives a tree.", query.name.text));
+    let (name, result) = (cx.name(&query.method_name(), place), cx.passed_ty(&query.result, &quote!()));
+    let parameters = query.parameters.iter().map(|parameter| {
+        let (name, ty) = (cx.name(&parameter.name, place), cx.view_ty(&parameter.ty, &quote!()));
+        quote!(#name: #ty)
+    });
+    quote!(#about fn #name(&self #(, #parameters)*) -> #result;)
+}
+
+/// What follows the parameters of a node's method.
+pub fn returns(cx: &Context<'_>, node: &Declaration) -> TokenStream {
+    let result = match node.returns {
+        Returns::Status => quote!(::bracetree::Status),
+        Returns::Bool => quote!(::core::primitive::bool),
+        Returns::Unit if node.error.is_none() => return TokenStream::new(),
+        Returns::Unit => quote!(()),
+    };
+    match node.error.as_ref().map(|error| cx.ty(error)) {
+        Some(error) => quote!(-> ::core::result::Result<#result, #error>),
+        None => quote!(-> #result),
     }
 }
 
@@ -66,11 +92,7 @@ fn methods(cx: &Context<'_>, node: &Declaration) -> TokenStream {
         (docs(&node.docs, &format!("Ticks the node `{written}`.")), cx.name(&node.method_name(), place));
     let ports = node.takes_ports().then(|| cx.name(&node.ports_name(), place)).into_iter();
     let children = node.children.map(|_| quote!(, children: &mut impl ::bracetree::Children<Self>));
-    let returns = match node.returns {
-        Returns::Status => quote!(-> ::bracetree::Status),
-        Returns::Bool => quote!(-> ::core::primitive::bool),
-        Returns::Unit => quote!(),
-    };
+    let returns = returns(cx, node);
     let halt = (node.returns == Returns::Status).then(|| {
         let about = format!(
             "Is told that a running `{written}` is halted{}.",
@@ -112,13 +134,13 @@ fn methods(cx: &Context<'_>, node: &Declaration) -> TokenStream {
 /// Whether a node's `Ports` has only values, and so a marker for its lifetime.
 pub fn has_marker(node: &Declaration) -> bool {
     let is_value = |port: &Port| port.direction == Direction::In && port.ty.is_scalar();
-    node.state.is_none() && node.memory.is_none() && node.ports.iter().all(is_value)
+    node.state.is_none() && node.memory.is_none() && node.written_ports().iter().all(is_value)
 }
 
 fn ports(cx: &Context<'_>, node: &Declaration) -> TokenStream {
     let (visibility, name) = (&cx.visibility, cx.name(&node.ports_name(), node.name.span));
     let about = format!("The ports of the node `{}`, for one call.", node.name.text);
-    let fields = node.ports.iter().map(|port| {
+    let fields = node.written_ports().iter().map(|port| {
         let about = docs(&port.docs, &format!("`{}`", cx.model.port_text(port)));
         let (name, ty) = (cx.name(&port.name.text, port.name.span), port_ty(cx, port));
         quote!(#about pub #name: #ty)

@@ -2,15 +2,15 @@
 
 use crate::input::Input;
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Model, Symbol, TreeId};
+use bracetree_compiler::model::{Model, OperationId, Symbol, TreeId};
 use bracetree_compiler::names::usable;
 use bracetree_syntax::ast::Path;
 use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind};
 use bracetree_syntax::source::{self, FileId, Position};
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use std::cell::Cell;
-use std::collections::HashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
 
 /// The text of the macro call.
 pub const CALL: FileId = FileId(0);
@@ -24,6 +24,8 @@ pub struct Context<'a> {
     /// For each included file, the path that first leads to it.
     includes: HashMap<FileId, source::Span>,
     uses_alloc: Cell<bool>,
+    /// The operations that the expansion has called so far.
+    pub called: RefCell<HashSet<OperationId>>,
 }
 
 impl<'a> Context<'a> {
@@ -42,6 +44,7 @@ impl<'a> Context<'a> {
             input,
             includes,
             uses_alloc: Cell::new(false),
+            called: RefCell::default(),
         };
         if model.api.visibility.is_some() || model.api.name.is_some() && model.api.reused.is_none() {
             cx.visibility = model.api.visibility.map(|span| cx.written(span)).unwrap_or_default();
@@ -193,9 +196,19 @@ pub fn is_keyword(name: &str) -> bool {
 }
 
 pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
+    map_spans(tokens, &|_| span)
+}
+
+/// Moves tokens to a place, and leaves what their names mean.
+pub fn relocate(tokens: TokenStream, place: Span) -> TokenStream {
+    map_spans(tokens, &|span| span.located_at(place))
+}
+
+fn map_spans(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
     let move_to_span = |mut token: TokenTree| {
+        let span = change(token.span());
         if let TokenTree::Group(group) = &token {
-            token = Group::new(group.delimiter(), respan(group.stream(), span)).into();
+            token = Group::new(group.delimiter(), map_spans(group.stream(), change)).into();
         }
         token.set_span(span);
         token

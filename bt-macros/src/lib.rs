@@ -9,6 +9,7 @@ mod exported;
 mod imports;
 mod input;
 mod leaf;
+mod operations;
 mod report;
 mod rust;
 mod scripted;
@@ -55,6 +56,7 @@ fn expand(tokens: TokenStream) -> TokenStream {
     items.extend([snapshot::expand(&cx), scripted::expand(&cx)]);
     items.extend(dynamic::expand(&cx));
     items.extend([sets::agreement::expand(&cx), sets::export::expand(&cx, &call.sets)]);
+    items.extend(operations::expand(&cx));
     items.extend(cx.dependencies());
     dependency::localise(items)
 }

@@ -3,12 +3,14 @@
 //! A crate cannot implement another's trait for `Scripted`. So each trait is implemented, in its own call, for the
 //! `Scripted` of any hooks that have a *kit* for it, and a call gives its hooks a kit for each of its sets.
 
+use crate::api::returns;
 use crate::context::{Context, ident};
 use crate::exported::{Key, own_name};
 use crate::imports::generates;
-use bracetree_compiler::model::{Declaration, SetId};
+use bracetree_compiler::model::{Declaration, Operation, OperationKind, SetId};
 use bracetree_compiler::names::snake_case;
 use bracetree_syntax::ast::Returns;
+use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -44,13 +46,24 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
     let about_hooks = format!("The closures that a `{scripted}` calls as its nodes are ticked.");
     let fields = cx.own_nodes().map(|node| {
         let (field, ports) = (hook_field(node), ports(cx, node));
-        quote!(#field: ::bracetree::testing::Hook<dyn ::core::ops::FnMut(#ports) -> ::core::option::Option<::bracetree::Status>>)
+        let answer = match node.error {
+            Some(_) => returns(cx, node),
+            None => quote!(-> ::core::option::Option<::bracetree::Status>),
+        };
+        quote!(#field: ::bracetree::testing::Hook<dyn ::core::ops::FnMut(#ports) #answer>)
     });
+    let fields = fields.chain(cx.own_queries().map(|query| {
+        let (field, closure) = (query_field(query), query_closure(cx, query));
+        quote!(#field: ::bracetree::testing::Hook<dyn #closure>)
+    }));
     let (set_fields, set_kits): (Vec<_>, Vec<_>) =
         (0..cx.model.sets.len()).map(|set| of_set(cx, set, &hooks)).unzip();
     let (table, first) = (cx.model.declarations.iter().map(row), first_node(cx, None));
     let setters = cx.model.declarations.iter().map(|node| setter(cx, node));
+    let queries = cx.model.operations.iter().filter(|operation| operation.kind == OperationKind::Query);
+    let setters = setters.chain(queries.map(|query| query_setter(cx, query)));
     let methods = cx.own_nodes().enumerate().map(|(index, node)| methods(cx, &kit, index, node));
+    let methods = methods.chain(cx.own_queries().map(|query| query_method(cx, &kit, query)));
     let supertraits = cx.supertraits().into_iter();
     gated(&quote! {
         #[doc = #about]
@@ -136,6 +149,9 @@ fn setter(cx: &Context<'_>, node: &Declaration) -> TokenStream {
             let (field, setter) = (format_ident!("set{set}"), ident(&node.method_name(), Span::call_site()));
             quote!((&mut self.#field).#setter(__hook);)
         }
+        None if node.error.is_some() => {
+            quote!(self.#field = ::core::option::Option::Some(::bracetree::testing::Boxed::new(__hook));)
+        }
         None => quote! {
             let mut __hook = __hook;
             self.#field = ::core::option::Option::Some(::bracetree::testing::Boxed::new(
@@ -143,6 +159,12 @@ fn setter(cx: &Context<'_>, node: &Declaration) -> TokenStream {
             ));
         },
     };
+    if node.error.is_some() {
+        let about =
+            format!("Calls a closure on each tick of `{}`, which gives its `Result`.", node.name.text);
+        let returns = returns(cx, node);
+        return quote!(#[doc = #about] pub fn #name(&mut self, __hook: impl ::core::ops::FnMut(#ports) #returns + 'static) { #body });
+    }
     quote! {
         #[doc = #about]
         pub fn #name<__A: ::bracetree::testing::Answer>(&mut self, __hook: impl ::core::ops::FnMut(#ports) -> __A + 'static) {
@@ -160,10 +182,22 @@ fn methods(cx: &Context<'_>, kit: &Ident, index: usize, node: &Declaration) -> T
         Some(_) => quote!(Self::__control(self, #index, __answer, __children)),
         None => quote!(Self::__leaf(self, #index, __answer)),
     };
-    let (returns, result) = match node.returns {
-        Returns::Status => (quote!(-> ::bracetree::Status), status),
-        Returns::Bool => (quote!(-> ::core::primitive::bool), quote!(#status.is_success())),
-        Returns::Unit => (quote!(), quote!(#status;)),
+    let result = match node.returns {
+        Returns::Status => status,
+        Returns::Bool => quote!(#status.is_success()),
+        Returns::Unit => quote!(#status;),
+    };
+    let returns = returns(cx, node);
+    let answer = match node.error {
+        Some(_) => quote! {
+            let __result = ::core::option::Option::as_mut(__hook).map(|__hook| __hook(#argument));
+            let __answer = Self::__attempt(self, #index, __result)?;
+            ::core::result::Result::Ok({ #result })
+        },
+        None => quote! {
+            let __answer = ::core::option::Option::as_mut(__hook).and_then(|__hook| __hook(#argument));
+            #result
+        },
     };
     let kept = node.state.iter().chain(&node.memory).map(|ty| cx.ty(ty));
     let kept = quote!(&mut self #(, _: &mut #kept)*);
@@ -178,10 +212,58 @@ fn methods(cx: &Context<'_>, kit: &Ident, index: usize, node: &Declaration) -> T
     quote! {
         fn #name(&mut self #(, __ports: #ports)* #children) #returns {
             let __hook = &mut <__H as #kit>::__hooks_mut(&mut self.on).#field;
-            let __answer = ::core::option::Option::as_mut(__hook).and_then(|__hook| __hook(#argument));
-            #result
+            #answer
         }
         #halt
         #wind_down
     }
+}
+
+fn query_field(query: &Operation) -> Ident {
+    format_ident!("on_{}", query.method_name())
+}
+
+/// The bound of the closure that answers a query. It gives a value even where the query gives a reference.
+fn query_closure(cx: &Context<'_>, query: &Operation) -> TokenStream {
+    let parameters = query.parameters.iter().map(|parameter| cx.view_ty(&parameter.ty, &quote!()));
+    let result = cx.ty(&query.result.ty);
+    quote!(::core::ops::Fn(#(#parameters),*) -> #result)
+}
+
+fn query_setter(cx: &Context<'_>, query: &Operation) -> TokenStream {
+    let method = ident(&query.method_name(), Span::call_site());
+    let name = if query.name.text.contains("::") {
+        ident(&snake_case(&query.name.text), Span::call_site())
+    } else {
+        method.clone()
+    };
+    let (about, closure) = (
+        format!("Answers `self.{}` with a closure of its arguments.", query.name.text),
+        query_closure(cx, query),
+    );
+    let body = match cx.model.set_of(query.name.span).map(|set| format_ident!("set{set}")) {
+        Some(set) => quote!((&mut self.#set).#method(__hook);),
+        None => {
+            let field = query_field(query);
+            quote!(self.#field = ::core::option::Option::Some(::bracetree::testing::Boxed::new(__hook));)
+        }
+    };
+    quote!(#[doc = #about] pub fn #name(&mut self, __hook: impl #closure + 'static) { #body })
+}
+
+fn query_method(cx: &Context<'_>, kit: &Ident, query: &Operation) -> TokenStream {
+    let (text, field) = (query.method_name(), query_field(query));
+    let (name, result) = (ident(&text, Span::call_site()), cx.passed_ty(&query.result, &quote!()));
+    let locals: Vec<_> = (0..query.parameters.len()).map(|position| format_ident!("__{position}")).collect();
+    let types = query.parameters.iter().map(|parameter| cx.view_ty(&parameter.ty, &quote!()));
+    let answer =
+        quote!(::bracetree::testing::answerer(&<__H as #kit>::__hooks(&self.on).#field, #text)(#(#locals),*));
+    // A test is short, and a reference must outlast the call.
+    let kept = quote!(::bracetree::testing::Boxed::leak(::bracetree::testing::Boxed::new(#answer)));
+    let answer = match query.result.by_ref {
+        true if query.result.ty == Type::String => quote!(#kept.as_str()),
+        true => kept,
+        false => answer,
+    };
+    quote!(fn #name(&self #(, #locals: #types)*) -> #result { #answer })
 }

@@ -2,7 +2,7 @@
 
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Expr, ExprKind, Model, NodeKind, Tree, set_of_file};
+use bracetree_compiler::model::{Expr, ExprKind, Model, NodeKind, OperationKind, Tree, set_of_file};
 use bracetree_compiler::names::identity;
 use bracetree_syntax::ast::Name;
 use bracetree_syntax::source::Span;
@@ -61,6 +61,12 @@ fn drop_collisions(model: &mut Model) {
             || node.method_names().iter().all(|name| methods.claim(name))
                 && (!node.takes_ports() || types.claim(&node.ports_name()))
     });
+    // Operations keep their numbers, so a query whose name is taken only ceases to be one.
+    for query in model.operations.iter_mut().filter(|query| query.kind == OperationKind::Query) {
+        if !is_of_set(&query.name) && !methods.claim(&query.method_name()) {
+            query.kind = OperationKind::Function;
+        }
+    }
     for node in &mut model.declarations {
         let mut fields = Taken::default();
         fields.claim("__lifetime");

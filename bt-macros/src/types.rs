@@ -5,7 +5,7 @@
 
 use crate::context::{Context, ident};
 use crate::exported::hidden_key;
-use bracetree_compiler::model::unqualified;
+use bracetree_compiler::model::{Constant, unqualified};
 use bracetree_syntax::types::{Type, Value};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -42,6 +42,11 @@ impl Context<'_> {
         }
     }
 
+    /// A type, and then the element of each list and the value of each `Option` inside it.
+    pub fn with_inner_types<'t>(&'t self, ty: &'t Type) -> impl Iterator<Item = &'t Type> {
+        std::iter::successors(Some(ty), |ty| ty.element().or_else(|| self.model.option_of(ty)))
+    }
+
     /// The type of a view, whose reference has `lifetime` if that is not empty.
     pub fn view_ty(&self, ty: &Type, lifetime: &TokenStream) -> TokenStream {
         let owned = if *ty == Type::String { quote!(::core::primitive::str) } else { self.ty(ty) };
@@ -52,7 +57,12 @@ impl Context<'_> {
         match (value, ty.element()) {
             (Value::Array(values), Some(element)) => {
                 let values = values.iter().map(|value| self.owned_literal(value, element));
-                quote!([#(#values),*])
+                let (array, list) = (quote!([#(#values),*]), self.ty(ty));
+                if ty.is_vec() {
+                    quote!(<#list as ::core::iter::FromIterator<_>>::from_iter(#array))
+                } else {
+                    array
+                }
             }
             _ => self.owned(ty, &self.literal(value, ty)),
         }
@@ -115,8 +125,13 @@ impl Context<'_> {
         if *ty == Type::String { self.view_ty(ty, &quote!()) } else { self.ty(ty) }
     }
 
+    /// The constants whose values are Rust's, with their places. Lowering has filled in the others.
+    pub fn rust_constants(&self) -> impl Iterator<Item = (usize, &Constant)> {
+        self.model.constants.iter().enumerate().filter(|(_, constant)| constant.value.is_none())
+    }
+
     pub fn constants(&self) -> TokenStream {
-        let constants = self.model.constants.iter().enumerate().map(|(index, constant)| {
+        let constants = self.rust_constants().map(|(index, constant)| {
             let (copy, name) = (self.checked_constant(index), &constant.name);
             if let Some(set) = self.model.set_of(name.span) {
                 let original = self.in_set(set, &hidden_key("const", unqualified(&name.text)));

@@ -81,12 +81,18 @@ pub enum Cause<'a> {
     OutOfRange,
     /// It halted a node whose wind-down or cleanup failed.
     StopFailed,
+    /// It asked a list for an element past its end.
+    NoElement,
+    /// Its method gave an `Err`. This is the error's `Debug` text, cut short if it is long.
+    Error(&'a str),
 }
 
 impl fmt::Display for Cause<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Cause::Unset(variable) => return write!(f, "`{variable}` is unset"),
+            Cause::Error(error) => return write!(f, "it gave the error {error}"),
+            Cause::NoElement => "an index is out of range",
             Cause::Timeout => "its time ran out",
             Cause::Cooldown => "it is cooling down",
             Cause::Overflow => "arithmetic overflowed",

@@ -16,18 +16,26 @@ pub const R: Status = Status::Running;
 /// The steps may write a variable as a host does, with `set!(run, name = value)` and `unset!(run, name: Type)`.
 macro_rules! cases {
     ($($name:ident { $($text:tt)* } |$run:ident| $steps:block)*) => {$(
+        case! {
+            $name crate::world::NodesProgram,
+            { use crate::world::{Counted, Gear, HOME, LIMIT, NodesProgram, ROUTE, Spot, TITLE}; }
+            { use trait crate::world::Nodes; include "tests/behaviour/nodes.btc"; }
+            { $($text)* } |$run| $steps
+        }
+    )*};
+}
+
+/// One case, given the program that loads it, its imports and the start of its macro call.
+macro_rules! case {
+    ($name:ident $program:ty, { $($import:tt)* } { $($header:tt)* } { $($text:tt)* } |$run:ident| $steps:block) => {
         #[allow(unused_imports)]
         mod $name {
             use super::*;
             use crate::harness::{F, R, Run, S};
-            use crate::world::{Counted, Gear, HOME, LIMIT, NodesProgram, ROUTE, Spot, TITLE};
             use std::time::Duration;
+            $($import)*
 
-            bracetree::behavior_tree! {
-                use trait crate::world::Nodes;
-                include "tests/behaviour/nodes.btc";
-                $($text)*
-            }
+            bracetree::behavior_tree! { $($header)* $($text)* }
 
             #[test]
             fn compiled() {
@@ -39,12 +47,12 @@ macro_rules! cases {
             #[test]
             fn interpreted() {
                 use crate::harness::{set_slot as set, unset_slot as unset};
-                let program = NodesProgram::parse(stringify!($($text)*)).unwrap_or_else(|error| panic!("{error}"));
+                let program = <$program>::parse(stringify!($($text)*)).unwrap_or_else(|error| panic!("{error}"));
                 let mut $run = Run::new(program.instantiate("main").unwrap());
                 $steps
             }
         }
-    )*};
+    };
 }
 
 macro_rules! set_field {

@@ -21,4 +21,5 @@ mod subtrees;
 mod survival;
 mod timers;
 mod unset;
+mod values;
 mod world;

@@ -2,10 +2,10 @@
 
 use super::data::{Expr, Life};
 use super::ids::{RegionId, UnitId};
-use crate::model::DeclarationId;
+use crate::model::{Declaration, DeclarationId};
 use bracetree_runtime::engine::controls::Progress;
 use bracetree_runtime::engine::stopping::Ending;
-use bracetree_syntax::ast;
+use bracetree_syntax::ast::{self, Direction};
 use bracetree_syntax::types::Type;
 
 /// Something that is started, may be resumed, and is halted.
@@ -175,5 +175,39 @@ impl Activity<'_> {
             },
             ActivityKind::Do(_) | ActivityKind::Call(..) | ActivityKind::Group => false,
         }
+    }
+}
+
+impl<'m> Control<'m> {
+    /// The expressions that it reads.
+    pub fn inputs(&self) -> impl Iterator<Item = &Expr<'m>> {
+        let (first, second, rest): (_, _, &[Expr<'m>]) = match self {
+            Control::Parallel(successes, failures) => (Some(successes), Some(failures), &[]),
+            Control::ParallelAll(input) | Control::TryCatch(input) => (Some(input), None, &[]),
+            Control::Random { weights, .. } => (None, None, weights),
+            Control::Utility { margin, falls_through, scores } => {
+                (Some(margin), falls_through.as_ref(), scores)
+            }
+            Control::Race | Control::Finally | Control::Reactive { .. } | Control::WhileDoElse => {
+                (None, None, &[])
+            }
+        };
+        first.into_iter().chain(second).chain(rest)
+    }
+}
+
+impl Declaration {
+    /// Whether a port gets a copy of the field that it is bound to, which an `inout` writes back after the call.
+    /// It does if its variable is lent in several parts, and one of them to be changed.
+    pub fn copies_part(&self, arguments: &[Option<Expr<'_>>], port: usize) -> bool {
+        let whole = |port: usize| {
+            let part = arguments[port].as_ref().filter(|part| part.place().is_none())?;
+            let is_value = self.ports[port].direction == Direction::In && part.ty.is_scalar();
+            Some(part.lender().filter(|_| !is_value)?.variable)
+        };
+        let is_changed = |port: usize| self.ports[port].direction == Direction::InOut;
+        let shares =
+            |other| other != port && whole(other) == whole(port) && (is_changed(port) || is_changed(other));
+        whole(port).is_some() && (0..arguments.len()).any(shares)
     }
 }

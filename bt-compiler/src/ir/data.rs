@@ -1,7 +1,8 @@
 //! What a program stores and computes.
 
 use super::ids::VariableId;
-use bracetree_syntax::ast::Operator;
+use crate::model::{Intrinsic, Operation, OperationId, OperationKind};
+use bracetree_syntax::ast::{Operator, VariantShape};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{Type, Value};
 
@@ -18,6 +19,8 @@ pub struct Variable<'m> {
     pub home: Home<'m>,
     /// Whether lowering has made it for use within a tick. It is then no part of what the tree shows or saves.
     pub is_scratch: bool,
+    /// Whether a pattern binds it, which keeps it out of the blackboard.
+    pub is_bound: bool,
 }
 
 /// Where a [`Variable`] is.
@@ -83,6 +86,27 @@ pub enum ExprKind<'m> {
     Binary(Operator, Box<Expr<'m>>, Box<Expr<'m>>),
     /// A whole number of milliseconds as a `Duration`.
     Milliseconds(Box<Expr<'m>>),
+    /// A declared operation: a field, a function, a query and so on.
+    Apply(Box<Applied<'m>>),
+    /// What needs no declaration.
+    Intrinsic(Intrinsic, Box<[Expr<'m>]>),
+    /// In the arms of a [`Match`](super::Match), its subject.
+    Subject,
+    /// Whether a value is this variant.
+    IsVariant(OperationId, Box<Expr<'m>>),
+    /// A field of a value that is this variant, or with no variant what a `Some` holds.
+    Part(Option<OperationId>, usize, Box<Expr<'m>>),
+}
+
+/// An operation with an operand for each of its parameters.
+#[derive(Clone, Debug)]
+pub struct Applied<'m> {
+    /// Its place in the model.
+    pub id: OperationId,
+    /// Its declaration.
+    pub operation: &'m Operation,
+    /// Its operands.
+    pub operands: Box<[Expr<'m>]>,
 }
 
 impl<'m> Expr<'m> {
@@ -98,7 +122,63 @@ impl<'m> Expr<'m> {
 
     /// Whether it is a literal or a constant.
     pub fn is_fixed(&self) -> bool {
-        matches!(self.kind, ExprKind::Value(_) | ExprKind::Constant(_))
+        matches!(
+            self.kind,
+            ExprKind::Value(_) | ExprKind::Constant(_) | ExprKind::Intrinsic(Intrinsic::None, _)
+        ) || matches!(
+            self.operation(),
+            Some(OperationKind::Const | OperationKind::Variant(VariantShape::Unit))
+        )
+    }
+
+    /// The kind of declared operation that it is, if it is one.
+    pub fn operation(&self) -> Option<OperationKind> {
+        if let ExprKind::Apply(applied) = &self.kind { Some(applied.operation.kind) } else { None }
+    }
+
+    /// The variable that it is, or that it lies in as a field or an element, at any depth.
+    pub fn lender(&self) -> Option<Place<'m>> {
+        let is_part = self.operation() == Some(OperationKind::Field)
+            || matches!(self.kind, ExprKind::Intrinsic(Intrinsic::Index, _));
+        if is_part { self.operands().next()?.lender() } else { self.place() }
+    }
+
+    /// The expressions directly inside it, in order.
+    pub fn operands(&self) -> impl Iterator<Item = &Expr<'m>> {
+        let (first, rest): (Option<&Expr<'m>>, &[Expr<'m>]) = match &self.kind {
+            ExprKind::Value(_) | ExprKind::Constant(_) | ExprKind::Variable(_) | ExprKind::Subject => {
+                (None, &[])
+            }
+            ExprKind::Not(inner)
+            | ExprKind::Negate(inner)
+            | ExprKind::Milliseconds(inner)
+            | ExprKind::IsVariant(_, inner)
+            | ExprKind::Part(_, _, inner) => (Some(inner), &[]),
+            ExprKind::Binary(_, left, right) => (Some(left), std::slice::from_ref(right)),
+            ExprKind::Apply(applied) => (None, &applied.operands),
+            ExprKind::Intrinsic(_, operands) => (None, operands),
+        };
+        first.into_iter().chain(rest)
+    }
+
+    /// Whether any part of it is a query.
+    pub fn asks(&self) -> bool {
+        self.operation() == Some(OperationKind::Query) || self.operands().any(Expr::asks)
+    }
+
+    /// Whether any part of it is more than the language's operators on variables, literals and constants.
+    pub fn is_rich(&self) -> bool {
+        match self.kind {
+            ExprKind::Value(_) | ExprKind::Constant(_) | ExprKind::Variable(_) => false,
+            ExprKind::Not(_) | ExprKind::Negate(_) | ExprKind::Milliseconds(_) | ExprKind::Binary(..) => {
+                self.operands().any(Expr::is_rich)
+            }
+            ExprKind::Apply(_)
+            | ExprKind::Intrinsic(..)
+            | ExprKind::Subject
+            | ExprKind::IsVariant(..)
+            | ExprKind::Part(..) => true,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::data::{Expr, Place};
 use super::ids::{ActivityId, OpId, PointId, RegisterId, VariableId};
+use super::pattern::Match;
 use bracetree_runtime::engine::{Notes, Plan};
 use std::ops::Range;
 
@@ -157,6 +158,12 @@ pub enum Test<'m> {
     /// Keeps a subtree's argument in a variable, or unsets that if the argument reads an unset
     /// one, which is no fault. Yes.
     Bind(VariableId, Expr<'m>),
+    /// Writes a chain of fields, whose variable must be set, and tells the probe of that variable. Yes.
+    AssignField(Expr<'m>, Expr<'m>),
+    /// Unsets a variable and tells the probe. Yes.
+    Unset(Place<'m>),
+    /// Whether any arm matches.
+    Match(Match<'m>),
     /// Whether a flag is set.
     Flag(RegisterId),
     /// Sets a count to `rules::rounds` of an integer. Yes.

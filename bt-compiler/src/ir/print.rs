@@ -6,6 +6,7 @@
 use super::activity::{Activity, ActivityKind, Control};
 use super::data::{Expr, ExprKind, Home};
 use super::op::{Edge, Op, Step, Suspend, Target, Test};
+use super::pattern::{Match, Pattern};
 use super::program::{Program, Region, Unit};
 use bracetree_runtime::engine::{Note, Notes};
 use std::fmt::{self, Display, Formatter};
@@ -108,6 +109,26 @@ impl Display for Expr<'_> {
             ExprKind::Negate(operand) => write!(f, "-{operand}"),
             ExprKind::Binary(operator, left, right) => write!(f, "({left} {} {right})", operator.symbol()),
             ExprKind::Milliseconds(count) => write!(f, "milliseconds({count})"),
+            ExprKind::Apply(applied) => {
+                write!(f, "{}({})", applied.operation.name.text, joined(self.operands(), ", "))
+            }
+            ExprKind::Intrinsic(intrinsic, operands) => {
+                write!(f, "{intrinsic:?}({})", joined(operands, ", "))
+            }
+            ExprKind::Subject => f.write_str("it"),
+            ExprKind::IsVariant(variant, of) => write!(f, "({of} is variant {variant})"),
+            ExprKind::Part(_, field, of) => write!(f, "{of}.{field}"),
+        }
+    }
+}
+
+impl Display for Pattern<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Pattern::Holds(condition) => condition.fmt(f),
+            Pattern::All(parts) => write!(f, "all({})", joined(parts, ", ")),
+            Pattern::Any(parts) => write!(f, "any({})", joined(parts, ", ")),
+            Pattern::Bind(place, value) => write!(f, "{} = {value}", place.variable),
         }
     }
 }
@@ -134,6 +155,12 @@ impl Display for Test<'_> {
             Test::Evaluate(value) => write!(f, "evaluate {value}"),
             Test::Assign(place, value) => write!(f, "{} = {value}", place.variable),
             Test::Bind(variable, value) => write!(f, "bind {variable} = {value}"),
+            Test::AssignField(field, value) => write!(f, "{field} = {value}"),
+            Test::Unset(place) => write!(f, "unset {}", place.variable),
+            Test::Match(Match { subject, arms, chosen }) => {
+                chosen.iter().try_for_each(|chosen| write!(f, "{chosen} = "))?;
+                write!(f, "match {} {{ {} }}", joined(subject, ""), joined(arms, "; "))
+            }
             Test::Flag(register) => register.fmt(f),
             Test::ReadRounds(rounds, written) => write!(f, "{rounds} = rounds({written})"),
             Test::HasRounds(count, rounds) => write!(f, "has rounds({count}, {rounds})"),

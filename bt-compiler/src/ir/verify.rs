@@ -179,6 +179,18 @@ impl<'a, 'm> Verifier<'a, 'm> {
             |variable| ensure(variable < self.unit.variables.len_idx(), "there is no such variable");
         match test {
             Test::Holds(_) | Test::Evaluate(_) => Ok(()),
+            Test::AssignField(field, _) => {
+                ensure(field.lender().is_some(), "it writes a field of no variable")
+            }
+            Test::Unset(place) => has_variable(place.variable).and_then(|()| {
+                ensure(
+                    !self.unit.variables[place.variable].is_always_set(),
+                    "it unsets a variable that is always set",
+                )
+            }),
+            Test::Match(choice) => {
+                choice.chosen.iter().try_for_each(|&chosen| self.register(chosen, &[Count]))
+            }
             Test::Assign(place, _) => has_variable(place.variable),
             Test::Bind(variable, _) => has_variable(*variable),
             Test::Flag(register) => self.register(*register, &[Flag]),

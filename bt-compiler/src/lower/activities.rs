@@ -64,7 +64,8 @@ impl<'m> Lowerer<'m> {
         let bound = ports.map(|(position, port)| site.node.argument(position).or(port.default.as_ref()));
         let arguments = bound.map(|value| Some(site.frame.expr(value?))).collect();
         let can_run = declaration.returns == Returns::Status || site.lingers;
-        self.run(site, ActivityKind::Declared(id, arguments), children, can_run)
+        let start = self.run(site, ActivityKind::Declared(id, arguments), children, can_run);
+        self.clear_error(site, declaration.error_port(), start)
     }
 
     /// A leaf in Rust. Beneath a guard, rustc sees to it that it cannot run.

@@ -21,30 +21,6 @@ pub(super) enum Loan {
 type Evaluated<'m> = Vec<(VariableId, Expr<'m>)>;
 
 impl<'m> Frame<'m> {
-    pub fn expr(&self, expr: &'m model::Expr) -> Expr<'m> {
-        let inner = |inner| Box::new(self.expr(inner));
-        let kind = match &expr.kind {
-            model::ExprKind::Value(value) => ExprKind::Value(value),
-            model::ExprKind::Constant(constant) => ExprKind::Constant(*constant),
-            model::ExprKind::Variable(variable) => match &self.variables[*variable].kind {
-                ExprKind::Variable(place) => ExprKind::Variable(Place { span: expr.span, ..*place }),
-                _ => return self.variables[*variable].clone(),
-            },
-            model::ExprKind::Not(operand) => ExprKind::Not(inner(operand)),
-            model::ExprKind::Negate(operand) => ExprKind::Negate(inner(operand)),
-            model::ExprKind::Milliseconds(count) => ExprKind::Milliseconds(inner(count)),
-            model::ExprKind::Binary(operator, left, right) => {
-                ExprKind::Binary(*operator, inner(left), inner(right))
-            }
-            model::ExprKind::Associated(_)
-            | model::ExprKind::Field(..)
-            | model::ExprKind::Apply(..)
-            | model::ExprKind::Intrinsic(..) => unimplemented!("the engines do not run this form yet"),
-            model::ExprKind::Error => unreachable!("a model with errors is not lowered"),
-        };
-        Expr { kind, ty: &expr.ty }
-    }
-
     pub fn place(&self, variable: model::VariableId) -> Place<'m> {
         self.variables[variable]
             .place()
@@ -87,14 +63,21 @@ impl<'m> Lowerer<'m> {
     }
 
     fn frame(&self, id: TreeId, base: u32) -> Frame<'m> {
-        Frame { id, tree: &self.model.trees[id], base, variables: Vec::new() }
+        Frame { model: self.model, id, tree: &self.model.trees[id], base, variables: Vec::new() }
     }
 
     /// Gives the frame's next variable a place in the unit.
     fn declare(&mut self, frame: &mut Frame<'m>, call: Option<u32>, home: Home<'m>) -> VariableId {
-        let model::Variable { name, ty, .. } = &frame.tree.variables[frame.variables.len()];
+        let model::Variable { name, ty, shown, .. } = &frame.tree.variables[frame.variables.len()];
         let place = Place { variable: self.unit.variables.next_idx(), name: &name.text, span: name.span };
-        self.unit.variables.push(Variable { name: place.name, call, ty, home, is_scratch: false });
+        self.unit.variables.push(Variable {
+            name: place.name,
+            call,
+            ty,
+            home,
+            is_scratch: false,
+            is_bound: shown.is_some(),
+        });
         frame.bind(Expr { kind: ExprKind::Variable(place), ty });
         place.variable
     }

@@ -2,7 +2,7 @@
 
 use super::{Exits, Lowerer, Site};
 use crate::ir::{Control, Edge, Expr, ExprKind, Life, Op, Plan, RegisterId, RegisterKind, Step, Test};
-use crate::model::{NodeIndex, NodeKind};
+use crate::model::{NodeIndex, NodeKind, Pattern};
 use bracetree_syntax::ast::{ArmKind, Operator};
 use bracetree_syntax::types::Type;
 
@@ -41,7 +41,13 @@ impl<'m> Lowerer<'m> {
     /// Tests the arms in order, given the edges to them from last to first. The last needs no test.
     fn compare(&mut self, site: &Site<'_, 'm>, ticks: Vec<Edge>) -> Edge {
         let NodeKind::Match(scrutinee, arms) = &site.node.kind else { return site.exits.failure };
-        let scrutinee = site.frame.expr(scrutinee);
+        let (written, scrutinee) = (scrutinee, site.frame.expr(scrutinee));
+        let is_rich = |arm: &Pattern| {
+            !arm.is_plain() || arm.values().into_iter().any(|value| site.frame.expr(value).is_rich())
+        };
+        if scrutinee.is_rich() || arms.iter().any(is_rich) {
+            return self.choose_arm(site, written, arms, ticks.into_iter().rev().collect());
+        }
         let (node, fault) = (site.id, self.stop_on_fault(site));
         let mut next = ticks.first().copied().unwrap_or(fault);
         for (arm, tick) in arms.iter().rev().zip(ticks).skip(1) {

@@ -39,7 +39,14 @@ impl<'m> Lowerer<'m> {
     }
 
     fn add_faulted(&mut self, node: u32, home: Home<'m>) -> Faulted {
-        let variable = Variable { name: NAME, call: Some(node), ty: &Type::Bool, home, is_scratch: true };
+        let variable = Variable {
+            name: NAME,
+            call: Some(node),
+            ty: &Type::Bool,
+            home,
+            is_scratch: true,
+            is_bound: false,
+        };
         Faulted { node, variable: self.unit.variables.push(variable) }
     }
 

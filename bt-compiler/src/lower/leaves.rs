@@ -23,9 +23,13 @@ impl<'m> Lowerer<'m> {
     }
 
     pub(super) fn set_bool(&mut self, site: &Site<'_, 'm>) -> Edge {
-        match site.node.argument(1).and_then(|output| output.variable()) {
-            Some(output) => self.answer(site, Test::Assign(site.frame.place(output), site.input(0))),
-            None => self.answer(site, Test::Evaluate(site.input(0))),
-        }
+        let test = match site.node.argument(1).map(|output| site.frame.expr(output)) {
+            Some(output) => output.place().map_or_else(
+                || Test::AssignField(output.clone(), site.input(0)),
+                |place| Test::Assign(place, site.input(0)),
+            ),
+            None => Test::Evaluate(site.input(0)),
+        };
+        self.answer(site, test)
     }
 }

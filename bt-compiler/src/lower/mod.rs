@@ -9,10 +9,12 @@ mod activities;
 mod builder;
 mod calls;
 mod choices;
+mod exprs;
 mod guards;
 mod leaves;
 mod lists;
 mod loops;
+mod patterns;
 mod plan;
 mod stops;
 mod timers;
@@ -65,6 +67,7 @@ struct Lowerer<'m> {
 
 /// One expansion of a tree.
 struct Frame<'m> {
+    model: &'m Model,
     id: TreeId,
     tree: &'m Tree,
     /// The id of its root.
@@ -168,7 +171,8 @@ impl<'m> Lowerer<'m> {
             NodeKind::Condition(condition) => self.condition(site, condition),
             NodeKind::Assign(variable, value) => self.assignment(site, *variable, value),
             NodeKind::Select(_) => self.select(site),
-            NodeKind::Let(..) | NodeKind::Update(_) => unimplemented!("the engines do not run this form yet"),
+            NodeKind::Let(value, pattern) => self.let_condition(site, value, pattern),
+            NodeKind::Update(update) => self.update(site, update),
             NodeKind::Error => site.exits.failure,
         }
     }

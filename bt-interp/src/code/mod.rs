@@ -20,8 +20,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 pub(crate) use holding::{Holding, PROGRESS, Place};
-pub(crate) use op::{Action, Activity, Argument, Callee, Child, Control, Op, STOP_WORDS, Test};
-pub(crate) use operand::{Address, Expr, Operand, Source};
+pub(crate) use op::{
+    Action, Activity, Argument, Callee, Child, Control, Match, Op, Pattern, RichTest, STOP_WORDS, Test,
+};
+pub(crate) use operand::{Address, Expr, Initial, Intrinsic, Operand, Rich, Source};
 pub(crate) use point::{Edge, IDLE, Point, Points, Target};
 
 /// What a variable is known by from one program to the next. Node ids shift with every edit, so a
@@ -44,7 +46,7 @@ pub(crate) struct Code {
     /// The root's, and then those of each call in order of id. Variable `i` has slot `i`.
     pub variables: Box<[Variable]>,
     /// The slots that do not start unset.
-    pub initial: Box<[(Operand, Source)]>,
+    pub initial: Box<[(Operand, Initial)]>,
     pub slots: usize,
     pub words: usize,
     /// Whether a halt may take time. The first words are then the root's stop.

@@ -1,6 +1,6 @@
 //! What the engine does at each step of a tick.
 
-use super::operand::{Address, Expr, Operand, Source};
+use super::operand::{Address, Expr, Operand, Rich, Source};
 use super::point::{Edge, IDLE, Points};
 use bracetree_compiler::ir::{Ending, Halting};
 use bracetree_runtime::engine::{Order, Plan};
@@ -90,6 +90,8 @@ pub(crate) enum Action {
     Waits(u32, Option<Plan>),
     /// Computes the inputs of the op that it leads to.
     Prepare,
+    /// The same where that needs the host, and whether any port borrows a field.
+    PrepareAsking(bool),
     /// The edge of the points that hold the running one, or else no.
     Dispatch(Box<[(Points, Edge)]>),
     Select(u32, Box<[Edge]>),
@@ -104,6 +106,39 @@ pub(crate) enum Action {
     Flag(u32),
     /// With its node, and the edge of a fault.
     Test(u32, Test, Edge),
+    Ask(u32, Box<RichTest>, Edge),
+}
+
+/// A test that needs the host.
+pub(crate) enum RichTest {
+    /// Only its expressions do.
+    Plain(Test),
+    Assign(Operand, Rich),
+    Bind(Operand, Rich),
+    /// A chain of fields, its new value, and the host's type of both.
+    AssignField(Rich, Rich, Option<u32>),
+    Unset(Operand),
+    HasElement {
+        count: u32,
+        list: Rich,
+        ty: Option<u32>,
+        variable: Option<Operand>,
+    },
+    Match(Match),
+}
+
+pub(crate) struct Match {
+    /// With the slot in which the arms find it, unless they can find it where it lies.
+    pub subject: Option<(Rich, Option<Operand>)>,
+    pub arms: Box<[Pattern]>,
+    pub chosen: Option<u32>,
+}
+
+pub(crate) enum Pattern {
+    Holds(Expr),
+    All(Box<[Pattern]>),
+    Any(Box<[Pattern]>),
+    Bind(Operand, Rich),
 }
 
 #[repr(u8)]
@@ -146,6 +181,10 @@ pub(crate) struct Argument {
     pub is_required: bool,
     /// What [`Action::Prepare`] puts in the operand.
     pub computed: Option<Expr>,
+    /// What [`Action::PrepareAsking`] puts there; or, with `true`, the part of that variable which the port borrows.
+    pub rich: Option<Box<(Rich, bool)>>,
+    /// Whether an `inout` gets a copy of that part, which is written back.
+    pub is_copied: bool,
 }
 
 /// A region that an activity runs.

@@ -1,6 +1,7 @@
 //! Where values are, and how they are computed.
 
 use crate::value::Scalar;
+use bracetree_compiler::model;
 use bracetree_syntax::ast::Operator;
 
 /// One of an agent's slots, or one of the code's literals.
@@ -45,6 +46,7 @@ pub(crate) struct Operand {
 }
 
 /// A tag of its own is quicker to test than one folded into a field.
+#[derive(Clone)]
 #[repr(u8)]
 pub(crate) enum Expr {
     Scalar(Scalar),
@@ -58,6 +60,53 @@ pub(crate) enum Expr {
     /// A comparison of what may be strings.
     CompareText(Operator, Operand, Operand),
     Calculate(Operator, Box<[Expr; 2]>),
+    Rich(Box<Rich>),
+}
+
+/// An expression of any type, which may need the host.
+#[derive(Clone)]
+pub(crate) enum Rich {
+    Scalar(Expr),
+    Read(Operand),
+    /// A declared operation, by its place in the model.
+    Apply(u32, Box<[Rich]>),
+    Intrinsic(Box<Intrinsic>),
+    CompareText(Operator, Box<[Rich; 2]>),
+    IsVariant(u32, Box<Rich>),
+    Part(u32, usize, Box<Rich>),
+}
+
+impl Rich {
+    /// The variable that a chain of fields starts from.
+    pub fn variable(&self) -> Option<Operand> {
+        match self {
+            Rich::Read(variable) => Some(*variable),
+            Rich::Apply(_, operands) => operands.first()?.variable(),
+            Rich::Scalar(_)
+            | Rich::Intrinsic(_)
+            | Rich::CompareText(..)
+            | Rich::IsVariant(..)
+            | Rich::Part(..) => None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Intrinsic {
+    pub intrinsic: model::Intrinsic,
+    pub operands: Box<[Rich]>,
+    /// The host's types of the first two operands, and of the result.
+    pub types: [Option<u32>; 3],
+    /// A value of the result's type, if that is a number.
+    pub zero: Scalar,
+}
+
+/// What a slot holds at first.
+pub(crate) enum Initial {
+    Value(Source),
+    Rich(Rich),
+    /// Nothing, in the room of a large type.
+    Room,
 }
 
 /// Where a value to store comes from.

@@ -7,7 +7,9 @@ use crate::code::{
 };
 use crate::value::Scalar;
 use bracetree_compiler::ir::{self, ActivityKind, Holding};
-use bracetree_compiler::model::Declaration;
+use bracetree_compiler::model::{Declaration, Port};
+use bracetree_syntax::ast::Direction;
+use bracetree_syntax::types::Type;
 
 impl<'m> Compiler<'_, 'm> {
     /// Completes the op of an activity, and adds any that must come before it.
@@ -34,7 +36,10 @@ impl<'m> Compiler<'_, 'm> {
                 activity.arguments = self.arguments(&self.model.declarations[*declaration], values);
             }
             ActivityKind::Control(control) => {
-                activity.control = Some(Box::new(self.control(control, lowered.ending.is_some())))
+                let mut inputs = control.inputs().any(ir::Expr::is_rich).then(Vec::new);
+                activity.control =
+                    Some(Box::new(self.control(control, lowered.ending.is_some(), &mut inputs)));
+                activity.arguments = inputs.unwrap_or_default().into();
             }
             // Only a simulation gets this far with a `do`.
             ActivityKind::Do(_) => op.callee = Callee::declared(self.model.declarations.len()),
@@ -58,9 +63,9 @@ impl<'m> Compiler<'_, 'm> {
                 (Edge::to(Target::op(self.ops.len() as u32 + 1)), Points { first: op.point, count: 1 });
             self.ops.push(Op { guard, ..Op::new(next, next) }.doing(Action::Linger));
         }
-        if activity.arguments.iter().any(|argument| argument.computed.is_some()) {
+        if let Some(prepare) = self.preparation(&activity.arguments) {
             let call = Edge::to(Target::op(self.ops.len() as u32 + 1));
-            self.ops.push(Op::new(call, op.no).doing(Action::Prepare));
+            self.ops.push(Op::new(call, op.no).doing(prepare));
         }
         self.activity_ops[id] = self.ops.len() as u32;
         if op.point != IDLE {
@@ -79,53 +84,75 @@ impl<'m> Compiler<'_, 'm> {
         }
     }
 
+    fn preparation(&self, arguments: &[Argument]) -> Option<Action> {
+        let mut rich = arguments.iter().filter_map(|argument| argument.rich.as_deref()).peekable();
+        if rich.peek().is_some() {
+            return Some(Action::PrepareAsking(self.catalog.lends && rich.any(|&(_, is_lent)| is_lent)));
+        }
+        arguments.iter().any(|argument| argument.computed.is_some()).then_some(Action::Prepare)
+    }
+
     fn arguments(
         &mut self,
         declaration: &'m Declaration,
         values: &[Option<ir::Expr<'m>>],
     ) -> Box<[Argument]> {
-        let mut computed_so_far = 0;
-        let argument = |(port, value): (&bracetree_compiler::model::Port, &Option<ir::Expr<'m>>)| {
-            let (operand, computed) = match value {
-                None => (Operand { at: Address::UNBOUND, ty: None, name: self.names.number("") }, None),
-                Some(value) if value.is_fixed() || value.place().is_some() => (self.operand(value), None),
+        let is_rich = values.iter().flatten().any(|value| !value.is_fixed() && value.is_rich());
+        let mut computed_so_far = 0..;
+        let argument = |(position, (port, value)): (usize, (&Port, &Option<ir::Expr<'m>>))| {
+            let is_copied = is_rich && declaration.copies_part(values, position);
+            let (operand, computed, rich) = match value {
+                None => (Operand { at: Address::UNBOUND, ty: None, name: self.names.number("") }, None, None),
+                Some(value) if value.is_fixed() || value.place().is_some() => {
+                    (self.operand(value), None, None)
+                }
                 Some(value) => {
-                    computed_so_far += 1;
-                    (
-                        Operand {
-                            at: Address::of_slot(self.scratch(computed_so_far - 1)),
-                            ty: None,
-                            name: 0,
-                        },
-                        Some(self.expr(value)),
-                    )
+                    match value.lender().filter(|_| self.is_lent(declaration, port, value, is_copied)) {
+                        Some(variable) => (self.place(&variable), None, Some((self.rich(value), true))),
+                        None => {
+                            let scratch =
+                                self.scratch_for(computed_so_far.next().unwrap_or_default(), value.ty);
+                            if is_rich {
+                                (scratch, None, Some((self.rich(value), false)))
+                            } else {
+                                (scratch, Some(self.expr(value)), None)
+                            }
+                        }
+                    }
                 }
             };
+            let is_required = !port.optional && value.is_some();
             Argument {
                 operand,
                 direction: port.direction,
-                is_required: !port.optional && value.is_some(),
+                is_required,
                 computed,
+                rich: rich.map(Box::new),
+                is_copied,
             }
         };
-        declaration.ports.iter().zip(values).map(argument).collect()
+        declaration.ports.iter().zip(values).enumerate().map(argument).collect()
     }
 
-    fn scratch(&mut self, index: usize) -> u32 {
-        if index == self.scratch.len() {
-            self.scratch.push(self.slots);
-            self.slots += 1;
-        }
-        self.scratch[index]
+    /// Whether a port that is bound to a part of a variable borrows it, and gets no copy.
+    fn is_lent(&self, declaration: &Declaration, port: &Port, part: &ir::Expr<'m>, is_copied: bool) -> bool {
+        let is_read_in_place =
+            declaration.children.is_none() && port.ty != Type::DynDebug && !part.ty.is_scalar();
+        port.direction != Direction::In
+            || self.catalog.lends && is_read_in_place && !is_copied && !part.asks()
     }
 
     /// Finds room for a holding. One node of a region runs at a time, so they share a slot for their
-    /// states, but for those that start before the running one is halted.
+    /// states, but for large ones and those that start before the running one is halted.
     fn hold(&mut self, holding: Holding<'m>, op: &mut Op, activity: &mut Activity, preempts: bool) {
         match holding {
-            Holding::State(_) => {
+            Holding::State(ty) => {
                 let unused = self.states;
-                op.state = if preempts { unused } else { *self.open_region().state.get_or_insert(unused) };
+                op.state = if preempts || self.is_large(ty) {
+                    unused
+                } else {
+                    *self.open_region().state.get_or_insert(unused)
+                };
                 self.states += u32::from(op.state == unused);
                 activity.has_state = true;
             }
@@ -137,24 +164,30 @@ impl<'m> Compiler<'_, 'm> {
         }
     }
 
-    fn control(&mut self, control: &ir::Control<'m>, lingers: bool) -> Control {
+    fn control(
+        &mut self,
+        control: &ir::Control<'m>,
+        lingers: bool,
+        inputs: &mut Option<Vec<Argument>>,
+    ) -> Control {
         match control {
             ir::Control::Parallel(successes, failures) => {
-                Control::Parallel(self.expr(successes), self.expr(failures))
+                Control::Parallel(self.input(inputs, successes), self.input(inputs, failures))
             }
-            ir::Control::ParallelAll(failures) => Control::ParallelAll(self.expr(failures)),
+            ir::Control::ParallelAll(failures) => Control::ParallelAll(self.input(inputs, failures)),
             ir::Control::Race => Control::Race,
-            ir::Control::TryCatch(catches) => Control::TryCatch(self.expr(catches)),
+            ir::Control::TryCatch(catches) => Control::TryCatch(self.input(inputs, catches)),
             ir::Control::Random { is_sequence, weights } => {
-                Control::Random { is_sequence: *is_sequence, weights: self.exprs(weights) }
+                Control::Random { is_sequence: *is_sequence, weights: self.inputs(inputs, weights) }
             }
             ir::Control::Utility { margin, falls_through: None, scores } if !lingers => {
-                Control::Utility(self.expr(margin), self.exprs(scores))
+                Control::Utility(self.input(inputs, margin), self.inputs(inputs, scores))
             }
             ir::Control::Utility { margin, falls_through, scores } => {
-                let falls_through =
-                    falls_through.as_ref().map_or(Expr::Scalar(Scalar::Bool(false)), |flag| self.expr(flag));
-                Control::ScoredUtility(self.expr(margin), falls_through, self.exprs(scores))
+                let falls_through = falls_through
+                    .as_ref()
+                    .map_or(Expr::Scalar(Scalar::Bool(false)), |flag| self.input(inputs, flag));
+                Control::ScoredUtility(self.input(inputs, margin), falls_through, self.inputs(inputs, scores))
             }
             ir::Control::Finally => Control::Finally,
             ir::Control::Reactive { is_sequence } => Control::Reactive { is_sequence: *is_sequence },
@@ -162,7 +195,23 @@ impl<'m> Compiler<'_, 'm> {
         }
     }
 
-    fn exprs(&mut self, exprs: &[ir::Expr<'m>]) -> Box<[Expr]> {
-        exprs.iter().map(|expr| self.expr(expr)).collect()
+    /// If there are `inputs`, an op before the node's own computes each into a slot, since that needs the host.
+    fn input(&mut self, inputs: &mut Option<Vec<Argument>>, expr: &ir::Expr<'m>) -> Expr {
+        let Some(inputs) = inputs else { return self.expr(expr) };
+        let (operand, rich) =
+            (self.scratch_for(inputs.len(), expr.ty), Some(Box::new((self.rich(expr), false))));
+        inputs.push(Argument {
+            operand,
+            direction: Direction::In,
+            is_required: true,
+            computed: None,
+            rich,
+            is_copied: false,
+        });
+        Expr::Read(operand)
+    }
+
+    fn inputs(&mut self, inputs: &mut Option<Vec<Argument>>, exprs: &[ir::Expr<'m>]) -> Box<[Expr]> {
+        exprs.iter().map(|expr| self.input(inputs, expr)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Where all that an agent holds has ended up, for what looks at it between ticks.
 
 use super::Compiler;
-use crate::code::{Address, Holding, IDLE, Operand, PROGRESS, Place, Source, Variable};
+use crate::code::{Address, Holding, IDLE, Initial, Operand, PROGRESS, Place, Source, Variable};
 use bracetree_compiler::ir::{self, IndexVec, Life, RegisterKind};
 use std::ops::Range;
 
@@ -63,11 +63,19 @@ impl Compiler<'_, '_> {
             activity.holdings.iter().filter(|holding| holding.life() == Life::Tree || point != IDLE)
         {
             let place = match holding {
-                ir::Holding::State(ty) => Place::Kept { slot: state, ty: self.host_type(ty) },
+                ir::Holding::State(ty) => {
+                    let room = Operand { at: Address::of_slot(state), ty: self.host_type(ty), name: 0 };
+                    if self.is_large(ty) {
+                        self.initial.push((room, Initial::Room));
+                    }
+                    Place::Kept { slot: state, ty: room.ty }
+                }
                 ir::Holding::Memory(ty) => {
                     let ty = self.host_type(ty);
-                    self.initial
-                        .push((Operand { at: Address::of_slot(memory), ty, name: 0 }, Source::Default));
+                    self.initial.push((
+                        Operand { at: Address::of_slot(memory), ty, name: 0 },
+                        Initial::Value(Source::Default),
+                    ));
                     Place::Kept { slot: memory, ty }
                 }
                 ir::Holding::Progress(progress, _) if activity.ending.is_some() => {

@@ -4,8 +4,9 @@ mod activities;
 mod holdings;
 mod operands;
 mod ops;
+mod rich;
 
-use crate::code::{Address, Code, Edge, Op, Operand, Point, Points, Source, Variable};
+use crate::code::{Address, Code, Edge, Initial, Op, Operand, Point, Points, Rich, Variable};
 use crate::moment;
 use crate::value::{Enum, Plain};
 use bracetree_compiler::ir::{self, Home, IndexVec, RegisterKind};
@@ -28,6 +29,12 @@ pub(crate) struct Catalog {
     pub types: HashMap<&'static str, u32>,
     /// The value of each constant, unless it is of one of the host's types.
     pub constants: Vec<Option<Plain>>,
+    /// For a simulation, the value of each constant of a type and each variant without data.
+    pub associated: HashMap<usize, Plain>,
+    /// The host's types whose values lie apart from their slots.
+    pub large: Vec<u32>,
+    /// Whether its nodes can borrow a field.
+    pub lends: bool,
 }
 
 /// Compiles one tree of a model that has no errors.
@@ -112,7 +119,7 @@ struct Compiler<'a, 'm> {
     activity_ops: IndexVec<ir::ActivityId, u32>,
     points: Vec<Point>,
     literals: Vec<Plain>,
-    initial: Vec<(Operand, Source)>,
+    initial: Vec<(Operand, Initial)>,
     names: Numbering<&'m str>,
     types: Numbering<&'m Type>,
     enums: HashMap<&'m str, u32>,
@@ -123,8 +130,12 @@ struct Compiler<'a, 'm> {
     /// The slots of the host's values that are literals or constants.
     borrowed: HashMap<Option<Origin>, u32>,
     literal_indices: HashMap<Origin, u32>,
-    /// The slots for a node's computed inputs.
-    scratch: Vec<u32>,
+    /// The slots for a node's computed inputs, by their place and, if it is large, their type.
+    scratch: HashMap<(usize, Option<u32>), u32>,
+    /// What stands for the subject of the match that is being compiled.
+    subject: Option<Rich>,
+    /// Whether an expression of the test that is being compiled needs the host.
+    asks: bool,
     /// The slots so far, but for states and memories.
     slots: u32,
     states: u32,
@@ -159,7 +170,9 @@ impl<'a, 'm> Compiler<'a, 'm> {
             places: IndexVec::new(),
             borrowed: HashMap::new(),
             literal_indices: HashMap::new(),
-            scratch: Vec::new(),
+            scratch: HashMap::new(),
+            subject: None,
+            asks: false,
             slots: unit.variables.len() as u32,
             states: 0,
             memories: 0,
@@ -181,8 +194,10 @@ impl<'a, 'm> Compiler<'a, 'm> {
             };
             self.places[id] = operand;
             if let Home::Owned(Some(value)) = &variable.home {
-                let source = self.source(value);
-                self.initial.push((operand, source));
+                let initial = self.initial(value);
+                self.initial.push((operand, initial));
+            } else if self.is_large(variable.ty) {
+                self.initial.push((operand, Initial::Room));
             }
             let ty = self.types.number(variable.ty);
             Variable { operand, call: variable.call, ty, is_always_set: variable.is_always_set() }

@@ -1,7 +1,7 @@
 //! Values and expressions.
 
 use super::Compiler;
-use crate::code::{Address, Expr, Operand, Source};
+use crate::code::{Address, Expr, Initial, Operand, Source};
 use crate::value::{Plain, Scalar};
 use bracetree_compiler::ir::{self, ExprKind};
 use bracetree_syntax::ast::Operator;
@@ -13,6 +13,9 @@ use std::collections::hash_map::Entry;
 pub(super) enum Origin {
     Literal(*const Value),
     Constant(usize),
+    Operation(usize),
+    /// `None`, of this type.
+    Nothing(*const Type),
 }
 
 impl Origin {
@@ -20,7 +23,12 @@ impl Origin {
         match expr.kind {
             ExprKind::Value(value) => Some(Origin::Literal(value)),
             ExprKind::Constant(constant) => Some(Origin::Constant(constant)),
-            ExprKind::Variable(_)
+            ExprKind::Apply(ref applied) => expr.is_fixed().then_some(Origin::Operation(applied.id)),
+            ExprKind::Intrinsic(..) => expr.is_fixed().then_some(Origin::Nothing(expr.ty)),
+            ExprKind::Subject
+            | ExprKind::IsVariant(..)
+            | ExprKind::Part(..)
+            | ExprKind::Variable(_)
             | ExprKind::Not(_)
             | ExprKind::Negate(_)
             | ExprKind::Binary(..)
@@ -70,6 +78,10 @@ impl<'m> Compiler<'_, 'm> {
                 self.literals.push(self.catalog.constants[*constant].clone()?);
                 *new.insert(index)
             }
+            (Entry::Vacant(new), ExprKind::Apply(applied)) => {
+                self.literals.push(self.catalog.associated.get(&applied.id)?.clone());
+                *new.insert(index)
+            }
             (Entry::Vacant(new), _) => {
                 self.literals.push(plain(expr.value()?, expr.ty, &|name| self.enums[name]));
                 *new.insert(index)
@@ -83,7 +95,7 @@ impl<'m> Compiler<'_, 'm> {
         if let Some(place) = expr.place() {
             return self.place(&place);
         }
-        let is_host_array = matches!(expr.ty, Type::Array(..)) && self.host_type(expr.ty).is_some();
+        let is_host_array = expr.ty.element().is_some() && self.host_type(expr.ty).is_some();
         if let Some(literal) = self.literal(expr).filter(|_| !is_host_array) {
             return literal;
         }
@@ -91,10 +103,19 @@ impl<'m> Compiler<'_, 'm> {
         let operand = Operand { at: Address::of_slot(slot), ty: self.host_type(expr.ty), name: 0 };
         if slot == self.slots {
             self.slots += 1;
-            let source = self.source(expr);
-            self.initial.push((operand, source));
+            let initial = self.initial(expr);
+            self.initial.push((operand, initial));
         }
         operand
+    }
+
+    /// A literal or a constant as what a slot starts with.
+    pub(super) fn initial(&mut self, expr: &ir::Expr<'m>) -> Initial {
+        if expr.is_rich() && self.literal(expr).is_none() {
+            Initial::Rich(self.rich(expr))
+        } else {
+            Initial::Value(self.source(expr))
+        }
     }
 
     pub(super) fn source(&mut self, expr: &ir::Expr<'m>) -> Source {
@@ -111,6 +132,12 @@ impl<'m> Compiler<'_, 'm> {
             ExprKind::Not(inner) => Expr::Not(Box::new(self.expr(inner))),
             ExprKind::Negate(inner) => Expr::Negate(Box::new(self.expr(inner))),
             ExprKind::Milliseconds(inner) => Expr::Milliseconds(Box::new(self.expr(inner))),
+            ExprKind::Binary(_, left, _) if *left.ty == Type::String && expr.is_rich() => self.asking(expr),
+            ExprKind::Apply(_)
+            | ExprKind::Intrinsic(..)
+            | ExprKind::Subject
+            | ExprKind::IsVariant(..)
+            | ExprKind::Part(..) => self.asking(expr),
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
             ExprKind::Value(_) | ExprKind::Constant(_) | ExprKind::Variable(_) => {
                 let operand = self.operand(expr);
@@ -120,6 +147,11 @@ impl<'m> Compiler<'_, 'm> {
                 }
             }
         }
+    }
+
+    fn asking(&mut self, expr: &ir::Expr<'m>) -> Expr {
+        self.asks = true;
+        Expr::Rich(Box::new(self.rich(expr)))
     }
 
     fn binary(&mut self, operator: Operator, left: &ir::Expr<'m>, right: &ir::Expr<'m>) -> Expr {

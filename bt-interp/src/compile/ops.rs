@@ -1,7 +1,7 @@
 //! The ops of one region.
 
 use super::{Compiler, Region};
-use crate::code::{Action, Edge, IDLE, Op, Points, STOP_WORDS, Target, Test};
+use crate::code::{Action, Edge, IDLE, Op, Points, RichTest, STOP_WORDS, Target, Test};
 use bracetree_compiler::ir::{self, IndexVec, OpId, Step};
 use bracetree_runtime::Status;
 use bracetree_runtime::engine::Order;
@@ -129,7 +129,14 @@ impl<'m> Compiler<'_, 'm> {
     }
 
     fn test(&mut self, node: u32, test: &ir::Test<'m>, fault: Edge) -> Action {
+        if let Some(test) = self.rich_test(test) {
+            return Action::Ask(node, Box::new(test), fault);
+        }
+        self.asks = false;
         let test = match test {
+            ir::Test::AssignField(..) | ir::Test::Unset(_) | ir::Test::Match(_) => {
+                unreachable!("only the host can do these")
+            }
             ir::Test::Flag(register) => return Action::Flag(self.register(*register)),
             ir::Test::Waits(plan) => return Action::Waits(node + 1, *plan),
             ir::Test::IsNewPeriod(started, times) => {
@@ -154,7 +161,11 @@ impl<'m> Compiler<'_, 'm> {
             ir::Test::HasPassed(since, time) => Test::HasPassed(self.register(*since), self.expr(time)),
             ir::Test::HasCooled(since, time) => Test::HasCooled(self.register(*since), self.expr(time)),
         };
-        Action::Test(node, test, fault)
+        if self.asks {
+            Action::Ask(node, Box::new(RichTest::Plain(test)), fault)
+        } else {
+            Action::Test(node, test, fault)
+        }
     }
 }
 

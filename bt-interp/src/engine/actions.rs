@@ -1,6 +1,6 @@
 //! The ops that are not users' nodes.
 
-use super::evaluate::Fault;
+use super::evaluate::{Ask, Fault, Reader};
 use super::{Host, Region};
 use crate::code::{Action, Edge, IDLE, Op, Operand, Points, Test};
 use crate::moment;
@@ -34,6 +34,10 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             Action::Run(activity) => return self.reborrow().run_control(op, activity, env),
             Action::Prepare => return self.reborrow().prepare(op, env),
             Action::Test(node, test, fault) => return self.reborrow().answer(op, *node, test, *fault, env),
+            Action::PrepareAsking(lends) => return self.reborrow().prepare_asking(op, *lends, env),
+            Action::Ask(node, test, fault) => {
+                return self.reborrow().answer_asking(op, *node, test, *fault, env);
+            }
             Action::Linger => return self.reborrow().linger(op, env),
             Action::Stop { order, waiting, failed } => {
                 return match self.reborrow().stop(*order, env) {
@@ -75,7 +79,19 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
-        match self.test(node, test, env) {
+        let answer = self.test(node, test, (), env);
+        self.edge_for(answer, op, node, on_fault)
+    }
+
+    #[inline(always)]
+    pub(super) fn edge_for(
+        &mut self,
+        answer: Result<bool, Fault>,
+        op: &Op,
+        node: u32,
+        on_fault: Edge,
+    ) -> Edge {
+        match answer {
             Ok(true) => op.yes,
             Ok(false) => op.no,
             Err(fault) => {
@@ -86,11 +102,17 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     }
 
     #[inline]
-    fn test<E: ?Sized>(&mut self, node: u32, test: &Test, env: &E) -> Result<bool, Fault>
+    pub(super) fn test<E: ?Sized>(
+        &mut self,
+        node: u32,
+        test: &Test,
+        ask: impl Ask<V>,
+        env: &E,
+    ) -> Result<bool, Fault>
     where
         V: Host<E>,
     {
-        let reader = self.reader();
+        let reader = Reader { code: self.code, slots: self.slots, ask };
         let words = |at: &u32| &self.words[*at as usize..];
         match test {
             Test::Holds(condition) => return reader.truth(condition),
@@ -140,7 +162,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     #[inline]
     pub(super) fn tell_of_write(&mut self, node: u32, variable: Operand) {
         if P::LISTENS {
-            let shown = super::Reader { code: self.code, slots: self.slots }.show(variable);
+            let shown = Reader { code: self.code, slots: self.slots, ask: () }.show(variable);
             self.probe.wrote(node, self.code.name(variable.name), shown.value());
         }
     }

@@ -4,9 +4,9 @@
 
 use super::{Host, Reader, Region};
 use crate::code::{Address, Argument, Child, Code, IDLE, Op, Operand, Source};
-use crate::value::{Shown, Slot, Stored, Values};
-use bracetree_runtime::Status;
-use bracetree_runtime::engine::{Deferred, Patient, Probe, Request};
+use crate::value::{Lent, Shown, Slot, Stored, Values};
+use bracetree_runtime::engine::{self, Deferred, Patient, Probe, Request};
+use bracetree_runtime::{Status, Value};
 
 #[inline]
 fn address(op: &Op, port: usize) -> Address {
@@ -61,7 +61,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     /// Moves the value of an `inout` port out of its variable, until [`Call::write`] puts it back.
     #[inline]
     pub fn take<T: Stored<V>>(&mut self, port: usize) -> Option<T> {
-        take(self.variable(port)?)
+        self.variable(port)?.take_value()
     }
 
     /// Writes the variable of a port, if there is a value and the port is bound.
@@ -98,11 +98,17 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
         }
     }
 
+    /// Tells the probe of the node's `Err`.
+    #[inline]
+    pub fn tell_of_error(&mut self, error: Value<'_>) {
+        engine::tell_of_error(self.region.probe, self.op.activity().node, error);
+    }
+
     /// Drops the state of a node that has ended.
     #[inline]
     pub fn settle<S: Stored<V>>(&mut self, status: Status) {
         if !status.is_running() {
-            take::<V, S>(&mut self.region.slots[self.op.state as usize]);
+            self.region.slots[self.op.state as usize].take_value::<S>();
         }
     }
 
@@ -116,9 +122,18 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
         Cloned { code, value: [value], operand: Operand { at: Address::of_slot(0), ..operand } }
     }
 
+    /// The same for one of the host's types, on the stack. A literal of one has a slot.
+    pub fn cloned_as<T: Stored<V>>(
+        &self,
+        port: usize,
+        clone: impl FnOnce(Lent<'_, T>) -> Option<T>,
+    ) -> Option<T> {
+        clone(Lent::Shared(self.inputs().get(port)?))
+    }
+
     /// Moves out the state of a node whose children will need the slots.
     pub fn take_state<S: Stored<V> + Default>(&mut self) -> S {
-        take(&mut self.region.slots[self.op.state as usize]).unwrap_or_default()
+        self.region.slots[self.op.state as usize].take_value().unwrap_or_default()
     }
 
     /// Puts back the node's state.
@@ -128,7 +143,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
 
     /// Moves out the memory of a node whose children will need the slots.
     pub fn take_memory<M: Stored<V> + Default>(&mut self) -> M {
-        take(&mut self.region.slots[self.op.memory as usize]).unwrap_or_default()
+        self.region.slots[self.op.memory as usize].take_value().unwrap_or_default()
     }
 
     /// Puts back the node's memory.
@@ -190,12 +205,6 @@ fn lend<V>(slots: &mut [Slot<V>], at: u32) -> (&mut [Slot<V>], &mut Slot<V>) {
     }
 }
 
-#[inline]
-fn take<V, T: Stored<V>>(slot: &mut Slot<V>) -> Option<T> {
-    T::get(slot)?;
-    T::from_slot(slot.take())
-}
-
 /// A state or a memory that is not made until every input has been read.
 pub struct Lazy<'a, V, T>(&'a mut Slot<V>, std::marker::PhantomData<T>);
 
@@ -233,7 +242,7 @@ impl<V: Values> Cloned<'_, V> {
 
     /// The value, whatever its type.
     pub fn shown(&self) -> Option<Shown<'_>> {
-        Reader { code: self.code, slots: &self.value }.show_if_set(self.operand)
+        Reader { code: self.code, slots: &self.value, ask: () }.show_if_set(self.operand)
     }
 }
 
@@ -247,9 +256,9 @@ fn read<'a, V, T: Stored<V>>(code: &'a Code, slots: &'a [Slot<V>], at: Address) 
 
 /// The inputs of one node.
 pub struct Inputs<'a, V> {
-    code: &'a Code,
-    slots: &'a [Slot<V>],
-    op: &'a Op,
+    pub(super) code: &'a Code,
+    pub(super) slots: &'a [Slot<V>],
+    pub(super) op: &'a Op,
 }
 
 impl<'a, V: Values> Inputs<'a, V> {
@@ -262,7 +271,7 @@ impl<'a, V: Values> Inputs<'a, V> {
     /// The value on a port of any type.
     pub fn shown(&self, port: usize) -> Option<Shown<'a>> {
         let operand = self.op.activity().arguments[port].operand;
-        Reader { code: self.code, slots: self.slots }.show_if_set(operand)
+        Reader { code: self.code, slots: self.slots, ask: () }.show_if_set(operand)
     }
 }
 

@@ -110,7 +110,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         V: Host<E>,
     {
         let starts = !self.is_resuming(op);
-        let reader = Reader { code: self.code, slots: self.slots };
+        let reader = Reader { code: self.code, slots: self.slots, ask: () };
         let words = &mut self.words[activity.words.start as usize..activity.words.end as usize];
         if starts {
             words.fill(0);

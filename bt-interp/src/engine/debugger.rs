@@ -16,7 +16,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         V: Host<E>,
     {
         let op = match op.action.as_deref()? {
-            Action::Prepare => self.code.ops.get(op.yes.to.index())?,
+            Action::Prepare | Action::PrepareAsking(_) => self.code.ops.get(op.yes.to.index())?,
             _ => op,
         };
         let Action::Run(activity) = op.action.as_deref()? else { return None };

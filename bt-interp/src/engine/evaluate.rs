@@ -1,7 +1,7 @@
 //! Reading values and computing expressions.
 
-use crate::code::{Code, Expr, Operand, Source};
-use crate::value::{Plain, PlainText, Scalar, Shown, Slot, TypeInfo, Values};
+use crate::code::{Code, Expr, Operand, Rich, Source};
+use crate::value::{Lent, Plain, PlainText, Scalar, Shown, Slot, TypeInfo, Val, Values};
 use bracetree_runtime::Cause;
 use bracetree_runtime::engine::rules;
 use bracetree_syntax::ast::Operator;
@@ -31,22 +31,35 @@ impl From<Cause<'static>> for Fault {
     }
 }
 
-pub(crate) struct Reader<'a, V> {
+pub(crate) struct Reader<'a, V, Q = ()> {
     pub code: &'a Code,
     pub slots: &'a [Slot<V>],
+    pub ask: Q,
+}
+
+/// Computes the parts of an expression that need the host.
+pub(crate) trait Ask<V>: Copy {
+    fn scalar(self, code: &Code, slots: &[Slot<V>], rich: &Rich) -> Result<Scalar, Fault>;
+}
+
+impl<V> Ask<V> for () {
+    fn scalar(self, _: &Code, _: &[Slot<V>], _: &Rich) -> Result<Scalar, Fault> {
+        unreachable!("an op with such an expression is given the host")
+    }
 }
 
 /// What an operand holds.
-enum Held<'a, V: 'static> {
+enum Held<'a, V: Values> {
     Plain(&'a Plain),
     Host(&'a Slot<V>, &'static TypeInfo<V>),
 }
 
-impl<'a, V: Values> Reader<'a, V> {
+impl<'a, V: Values, Q: Ask<V>> Reader<'a, V, Q> {
     #[inline]
     fn held(&self, operand: Operand) -> Held<'a, V> {
         match self.slots.get(operand.at.slot()) {
             Some(Slot::Plain(plain)) => Held::Plain(plain),
+            Some(slot) if slot.is_unset() => Held::Plain(&Plain::Unset),
             Some(slot) => Held::Host(
                 slot,
                 V::type_of(operand.ty).expect("only a slot of a type of the host's holds such a value"),
@@ -63,6 +76,13 @@ impl<'a, V: Values> Reader<'a, V> {
 
     pub fn require(&self, operand: Operand) -> Result<(), Fault> {
         self.set(operand).map(drop)
+    }
+
+    pub fn lend(&self, operand: Operand) -> Result<Val<'a, V>, Fault> {
+        match self.set(operand)? {
+            Held::Plain(plain) => Ok(Val::of_plain(Lent::Shared(plain))),
+            Held::Host(slot, ty) => (ty.lending.lend)(slot).ok_or(Fault::Unset(operand.name)),
+        }
     }
 
     pub fn show(&self, operand: Operand) -> Shown<'a> {
@@ -154,7 +174,8 @@ impl<'a, V: Values> Reader<'a, V> {
             | Expr::Logic(..)
             | Expr::Compare(..)
             | Expr::CompareText(..)
-            | Expr::Calculate(..) => None,
+            | Expr::Calculate(..)
+            | Expr::Rich(_) => None,
         }
     }
 
@@ -163,6 +184,7 @@ impl<'a, V: Values> Reader<'a, V> {
         match expr {
             Expr::Scalar(scalar) => Ok(*scalar),
             Expr::Read(operand) => self.read(*operand),
+            Expr::Rich(rich) => self.ask.scalar(self.code, self.slots, rich),
             Expr::Negate(inner) => Ok(self.scalar(inner)?.negate()?),
             Expr::Milliseconds(count) => Ok(Scalar::Duration(self.scalar(count)?.milliseconds()?)),
             Expr::Calculate(operator, sides) => self.calculate(*operator, sides),
@@ -205,7 +227,8 @@ impl<'a, V: Values> Reader<'a, V> {
             | Expr::Read(_)
             | Expr::Negate(_)
             | Expr::Milliseconds(_)
-            | Expr::Calculate(..) => self.with(expr, |value| matches!(value, Scalar::Bool(true))),
+            | Expr::Calculate(..)
+            | Expr::Rich(_) => self.with(expr, |value| matches!(value, Scalar::Bool(true))),
         }
     }
 
@@ -233,7 +256,7 @@ fn typed<V: Values>(plain: &Plain, ty: Option<u32>) -> Slot<V> {
 }
 
 #[inline]
-fn holds(comparison: Operator, order: Option<Ordering>) -> bool {
+pub(super) fn holds(comparison: Operator, order: Option<Ordering>) -> bool {
     match comparison {
         Operator::Equal => order.is_some_and(Ordering::is_eq),
         Operator::NotEqual => !order.is_some_and(Ordering::is_eq),

@@ -1,7 +1,8 @@
 //! The state of one agent.
 
+use super::rich::{self, Operations, Pure};
 use super::{Host, Reader, Region};
-use crate::code::{Code, Holding, IDLE};
+use crate::code::{Code, Holding, IDLE, Initial};
 use crate::value::{Slot, Values};
 use bracetree_runtime::engine::{self, Order, Probe, Watcher};
 use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
@@ -32,9 +33,21 @@ impl<V: Values> Machine<V> {
     }
 
     fn fill(&mut self) {
-        for (target, source) in &self.code.initial {
-            let value = Reader { code: &self.code, slots: &self.slots }.make(source, target.ty);
-            self.slots[target.at.slot()] = value.unwrap_or(Slot::UNSET);
+        for (target, initial) in &self.code.initial {
+            let ask: &dyn Operations<V> = &Pure;
+            let (reader, mut slot) = (Reader { code: &self.code, slots: &self.slots, ask }, Slot::UNSET);
+            match initial {
+                Initial::Value(source) => slot = reader.make(source, target.ty).unwrap_or(slot),
+                Initial::Rich(value) => {
+                    if let Ok(value) = reader.value(value).and_then(|value| rich::own(value, target.ty)) {
+                        rich::store(&mut slot, value, target.ty);
+                    }
+                }
+                Initial::Room => {
+                    slot = V::type_of(target.ty).and_then(|ty| ty.lending.room).map_or(slot, |room| room())
+                }
+            }
+            self.slots[target.at.slot()] = slot;
         }
     }
 
@@ -48,7 +61,7 @@ impl<V: Values> Machine<V> {
     }
 
     pub fn reader(&self) -> Reader<'_, V> {
-        Reader { code: &self.code, slots: &self.slots }
+        Reader { code: &self.code, slots: &self.slots, ask: () }
     }
 
     /// Has a copy of the loop to itself, which spares the usual tick a call and a `Region` in memory.

@@ -1,27 +1,51 @@
 //! Runs [`Code`].
 
 mod actions;
+mod asking;
 mod call;
 mod controls;
 mod debugger;
 mod evaluate;
+mod fields;
 mod machine;
+mod rich;
 mod stop;
 
 use crate::code::{Code, Edge, IDLE, Op};
-use crate::value::{Slot, Values};
+use crate::value::{Operands, Slot, Val, Values};
 use bracetree_runtime::Status;
 use bracetree_runtime::engine::Probe;
 use std::time::Duration;
 
 pub use call::{Call, Cloned, Inputs, Kept, Lazy};
 pub(crate) use evaluate::Reader;
+pub use fields::Taken;
 pub(crate) use machine::{Machine, debug};
 
 /// Calls the user's nodes in an environment of type `E`.
 pub trait Host<E: ?Sized>: Values {
     /// Ticks the node with this declaration. Past the last it gives [`Outcome::BuiltIn`], so that one jump does for both.
     fn call<P: Probe>(callee: u32, call: Call<'_, '_, Self, P>, env: &mut E) -> Outcome;
+
+    /// The same, where a port is bound to a field.
+    fn call_lending<P: Probe>(_callee: u32, _call: Call<'_, '_, Self, P>, _env: &mut E) -> Outcome {
+        Outcome::Unset
+    }
+
+    /// Does a declared operation, which may be a query.
+    fn ask<'a>(operation: u32, operands: Operands<'_, 'a, Self>, _env: &'a E) -> Option<Val<'a, Self>> {
+        Self::apply(operation, operands)
+    }
+
+    /// [`Values::part`], which a simulation can only do with its model.
+    fn ask_part<'a>(
+        variant: u32,
+        field: Option<usize>,
+        of: Val<'a, Self>,
+        _env: &E,
+    ) -> Option<Val<'a, Self>> {
+        Self::part(variant, field, of)
+    }
 
     /// Tells a running node of its halt.
     fn halt(callee: u32, kept: Kept<'_, Self>, env: &mut E);
@@ -51,6 +75,8 @@ pub enum Outcome {
     Success,
     /// A node that can run failed.
     Failure,
+    /// The node gave an `Err`, which beneath a guard is a fault.
+    Erred,
     /// The node is running.
     Running,
     /// An input is unset, and the node was not called.
@@ -89,7 +115,7 @@ struct Region<'a, V, P> {
 impl<V: Values, P: Probe> Region<'_, V, P> {
     #[inline(always)]
     fn reader(&self) -> Reader<'_, V> {
-        Reader { code: self.code, slots: self.slots }
+        Reader { code: self.code, slots: self.slots, ask: () }
     }
 
     /// A copy for a call that is not inlined, so that the loop's own can stay in registers.
@@ -126,6 +152,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 Outcome::No => op.no,
                 Outcome::Success => self.end(op, op.yes),
                 Outcome::Failure => self.end(op, op.no),
+                Outcome::Erred => self.end(op, op.activity().fault),
                 Outcome::Running => {
                     self.suspend(op, env);
                     return Status::Running;

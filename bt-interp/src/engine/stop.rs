@@ -3,7 +3,7 @@
 use super::controls::serve;
 use super::{Host, Kept, Region};
 use crate::code::{Activity, Child, Edge, IDLE, Op, STOP_WORDS};
-use crate::value::{Slot, Values};
+use crate::value::Values;
 use bracetree_runtime::engine::stopping::{self, Duty, Ending, Lingering};
 use bracetree_runtime::engine::{Order, Probe, Stop, standing};
 use bracetree_runtime::{Children, Status};
@@ -158,7 +158,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
 
     pub(super) fn drop_state(&mut self, op: &Op) {
         if op.activity().has_state {
-            self.slots[op.state as usize] = Slot::UNSET;
+            self.slots[op.state as usize].clear();
         }
     }
 

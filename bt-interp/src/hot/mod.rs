@@ -55,7 +55,9 @@ impl<V> Exchange<'_, V> {
     /// Swaps a field that may be unset.
     pub fn optional<T: Stored<V>>(&mut self, field: usize, value: &mut Option<T>) {
         if let Some(slot) = self.places[field].map(|slot| &mut self.slots[slot as usize]) {
-            *slot = std::mem::replace(value, T::from_slot(slot.take())).map_or(Slot::UNSET, T::into_slot);
+            if let Some(value) = std::mem::replace(value, slot.take_value()) {
+                slot.put(value);
+            }
         }
     }
 }
@@ -213,6 +215,7 @@ impl<B: Blackboard> PartialEq for Hot<B> {
     fn eq(&self, other: &Self) -> bool {
         let (this, that) = (&self.machine, &other.machine);
         let is_same_slot = |slot: usize| match (&this.slots[slot], &that.slots[slot]) {
+            (a, b) if a.is_unset() && b.is_unset() => true,
             (Slot::Plain(a), Slot::Plain(b)) => a == b,
             (a, b) => B::Values::TYPES.iter().any(|ty| ty.equal.is_some_and(|equal| equal(a, b))),
         };

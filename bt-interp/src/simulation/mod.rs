@@ -1,33 +1,37 @@
 //! Runs a tree with no Rust behind it, for the tools.
 
+mod operations;
 mod script;
 mod stage;
 mod values;
 
 use crate::admit;
-use crate::compile::{Catalog, compile, plain};
+use crate::compile::{Catalog, compile};
 use crate::engine::Machine;
 use crate::value::{NoValues, Slot};
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Model, TreeId};
+use bracetree_compiler::model::{Model, Operation, OperationKind, TreeId};
 use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
+use bracetree_syntax::ast::VariantShape;
 use bracetree_syntax::diagnostic::Diagnostic;
+use operations::{Answer, Answers, answer_named};
 use stage::Stage;
 use std::sync::Arc;
 use std::time::Duration;
-use values::{read_literal, stand_in};
+use values::{read_value, stand_in, variant};
 
 pub use script::{Leaf, Script};
 
 /// One agent of a tree whose leaves are scripted.
 ///
 /// A leaf gives each unset variable on its outputs a stand-in: zero, `false`, an empty string or list, an
-/// enum's first variant, or a value that stands for any type. Constants are stand-ins too. A user's control
-/// node runs as a Sequence.
+/// enum's first variant, or a value that stands for any type. Constants, queries and functions give
+/// stand-ins too. A user's control node runs as a Sequence.
 #[derive(Clone)]
 pub struct Simulation {
     machine: Machine<NoValues>,
     model: Arc<Model>,
+    answers: Answers,
     now: Duration,
     random: u64,
 }
@@ -41,11 +45,23 @@ impl Simulation {
         let error = checked.diagnostics.iter().find(|found| found.is_error()).cloned();
         error.or_else(|| admit::oversized(&checked.model)).map_or(Ok(()), Err)?;
         let model = Arc::new(checked.model.clone());
-        let enum_named = |name: &str| model.enums.iter().position(|known| known.name.text == name);
-        let constants = model.constants.iter().map(|constant| Some(stand_in(&constant.ty, &enum_named)));
-        let catalog = Catalog { constants: constants.collect(), ..Catalog::default() };
+        let constants = model.constants.iter().map(|constant| Some(stand_in(&model, &constant.ty)));
+        let fixed = |(id, operation): (usize, &Operation)| {
+            let is_unit = operation.kind == OperationKind::Variant(VariantShape::Unit);
+            let value =
+                || if is_unit { variant(operation, []) } else { stand_in(&model, &operation.result.ty) };
+            (is_unit || operation.kind == OperationKind::Const).then(|| (id, value()))
+        };
+        let associated = model.operations.iter().enumerate().filter_map(fixed).collect();
+        let catalog = Catalog { constants: constants.collect(), associated, ..Catalog::default() };
         let code = compile(&model, &Arc::new(checked.sources.clone()), tree, &catalog);
-        Ok(Simulation { machine: Machine::new(Arc::new(code)), model, now: Duration::ZERO, random: 0 })
+        Ok(Simulation {
+            machine: Machine::new(Arc::new(code)),
+            model,
+            answers: Answers::default(),
+            now: Duration::ZERO,
+            random: 0,
+        })
     }
 
     /// Sets the clock.
@@ -58,29 +74,48 @@ impl Simulation {
         self.random = seed;
     }
 
-    /// Sets one of the tree's own variables to a literal. A string needs no quotes, and a variable of a type
-    /// that has no literals takes any text.
+    /// Sets one of the tree's own variables to a value. A string needs no quotes, and a variable of a type
+    /// that has no literals or declared parts takes any text.
+    ///
+    /// The name may also be that of an answer: `self.hp` is what that query gives, `Vec3::length` what that function
+    /// does, and with `Plan.error` each failure of that node is this `Err`.
     ///
     /// # Errors
-    /// A message, if there is no such variable or the text does not fit its type.
+    /// A message, if nothing has that name or the text does not fit its type.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
-        let code = &self.machine.code;
-        let variable = code.root_variable(name).map_err(|error| error.to_string())?;
-        let ty = &code.types[variable.ty as usize];
-        let (value, ty) = read_literal(&self.model, text, ty).map_err(|error| {
-            let help = error.help.map(|help| format!(" ({help})")).unwrap_or_default();
-            format!("`{text}` is not a value for `{name}`: {}{help}", error.message)
-        })?;
-        let value = plain(&value, &ty, &|name| code.enum_named(name).unwrap_or(0) as u32);
-        self.machine.slots[variable.operand.at.slot()] = Slot::Plain(value);
+        let read = |ty| {
+            read_value(&self.model, text, ty).map_err(|error| {
+                let help = error.help.map(|help| format!(" ({help})")).unwrap_or_default();
+                format!("`{text}` is not a value for `{name}`: {}{help}", error.message)
+            })
+        };
+        match answer_named(&self.model, name)? {
+            Some((Answer::Operation(id), ty)) => drop(self.answers.operations.insert(id, read(ty)?)),
+            Some((Answer::Error(node), ty)) => drop(self.answers.errors.insert(node, read(ty)?)),
+            None => {
+                let code = &self.machine.code;
+                let variable = code.root_variable(name).map_err(|error| error.to_string())?;
+                self.machine.slots[variable.operand.at.slot()] =
+                    Slot::Plain(read(&code.types[variable.ty as usize])?);
+            }
+        }
         Ok(())
     }
 
-    /// Unsets one of the tree's own variables.
+    /// Unsets one of the tree's own variables, or takes an answer back.
     ///
     /// # Errors
-    /// A message, if there is no such variable or it has an initial value.
+    /// A message, if nothing has that name or the variable has an initial value.
     pub fn unset(&mut self, name: &str) -> Result<(), String> {
+        match answer_named(&self.model, name)? {
+            Some((Answer::Operation(id), _)) => drop(self.answers.operations.remove(&id)),
+            Some((Answer::Error(node), _)) => drop(self.answers.errors.remove(&node)),
+            None => return self.unset_variable(name),
+        }
+        Ok(())
+    }
+
+    fn unset_variable(&mut self, name: &str) -> Result<(), String> {
         let variable = self.machine.code.root_variable(name).map_err(|error| error.to_string())?;
         if variable.is_always_set {
             return Err(format!("`{name}` has an initial value, so it cannot be unset"));
@@ -109,8 +144,8 @@ impl Simulation {
         script: &mut dyn Script,
         run: impl FnOnce(&mut Machine<NoValues>, &mut Stage<'_>) -> R,
     ) -> R {
-        let (code, Simulation { machine, model, now, random }) = (self.machine.code.clone(), self);
-        run(machine, &mut Stage { script, model, code: &code, now: *now, random })
+        let (code, Simulation { machine, model, answers, now, random }) = (self.machine.code.clone(), self);
+        run(machine, &mut Stage { script, model, code: &code, answers, now: *now, random })
     }
 }
 

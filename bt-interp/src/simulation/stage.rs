@@ -1,13 +1,14 @@
 //! The host of a simulation: it calls the script where a program would call its methods.
 
+use super::operations::{self, Answers};
 use super::script::{Leaf, Script};
 use super::values::stand_in;
 use crate::code::Code;
 use crate::engine::{Call, Host, Kept, Outcome};
-use crate::value::{NoValues, Slot};
+use crate::value::{NoValues, Operands, PlainText, Slot, Val};
 use bracetree_compiler::model::Model;
 use bracetree_runtime::engine::Probe;
-use bracetree_runtime::{Children, NodeId, Status};
+use bracetree_runtime::{Children, NodeId, Status, Value};
 use bracetree_syntax::ast::{Direction, Returns};
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ pub(super) struct Stage<'a> {
     pub script: &'a mut dyn Script,
     pub model: &'a Model,
     pub code: &'a Code,
+    pub answers: &'a Answers,
     pub now: Duration,
     pub random: &'a mut u64,
 }
@@ -33,14 +35,14 @@ impl<'a> Stage<'a> {
         results.find(|status| !status.is_success()).unwrap_or(Status::Success)
     }
 
-    fn write_outputs<P: Probe>(&self, call: &mut Call<'_, '_, NoValues, P>) {
-        for (port, argument) in call.arguments().iter().enumerate() {
+    fn write_outputs<P: Probe>(&self, call: &mut Call<'_, '_, NoValues, P>, ports: usize) {
+        for (port, argument) in call.arguments().iter().enumerate().take(ports) {
             let Some(slot) = call.variable(port).filter(|_| argument.direction != Direction::In) else {
                 continue;
             };
             if slot.is_unset() {
                 let ty = &self.code.types[self.code.variables[argument.operand.at.slot()].ty as usize];
-                *slot = Slot::Plain(stand_in(ty, &|name| self.code.enum_named(name)));
+                *slot = Slot::Plain(stand_in(self.model, ty));
             }
             call.tell_of_write(port);
         }
@@ -65,13 +67,43 @@ impl Host<Stage<'_>> for NoValues {
             Some(_) => stage.run_children(&mut call),
             None => stage.script.tick(stage.leaf(callee, call.node(), call.is_resuming())),
         };
-        let status = match declared.map_or(Returns::Status, |declared| declared.returns) {
-            Returns::Status => status,
-            Returns::Bool => status.is_success().into(),
-            Returns::Unit => Status::Success,
-        };
-        stage.write_outputs(&mut call);
-        Outcome::status(call.settle_children(status, stage))
+        let error = stage.answers.errors.get(&(callee as usize)).filter(|_| status == Status::Failure);
+        let status =
+            match declared.filter(|_| error.is_none()).map_or(Returns::Status, |declared| declared.returns) {
+                Returns::Status => status,
+                Returns::Bool => status.is_success().into(),
+                Returns::Unit => Status::Success,
+            };
+        if let Some(error) = error {
+            call.tell_of_error(Value::Shown(&PlainText(error, &stage.code.enums)));
+        }
+        let written = declared.map_or(0, |declared| declared.written_ports().len());
+        stage.write_outputs(&mut call, written);
+        if let Some((error, slot)) = error.and_then(|error| Some((error, call.variable(written)?))) {
+            *slot = Slot::Plain(error.clone());
+            call.tell_of_write(written);
+        }
+        match call.settle_children(status, stage) {
+            Status::Failure if error.is_some() => Outcome::Erred,
+            status => Outcome::status(status),
+        }
+    }
+
+    fn ask<'a>(
+        operation: u32,
+        operands: Operands<'_, 'a, Self>,
+        stage: &'a Stage<'_>,
+    ) -> Option<Val<'a, Self>> {
+        operations::apply(stage.model, stage.answers, operation as usize, operands)
+    }
+
+    fn ask_part<'a>(
+        variant: u32,
+        field: Option<usize>,
+        of: Val<'a, Self>,
+        stage: &Stage<'_>,
+    ) -> Option<Val<'a, Self>> {
+        operations::part(&stage.model.operations[variant as usize], field, of)
     }
 
     fn halt(callee: u32, kept: Kept<'_, Self>, stage: &mut Stage<'_>) {

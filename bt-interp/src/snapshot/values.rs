@@ -23,7 +23,8 @@ impl<V, T: Stored<V> + DeserializeOwned> Able<V, T> {
     /// Lends `walker` a slot.
     pub fn restore(slot: &mut Slot<V>, key: Key<'_>, is_optional: bool, walker: &mut impl WalkerMut) {
         walker.seeded(key, is_optional, PhantomData::<T>, |value| {
-            *slot = value.map_or(Slot::UNSET, T::into_slot)
+            slot.take_value::<T>();
+            value.into_iter().for_each(|value| slot.put(value));
         });
     }
 }
@@ -37,7 +38,7 @@ pub trait Unsaved<V, T: Stored<V>> {
 
     /// Lends `walker` a slot that can only be unset.
     fn restore(slot: &mut Slot<V>, key: Key<'_>, is_optional: bool, walker: &mut impl WalkerMut) {
-        walker.seeded(key, is_optional, Lacking(T::NAME), |_| *slot = Slot::UNSET);
+        walker.seeded(key, is_optional, Lacking(T::NAME), |_| drop(slot.take_value::<T>()));
     }
 }
 
@@ -65,7 +66,7 @@ pub(super) struct SavedPlain<'a>(pub &'a Plain, pub &'a [Enum]);
 impl Serialize for SavedPlain<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
-            Plain::Unset => serializer.serialize_unit(),
+            Plain::Unset | Plain::Data(_) => serializer.serialize_unit(),
             Plain::Scalar(Scalar::Variant { of, index }) => {
                 serializer.serialize_str(&self.1[*of as usize].variants[*index as usize])
             }

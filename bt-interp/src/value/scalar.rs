@@ -1,11 +1,11 @@
 //! Numbers, bools and the like, with the runtime's arithmetic chosen by their type.
 
-use super::{Plain, Primitive, Slot, Stored};
+use super::{Lent, Plain, Primitive, Slot, Stored, Val, Values};
 use bracetree_runtime::Cause;
 use bracetree_runtime::engine::arithmetic::{Arithmetic, Checked, Integer, Number};
 #[cfg(feature = "serde")]
 use bracetree_runtime::snapshot::engine::serde;
-use bracetree_syntax::ast::Operator;
+use bracetree_syntax::ast::{BitOperator, Operator};
 use bracetree_syntax::types::{Type, Value};
 use std::cmp::Ordering;
 use std::fmt::{self, Debug};
@@ -29,6 +29,44 @@ macro_rules! scalars {
                 match self {
                     $(Scalar::$int(value) => value.count(),)*
                     _ => self.rating() as i64,
+                }
+            }
+
+            pub(crate) fn bits(self, operator: BitOperator, right: Scalar) -> Checked<Scalar> {
+                Ok(match (self, operator, right) {
+                    $(
+                        (Scalar::$int(a), BitOperator::ShiftLeft, _) => Scalar::$int(a.shift_left(right.count())?),
+                        (Scalar::$int(a), BitOperator::ShiftRight, _) => Scalar::$int(a.shift_right(right.count())?),
+                        (Scalar::$int(a), BitOperator::Or, Scalar::$int(b)) => Scalar::$int(a | b),
+                        (Scalar::$int(a), BitOperator::Xor, Scalar::$int(b)) => Scalar::$int(a ^ b),
+                        (Scalar::$int(a), BitOperator::And, Scalar::$int(b)) => Scalar::$int(a & b),
+                    )*
+                    _ => self,
+                })
+            }
+
+            pub(crate) fn inverted(self) -> Scalar {
+                match self {
+                    $(Scalar::$int(value) => Scalar::$int(!value),)*
+                    _ => self,
+                }
+            }
+
+            /// `as` the type of `like`. Widening first changes no value, so the result is Rust's.
+            pub(crate) fn cast(self, like: Scalar) -> Scalar {
+                macro_rules! to {
+                    ($value:expr) => {
+                        match like {
+                            $(Scalar::$int(_) => Scalar::$int($value as $int_ty),)*
+                            $(Scalar::$float(_) => Scalar::$float($value as $float_ty),)*
+                            _ => self,
+                        }
+                    };
+                }
+                match self {
+                    $(Scalar::$int(value) if $int_ty::MIN == 0 => to!(value as u128),)*
+                    $(Scalar::$int(value) => to!(value as i128),)*
+                    _ => to!(self.rating()),
                 }
             }
 
@@ -56,6 +94,34 @@ macro_rules! scalars {
                 }
             }
 
+            pub(crate) fn absolute(self) -> Checked<Scalar> {
+                match self {
+                    $(Scalar::$variant(value) => value.absolute().map(Scalar::$variant),)*
+                    _ => Ok(self),
+                }
+            }
+
+            pub(crate) fn least(self, other: Scalar) -> Scalar {
+                match (self, other) {
+                    $((Scalar::$variant(a), Scalar::$variant(b)) => Scalar::$variant(a.least(b)),)*
+                    _ => Scalar::F64(self.rating().least(other.rating())),
+                }
+            }
+
+            pub(crate) fn greatest(self, other: Scalar) -> Scalar {
+                match (self, other) {
+                    $((Scalar::$variant(a), Scalar::$variant(b)) => Scalar::$variant(a.greatest(b)),)*
+                    _ => Scalar::F64(self.rating().greatest(other.rating())),
+                }
+            }
+
+            pub(crate) fn clamped(self, low: Scalar, high: Scalar) -> Checked<Scalar> {
+                match (self, low, high) {
+                    $((Scalar::$variant(a), Scalar::$variant(b), Scalar::$variant(c)) => a.clamped(b, c).map(Scalar::$variant),)*
+                    _ => self.rating().clamped(low.rating(), high.rating()).map(Scalar::F64),
+                }
+            }
+
             pub(crate) fn calculate(self, operator: Operator, right: Scalar) -> Checked<Scalar> {
                 match (self, right) {
                     $((Scalar::$variant(a), Scalar::$variant(b)) => calculate(a, operator, b).map(Scalar::$variant),)*
@@ -80,6 +146,11 @@ macro_rules! scalars {
             },
             /// In a simulation, a value of a type that only the host would know.
             StandIn,
+        }
+
+        /// A field of one of those types, lent to be changed.
+        pub enum ScalarMut<'a> {
+            $(#[doc = concat!("A `", stringify!($ty), "`.")] $variant(&'a mut $ty),)*
         }
 
         impl Scalar {
@@ -147,6 +218,20 @@ macro_rules! scalars {
                 #[inline]
                 fn into_slot(self) -> Slot<V> {
                     Slot::Plain(Plain::Scalar(Scalar::$variant(self)))
+                }
+
+                #[inline]
+                fn lend<'a>(value: Lent<'a, Self>) -> Val<'a, V> where V: Values {
+                    if let Lent::Unique(value) = value { Val::ScalarMut(ScalarMut::$variant(value)) } else { Val::Scalar(Scalar::$variant(*value)) }
+                }
+
+                #[inline]
+                fn regain<'a>(value: Val<'a, V>) -> Option<Lent<'a, Self>> where V: Values {
+                    match value {
+                        Val::Scalar(Scalar::$variant(value)) => Some(Lent::Own(value)),
+                        Val::ScalarMut(ScalarMut::$variant(value)) => Some(Lent::Unique(value)),
+                        _ => None,
+                    }
                 }
             }
         )*

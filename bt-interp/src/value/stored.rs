@@ -1,6 +1,6 @@
 //! The link between a Rust type and its variant of [`Slot`].
 
-use super::{Plain, Slot};
+use super::{Lent, Plain, Slot, Val, Values};
 
 /// A type that a variable of a loaded tree can have: a primitive, `String`, or a type that the
 /// `behavior_tree!` call names.
@@ -33,6 +33,32 @@ pub trait Stored<V>: Sized {
 
     #[doc(hidden)]
     fn into_slot(self) -> Slot<V>;
+
+    /// Whether its values lie apart from their slots.
+    #[doc(hidden)]
+    const IS_APART: bool = false;
+
+    /// The room of a slot that has one for this type.
+    #[doc(hidden)]
+    #[inline]
+    fn apart(_: &mut Slot<V>) -> Option<&mut Option<Self>> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn empty_room() -> Slot<V> {
+        Slot::UNSET
+    }
+
+    #[doc(hidden)]
+    fn lend<'a>(value: Lent<'a, Self>) -> Val<'a, V>
+    where
+        V: Values;
+
+    #[doc(hidden)]
+    fn regain<'a>(value: Val<'a, V>) -> Option<Lent<'a, Self>>
+    where
+        V: Values;
 }
 
 /// A type that is [`Stored`] for every host.
@@ -66,5 +92,25 @@ impl<V> Stored<V> for String {
     #[inline]
     fn into_slot(self) -> Slot<V> {
         Slot::Plain(Plain::Text(self))
+    }
+
+    #[inline]
+    fn lend<'a>(value: Lent<'a, Self>) -> Val<'a, V>
+    where
+        V: Values,
+    {
+        Val::Text(value)
+    }
+
+    #[inline]
+    fn regain<'a>(value: Val<'a, V>) -> Option<Lent<'a, Self>>
+    where
+        V: Values,
+    {
+        if let Val::Text(text) = value {
+            Some(text)
+        } else {
+            value.text().map(|text| Lent::Own(text.to_owned()))
+        }
     }
 }

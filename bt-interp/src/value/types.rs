@@ -3,7 +3,7 @@
 //! A macro sees only the names of types. It asks rustc about them through constants that are defined
 //! twice: on a type, under a bound, and on the trait [`Unable`], to which lookup falls back.
 
-use super::{Plain, Slot, Stored};
+use super::{Lending, Plain, Slot, Stored, Values};
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
@@ -16,7 +16,7 @@ type Counter<V> = fn(&Slot<V>) -> Option<usize>;
 type Indexer<V> = fn(&Slot<V>, u32) -> Option<Slot<V>>;
 
 /// One of the host's types. Each function is there if the type allows it.
-pub struct TypeInfo<V> {
+pub struct TypeInfo<V: Values> {
     /// The type as it is written.
     pub text: &'static str,
     /// Its [`Stored::NAME`], which differs for an alias.
@@ -35,6 +35,8 @@ pub struct TypeInfo<V> {
     pub count: Option<Counter<V>>,
     /// A clone of an element of a list.
     pub element: Option<Indexer<V>>,
+    /// What expressions do with it.
+    pub lending: Lending<V>,
 }
 
 /// Asks what `T` can do.
@@ -79,6 +81,11 @@ pub trait Unable<V> {
     const DEFAULT: Option<Maker<V>> = None;
     /// Its elements are not `Clone`.
     const ELEMENT: Option<Indexer<V>> = None;
+
+    /// It cannot be made from elements.
+    fn list<T, List>(_: &Plain, _: impl Fn(&Plain) -> Option<T>) -> Option<List> {
+        None
+    }
 }
 
 impl<V, T> Unable<V> for Able<V, T> {}
@@ -128,4 +135,12 @@ pub fn array<T, const N: usize>(plain: &Plain, element: impl Fn(&Plain) -> Optio
     let Plain::List(items) = plain else { return None };
     let elements: [Option<T>; N] = std::array::from_fn(|index| element(items.get(index)?));
     elements.iter().all(Option::is_some).then(|| elements.map(Option::unwrap))
+}
+
+impl<V, List: FromIterator<T>, T> Able<V, (List, T)> {
+    /// The value of an array literal, as a `Vec`.
+    pub fn list(plain: &Plain, element: impl Fn(&Plain) -> Option<T>) -> Option<List> {
+        let Plain::List(items) = plain else { return None };
+        items.iter().map(element).collect()
+    }
 }

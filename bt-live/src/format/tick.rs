@@ -25,13 +25,14 @@ pub(super) mod code {
 
     pub const UNSET_CAUSE: u8 = 0;
     /// Numbered from 1.
-    pub const PLAIN_CAUSES: [Cause<'static>; 6] = [
+    pub const PLAIN_CAUSES: [Cause<'static>; 7] = [
         Cause::Timeout,
         Cause::Cooldown,
         Cause::Overflow,
         Cause::DivisionByZero,
         Cause::OutOfRange,
         Cause::StopFailed,
+        Cause::NoElement,
     ];
     /// The highest number that may follow `FAULT` in version 1.
     pub const LAST_OF_VERSION_1: u8 = 5;
@@ -40,6 +41,7 @@ pub(super) mod code {
     pub const STOPPING: u8 = 64;
     pub const STOPPED: u8 = 65;
     pub const STUCK: u8 = 66;
+    pub const ERROR_CAUSE: u8 = 67;
 }
 
 /// A value as it was recorded. It displays as [`Value`] does.
@@ -158,6 +160,7 @@ fn rare_event<'a>(node: NodeId, reader: &mut Reader<'a>) -> Result<Event<'a>, Fl
         code::STOPPED => Event::Stopped(node, Status::Success),
         code::STUCK => Event::Stopped(node, Status::Failure),
         code::UNSET_CAUSE => Event::Fault(node, Cause::Unset(reader.text()?)),
+        code::ERROR_CAUSE => Event::Fault(node, Cause::Error(reader.text()?)),
         plain => {
             let cause =
                 code::PLAIN_CAUSES.get(usize::from(plain) - 1).ok_or("a failure has an unknown cause")?;

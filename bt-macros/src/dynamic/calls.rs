@@ -3,7 +3,7 @@
 use super::Dynamic;
 use crate::api::has_marker;
 use crate::context::ident;
-use bracetree_compiler::model::{Declaration, Port};
+use bracetree_compiler::model::{Declaration, OperationKind, Port};
 use bracetree_syntax::ast::{Direction, Returns};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -12,6 +12,8 @@ use quote::{format_ident, quote};
 /// The statements of one node's function, in the order that they run.
 #[derive(Default)]
 struct Steps {
+    /// Whether the function is the one for calls that bind a port to a field.
+    lends: bool,
     /// Take what will be written, or what the children must not reach. An unset port ends the function before these.
     take: TokenStream,
     /// The locals that own what was taken, and the statements that put it back after a panic.
@@ -25,6 +27,13 @@ struct Steps {
     finish: TokenStream,
 }
 
+impl Steps {
+    /// The method that writes an output.
+    fn write(&self) -> TokenStream {
+        if self.lends { quote!(write_lent) } else { quote!(write) }
+    }
+}
+
 impl Dynamic<'_> {
     pub fn host(&self) -> TokenStream {
         let (values, bounds) = (&self.values, self.bounds());
@@ -32,8 +41,16 @@ impl Dynamic<'_> {
         let nodes = if self.cx.checked.has_errors() { &[] } else { &self.cx.model.declarations[..] };
         let (callees, names): (Vec<u32>, Vec<_>) =
             (0..nodes.len() as u32).map(|callee| (callee, format_ident!("__call{callee}"))).unzip();
-        let functions = nodes.iter().zip(&names).map(|(node, name)| {
-            let body = self.call(node);
+        let has_fields =
+            self.cx.model.operations.iter().any(|operation| operation.kind == OperationKind::Field);
+        let lenders = (0u32..).zip(nodes).filter(|(_, node)| has_fields && !node.ports.is_empty());
+        let (lenders, lending_names): (Vec<_>, Vec<_>) =
+            lenders.map(|(callee, _)| (callee, format_ident!("__lend{callee}"))).unzip();
+        let plain = nodes.iter().zip(&names).map(|(node, name)| (node, name, false));
+        let lending =
+            lenders.iter().zip(&lending_names).map(|(&callee, name)| (&nodes[callee as usize], name, true));
+        let functions = plain.chain(lending).map(|(node, name, lends)| {
+            let body = self.call(node, lends);
             quote! {
                 // Unoptimised, one frame would hold the locals of every node, at each level of nesting.
                 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -67,6 +84,12 @@ impl Dynamic<'_> {
                 }
             )
         });
+        let call_lending = has_fields.then(|| quote! {
+            fn call_lending<__P: __bt::Probe>(__callee: ::core::primitive::u32, __call: __dy::Call<'_, '_, Self, __P>, __env: &mut __E) -> __dy::Outcome {
+                match __callee { #(#lenders => #lending_names(__call, __env),)* _ => __bt::None }.unwrap_or(__dy::Outcome::Unset)
+            }
+        });
+        let queries = self.queries();
         quote! {
             #(#[allow(unused_mut)] #functions)*
             impl<__E: #bounds> __dy::Host<__E> for #values {
@@ -84,6 +107,8 @@ impl Dynamic<'_> {
                 fn wind_down(__callee: ::core::primitive::u32, __kept: __dy::Kept<'_, Self>, __env: &mut __E) -> __bt::Status {
                     match __callee { #(#wind_downs)* _ => __bt::Status::Success }
                 }
+                #call_lending
+                #queries
                 #now
                 #random
             }
@@ -104,9 +129,16 @@ impl Dynamic<'_> {
         }
     }
 
-    fn call(&self, node: &Declaration) -> TokenStream {
-        let mut steps = Steps::default();
-        if node.ports.iter().any(|port| port.direction == Direction::InOut) {
+    fn call(&self, node: &Declaration, lends: bool) -> TokenStream {
+        let mut steps = Steps { lends, ..Steps::default() };
+        if node.error.is_some() {
+            steps.take.extend(quote!(let mut __error = __bt::None;));
+            steps.finish.extend(quote! {
+                let __erred = __bt::Option::as_ref(&__error).map(|__error| __call.tell_of_error((&__bt::Show(__error)).__show())).is_some();
+            });
+        }
+        // The engine has found the variables set before it lends their fields.
+        if !lends && node.ports.iter().any(|port| port.direction == Direction::InOut) {
             let required = node
                 .ports
                 .iter()
@@ -115,21 +147,31 @@ impl Dynamic<'_> {
             let reads = required.map(|(position, port)| self.read(position, port));
             steps.take.extend(quote!(#(__call.inputs().#reads?;)*));
         }
-        for (position, port) in node.ports.iter().enumerate() {
+        for (position, port) in node.written_ports().iter().enumerate() {
             let (name, value) =
                 (ident(&port.name.text, Span::call_site()), self.port(node, position, port, &mut steps));
             steps.fields.push(quote!(#name: #value));
+        }
+        if let Some(position) = node.error_port() {
+            let (write, ty) = (steps.write(), self.cx.ty(&node.ports[position].ty));
+            steps.finish.extend(quote!(__call.#write::<#ty>(#position, __error);));
         }
         match node.children {
             None => self.lend_kept(node, &mut steps),
             Some(_) => self.move_kept(node, &mut steps),
         }
         steps.fields.extend(has_marker(node).then(|| quote!(__lifetime: ::core::marker::PhantomData)));
-        let Steps { take, taken, put_back, lend, read, fields, finish } = steps;
+        let Steps { take, taken, put_back, lend, read, fields, finish, .. } = steps;
         let (api, method) = (self.cx.trait_of(node.name.span), ident(&node.method_name(), Span::call_site()));
         let ports = self.cx.ports_of(node);
         let ports = ports.map(|ports| quote!(, #ports { #(#fields),* }));
-        let call = |children| quote!(<__bt::Status as ::core::convert::From<_>>::from(<__E as #api>::#method(__env #ports #children)));
+        let call = |children| {
+            let call = quote!(<__E as #api>::#method(__env #ports #children));
+            match node.error {
+                Some(_) => quote!(__bt::attempted(#call, &mut __error)),
+                None => quote!(<__bt::Status as ::core::convert::From<_>>::from(#call)),
+            }
+        };
         let (before, call) = match node.children {
             None => {
                 let call = call(quote!());
@@ -146,8 +188,14 @@ impl Dynamic<'_> {
         };
         let can_run = node.returns == Returns::Status || node.children.is_some();
         let outcome = if can_run { quote!(status(__status)) } else { quote!(answer(__status.is_success())) };
+        let outcome = match node.error {
+            Some(_) => {
+                quote!(if __erred && !__status.is_running() { __dy::Outcome::Erred } else { __dy::Outcome::#outcome })
+            }
+            None => quote!(__dy::Outcome::#outcome),
+        };
         if taken.is_empty() && node.children.is_none() && (node.state.is_none() || !can_run) {
-            return quote!(#before let __status = { #call }; #finish __bt::Some(__dy::Outcome::#outcome));
+            return quote!(#before let __status = { #call }; #finish __bt::Some(#outcome));
         }
         let settle = node.children.map(|_| quote!(let __status = __call.settle_children(__status, __env);));
         quote! {
@@ -164,7 +212,7 @@ impl Dynamic<'_> {
             let (_, _, (#(#taken,)*)) = __deferred.cancel();
             #finish
             #settle
-            __bt::Some(__dy::Outcome::#outcome)
+            __bt::Some(#outcome)
         }
     }
 
@@ -177,12 +225,20 @@ impl Dynamic<'_> {
     /// Adds the steps of a port, and gives the value of its field.
     fn port(&self, node: &Declaration, position: usize, port: &Port, steps: &mut Steps) -> TokenStream {
         let (local, ty): (Ident, _) = (format_ident!("__port{position}"), self.cx.ty(&port.ty));
-        let required = (!port.optional).then(|| quote!(?));
+        let (required, values) = ((!port.optional).then(|| quote!(?)), &self.values);
         match port.direction {
             Direction::Out => {
                 steps.take.extend(quote!(let mut #local = __bt::Output::new();));
-                steps.finish.extend(quote!(__call.write::<#ty>(#position, #local.into_inner());));
+                let write = steps.write();
+                steps.finish.extend(quote!(__call.#write::<#ty>(#position, #local.into_inner());));
                 return quote!(&mut #local);
+            }
+            Direction::InOut if steps.lends => {
+                steps.take.extend(quote!(let #local = __call.take_lent::<#ty>(#position, <__dy::Able<#values, #ty>>::owned);));
+                steps.taken.push(local.clone());
+                steps.put_back.extend(quote!(__call.return_lent::<#ty>(#position, #local, true);));
+                steps.finish.extend(quote!(__call.return_lent::<#ty>(#position, #local, false);));
+                return quote!(__dy::Taken::get_mut(#local)#required);
             }
             Direction::InOut => {
                 steps.take.extend(quote!(let #local = __call.take::<#ty>(#position);));
@@ -190,6 +246,22 @@ impl Dynamic<'_> {
                 steps.put_back.extend(quote!(__call.put_back::<#ty>(#position, #local);));
                 steps.finish.extend(quote!(__call.write::<#ty>(#position, #local);));
                 return quote!(::core::option::Option::as_mut(#local)#required);
+            }
+            Direction::In
+                if node.children.is_some() && matches!(port.ty, Type::Opaque { .. } | Type::Array(..)) =>
+            {
+                steps.read.extend(quote! {
+                    let #local = __call.cloned_as::<#ty>(#position, <__dy::Able<#values, #ty>>::owned);
+                    let #local = #local.as_ref();
+                });
+            }
+            Direction::In
+                if steps.lends
+                    && node.children.is_none()
+                    && port.ty != Type::DynDebug
+                    && !port.ty.is_scalar() =>
+            {
+                steps.read.extend(quote!(let #local = __inputs.lent::<#ty>(#position);));
             }
             Direction::In if node.children.is_some() => {
                 let read = if port.ty == Type::DynDebug { quote!(shown()) } else { quote!(get::<#ty>()) };

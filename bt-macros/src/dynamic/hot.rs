@@ -70,7 +70,7 @@ impl Dynamic<'_> {
             );
         let hot = hot.iter().map(|&tree| {
             let Tree { path, variables, .. } = &cx.model.trees[tree];
-            let fields = variables.iter().map(|variable| {
+            let fields = variables.iter().filter(|variable| variable.shown.is_none()).map(|variable| {
                 let (name, ty, is_always_set) =
                     (&variable.name.text, variable.ty.to_string(), variable.initial.is_some());
                 quote!(__dy::Field { name: #name, ty: #ty, is_always_set: #is_always_set })
@@ -127,15 +127,17 @@ fn fields<'a>(
     code: &'a TreeCode<'_>,
     owner: TokenStream,
 ) -> impl Iterator<Item = (usize, Ident, &'a Variable, TokenStream)> {
-    code.tree.variables.iter().enumerate().map(move |(number, variable)| {
-        let name = code.cx.name(&variable.name.text, variable.name.span);
-        let value = if variable.initial.is_some() {
-            quote!(__bt::Some(&#owner.#name))
-        } else {
-            quote!(::core::option::Option::as_ref(&#owner.#name))
-        };
-        (number, name, variable, value)
-    })
+    code.tree.variables.iter().filter(|variable| variable.shown.is_none()).enumerate().map(
+        move |(number, variable)| {
+            let name = code.cx.name(&variable.name.text, variable.name.span);
+            let value = if variable.initial.is_some() {
+                quote!(__bt::Some(&#owner.#name))
+            } else {
+                quote!(::core::option::Option::as_ref(&#owner.#name))
+            };
+            (number, name, variable, value)
+        },
+    )
 }
 
 fn exchange(code: &TreeCode<'_>, values: &Ident, place: usize) -> TokenStream {

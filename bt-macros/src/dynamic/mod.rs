@@ -2,6 +2,7 @@
 
 mod calls;
 pub mod hot;
+mod operations;
 mod values;
 
 use crate::context::{Context, respan};
@@ -54,7 +55,7 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
         #visibility type #program = ::bracetree::dynamic::Program<#values>;
         #definition
         const _: () = {
-            use ::bracetree::__private::{self as __bt, dynamic::{self as __dy, Unable as _}};
+            use ::bracetree::__private::{self as __bt, ShowDebug as _, ShowOpaque as _, dynamic::{self as __dy, Lacks as _, Moved as _, Unable as _}};
             impl __dy::Declarations for #values {
                 const TEXT: &'static ::core::primitive::str = #text;
                 const SETS: &'static [(&'static ::core::primitive::str, &'static ::core::primitive::str)] = &[#(#sets),*];
@@ -97,23 +98,9 @@ impl<'a> Dynamic<'a> {
     }
 }
 
-/// The sets, and the call's own enums, constants and nodes, as text, in the order that numbers them.
+/// The sets, and the call's own declarations, as text, in the order that numbers them.
 fn declarations(model: &Model) -> String {
     let sets =
         model.sets.iter().flat_map(|set| &set.path).map(|path| format!("use trait {};\n", path.text()));
-    let enums = model.enums.iter().filter(|known| model.is_own(known.name.span)).map(|known| {
-        let variants: Vec<_> = known.variants.iter().map(|variant| variant.name.text.as_str()).collect();
-        format!("enum {} {{ {} }}\n", known.name.text, variants.join(", "))
-    });
-    let constants = model
-        .constants
-        .iter()
-        .filter(|constant| model.is_own(constant.name.span))
-        .map(|constant| format!("const {}: {};\n", constant.name.text, constant.ty));
-    let nodes = model
-        .declarations
-        .iter()
-        .filter(|node| model.is_own(node.name.span))
-        .map(|node| model.declaration_text(node) + "\n");
-    sets.chain(enums).chain(constants).chain(nodes).collect()
+    sets.chain([model.declarations_text()]).collect()
 }

@@ -27,14 +27,19 @@ impl Dynamic<'_> {
         let of_nodes = (model.declarations.iter())
             .flat_map(|node| node.ports.iter().map(|port| &port.ty).chain(&node.state).chain(&node.memory));
         let of_trees = model.trees.iter().flat_map(|tree| &tree.variables).map(|variable| &variable.ty);
+        let of_operations = (model.operations.iter())
+            .flat_map(|operation| operation.parameters.iter().chain([&operation.result]))
+            .map(|passed| &passed.ty)
+            .chain(model.rust_types.iter().map(|known| &known.ty));
         let named = enums
             .iter()
             .chain(of_nodes)
             .chain(model.constants.iter().map(|constant| &constant.ty))
+            .chain(of_operations)
             .chain(of_trees.filter(|ty| self.cx.can_name(ty)));
         let mut seen = HashSet::new();
         let all = named
-            .flat_map(|ty| std::iter::successors(Some(ty), |ty| ty.element()))
+            .flat_map(|ty| self.cx.with_inner_types(ty))
             .filter(|ty| ty.is_known() && **ty != Type::DynDebug && seen.insert(*ty));
         Types { dynamic: self, all: all.cloned().collect() }
     }
@@ -49,6 +54,11 @@ impl Types<'_> {
     /// What the variant at a place holds.
     fn held(&self, place: usize) -> Ident {
         self.dynamic.cx.hidden(&format!("Type{place}"))
+    }
+
+    /// The name of the enum of the values that an expression lends or has made.
+    fn lent_name(&self) -> Ident {
+        self.dynamic.cx.hidden("Lent")
     }
 
     pub fn definition(&self) -> TokenStream {
@@ -69,7 +79,10 @@ impl Types<'_> {
         });
         let (variants, held): (Vec<_>, Vec<_>) =
             self.hosted().map(|(place, _)| (variant(place), self.held(place))).unzip();
-        let visibility = &cx.visibility;
+        let (visibility, lent) = (&cx.visibility, self.lent_name());
+        let rooms: Vec<_> = held.iter().map(|held| {
+            quote!(<#home::IsLarge<{ ::core::mem::size_of::<#held>() > #home::LARGEST_INLINE }> as #home::Rooms>::For<#held>)
+        }).collect();
         quote! {
             #[doc(hidden)]
             #visibility trait #picked { type Type; }
@@ -78,10 +91,13 @@ impl Types<'_> {
             #(#[allow(unused_imports)] #aliases)*
             #[doc(hidden)]
             #[allow(private_interfaces)]
-            #visibility enum #values { #(#variants(#held)),* }
+            #visibility enum #values { #(#variants(#rooms)),* }
+            #[doc(hidden)]
+            #[allow(private_interfaces)]
+            #visibility enum #lent<'a> { #(#variants(#home::Lent<'a, #held>),)* Never(#home::Lent<'a, #home::NoValues>) }
 
             // The lifetime makes these bounds conditions, where they would otherwise be errors.
-            impl ::core::clone::Clone for #values where #(for<'__a> #held: ::core::clone::Clone),* {
+            impl ::core::clone::Clone for #values where #(for<'__a> #rooms: ::core::clone::Clone),* {
                 fn clone(&self) -> Self {
                     match *self { #(Self::#variants(ref __value) => Self::#variants(::core::clone::Clone::clone(__value))),* }
                 }
@@ -93,15 +109,39 @@ impl Types<'_> {
         let (cx, values) = (self.dynamic.cx, &self.dynamic.values);
         let stored = self.hosted().map(|(place, ty)| self.stored(place, ty));
         let infos = self.all.iter().map(|ty| self.info(ty));
-        let constants = cx.model.constants.iter().enumerate().filter(|(_, constant)| constant.ty.is_known());
+        let constants = cx.rust_constants().filter(|(_, constant)| constant.ty.is_known());
         let constants = constants.map(|(index, constant)| {
             let (ty, value) = (cx.ty(&constant.ty), cx.owned_constant(index));
             quote!(#index => <#ty as __dy::Stored<Self>>::into_slot(#value))
         });
+        let (lent, operations) = (self.lent_name(), self.dynamic.value_operations());
+        let (variants, held): (Vec<_>, Vec<_>) =
+            self.hosted().map(|(place, _)| (variant(place), self.held(place))).unzip();
         quote! {
             #(#stored)*
             impl __dy::Values for #values {
                 const TYPES: &'static [__dy::TypeInfo<Self>] = &[#(#infos),*];
+
+                type Lent<'a> = #lent<'a>;
+
+                fn share<'s, 'a>(__value: &'s Self::Lent<'a>) -> Self::Lent<'s> {
+                    match __value {
+                        #(#lent::#variants(__value) => #lent::#variants(__dy::Lent::Shared(&**__value)),)*
+                        #lent::Never(__value) => match **__value {},
+                    }
+                }
+
+                #[inline]
+                fn is_vacant(&self) -> ::core::primitive::bool {
+                    match *self { #(Self::#variants(ref __room) => __dy::Room::<#held>::get(__room).is_none()),* }
+                }
+
+                #[inline]
+                fn vacate(&mut self) -> ::core::primitive::bool {
+                    match *self { #(Self::#variants(ref mut __room) => __dy::Room::<#held>::apart(__room).map(__bt::Option::take).is_some()),* }
+                }
+
+                #operations
 
                 fn constant(__index: ::core::primitive::usize) -> __dy::Slot<Self> {
                     match __index { #(#constants,)* _ => __dy::Slot::UNSET }
@@ -137,7 +177,12 @@ impl Types<'_> {
         let (values, held, variant, text) =
             (&self.dynamic.values, self.held(place), variant(place), ty.to_string());
         let slot = quote!(__dy::Slot<#values>);
-        let unwrap = quote!(match __slot { __dy::Slot::Host(#values::#variant(__value)) => __bt::Some(__value), _ => __bt::None });
+        let [get, get_mut, from_slot, apart] = [quote!(get), quote!(get_mut), quote!(into_value), quote!(apart)].map(|how| {
+            quote!(match __slot { __dy::Slot::Host(#values::#variant(__room)) => __dy::Room::<Self>::#how(__room), _ => __bt::None })
+        });
+        let holding = |value| quote!(__dy::Room::<Self>::holding(#value).map_or(__dy::Slot::UNSET, |__room| __dy::Slot::Host(#values::#variant(__room))));
+        let (into_slot, empty_room, lent) =
+            (holding(quote!(__bt::Some(self))), holding(quote!(__bt::None)), self.lent_name());
         let known =
             self.dynamic.cx.model.enums.iter().find(|known| *ty == Type::Enum(known.name.text.clone()));
         let literal = known.map(|known| {
@@ -149,18 +194,36 @@ impl Types<'_> {
                 }
             }
         });
+        // An expression computes with a declared enum as with a number, and only a field of that type is lent.
+        let (as_scalar, from_scalar) = known.map(|_| (
+            quote!(if !::core::matches!(__value, __dy::Lent::Unique(_)) { return __dy::Val::Scalar(__dy::Scalar::Variant { of: 0, index: *__value as ::core::primitive::u32 }); }),
+            quote!(__dy::Val::Scalar(__scalar) => <Self as __dy::Stored<#values>>::literal(&__dy::Plain::Scalar(__scalar)).map(|__value| __dy::Lent::Own(*__value)),),
+        )).unzip();
         quote! {
             impl __dy::Stored<#values> for #held {
+                const IS_APART: ::core::primitive::bool = ::core::mem::size_of::<Self>() > __dy::LARGEST_INLINE;
                 const NAME: &'static ::core::primitive::str = #text;
                 #literal
                 #[inline]
-                fn get(__slot: &#slot) -> ::core::option::Option<&Self> { #unwrap }
+                fn get(__slot: &#slot) -> ::core::option::Option<&Self> { #get }
                 #[inline]
-                fn get_mut(__slot: &mut #slot) -> ::core::option::Option<&mut Self> { #unwrap }
+                fn get_mut(__slot: &mut #slot) -> ::core::option::Option<&mut Self> { #get_mut }
                 #[inline]
-                fn from_slot(__slot: #slot) -> ::core::option::Option<Self> { #unwrap }
+                fn from_slot(__slot: #slot) -> ::core::option::Option<Self> { #from_slot }
                 #[inline]
-                fn into_slot(self) -> #slot { __dy::Slot::Host(#values::#variant(self)) }
+                fn into_slot(self) -> #slot { #into_slot }
+                #[inline]
+                fn apart(__slot: &mut #slot) -> ::core::option::Option<&mut ::core::option::Option<Self>> { #apart }
+                fn empty_room() -> #slot { #empty_room }
+                #[inline]
+                fn lend<'a>(__value: __dy::Lent<'a, Self>) -> __dy::Val<'a, #values> {
+                    #as_scalar
+                    __dy::Val::Host(#lent::#variant(__value))
+                }
+                #[inline]
+                fn regain<'a>(__value: __dy::Val<'a, #values>) -> ::core::option::Option<__dy::Lent<'a, Self>> {
+                    match __value { __dy::Val::Host(#lent::#variant(__value)) => __bt::Some(__value), #from_scalar _ => __bt::None }
+                }
             }
         }
     }
@@ -178,14 +241,19 @@ impl Types<'_> {
         let count =
             count.map(|count| quote!(__bt::Some(|__slot| #stored::get(__slot).map(|__value| #count))));
         let element = ty.element().map(|element| cx.ty(element));
-        let element = element.map(|element| quote!(<__dy::Able<Self, (#rust, #element)>>::ELEMENT));
-        let [literal, count, element] =
-            [literal, count, element].map(|ability| ability.unwrap_or(quote!(__bt::None)));
+        let list = element.map(|element| quote!(<__dy::Able<Self, (#rust, #element)>>));
+        let is_option = cx.model.option_of(ty).is_some();
+        let element = list.as_ref().map(|list| quote!(#list::ELEMENT));
+        let parts = list.map(|list| quote!(#list::PARTS)).or(is_option.then(|| quote!(#able::HELD)));
+        let wrap = is_option.then(|| quote!(#able::WRAP));
+        let [literal, count, element, parts, wrap] =
+            [literal, count, element, parts, wrap].map(|ability| ability.unwrap_or(quote!(__bt::None)));
         quote! {
             __dy::TypeInfo {
                 text: #text, name: #stored::NAME,
                 clone: #able::CLONE, show: #able::SHOW, equal: #able::EQUAL, default: #able::DEFAULT,
                 literal: #literal, count: #count, element: #element,
+                lending: __dy::Lending::of::<#rust>(#able::OWN, #able::SAME_VALUE, #parts, #wrap),
             }
         }
     }
@@ -194,7 +262,11 @@ impl Types<'_> {
     fn literal(&self, ty: &Type) -> Option<TokenStream> {
         let rust = self.dynamic.cx.ty(ty);
         match ty {
-            Type::Opaque { .. } => None,
+            Type::Opaque { element, .. } => {
+                let element = element.as_ref().filter(|_| ty.is_vec())?;
+                let (literal, element) = (self.literal(element)?, self.dynamic.cx.ty(element));
+                Some(quote!(<__dy::Able<Self, (#rust, #element)>>::list(__plain, |__plain| #literal)))
+            }
             Type::Array(element, _) => {
                 self.literal(element).map(|element| quote!(__dy::array(__plain, |__plain| #element)))
             }

@@ -3,7 +3,7 @@
 use super::request::carrier_name;
 use crate::context::{CALL, Context};
 use crate::exported::{Key, hidden_key, own_name, passed_on_name, unique_key};
-use crate::{leaf, scripted};
+use crate::{leaf, operations, scripted};
 use bracetree_compiler::check::PackedSets;
 use bracetree_compiler::model::{NodeKind, Symbol, Tree, set_of_file};
 use bracetree_compiler::pack::Packed;
@@ -24,7 +24,8 @@ pub fn expand(cx: &Context<'_>, received: &PackedSets) -> TokenStream {
         .map(|id| &cx.model.trees[id])
         .filter(|tree| cx.model.is_own(tree.name.span))
         .collect();
-    let hidden: BTreeMap<_, _> = types(cx, &trees).chain(constants(cx)).chain(leaves(cx, &trees)).collect();
+    let hidden: BTreeMap<_, _> =
+        types(cx, &trees).chain(constants(cx)).chain(leaves(cx, &trees)).chain(functions(cx)).collect();
     let keys = public_keys(cx).chain(hidden.keys().cloned()).collect();
     let (visibility, items) = (&cx.visibility, hidden.values());
     let (carrier, passed_on) = (carrier(cx, &pack(cx, keys, received)), pass_on(cx));
@@ -47,10 +48,17 @@ fn types<'a>(cx: &'a Context<'_>, trees: &'a [&Tree]) -> impl Iterator<Item = (K
         .constants
         .iter()
         .filter(|known| model.is_own(known.name.span) && !known.ty.to_string().contains('<'));
+    let own_operations = model.operations.iter().filter(|known| model.is_own(known.name.span));
     let shared = (cx.own_nodes().flat_map(|node| &node.ports).map(|port| &port.ty))
         .chain(constants.map(|constant| &constant.ty))
+        .chain(model.rust_types.iter().filter(|known| model.is_own(known.span)).map(|known| &known.ty))
+        .chain(
+            own_operations
+                .flat_map(|known| known.parameters.iter().chain([&known.result]))
+                .map(|passed| &passed.ty),
+        )
         .chain(trees.iter().flat_map(|tree| &tree.variables).map(|variable| &variable.ty))
-        .flat_map(|ty| std::iter::successors(Some(ty), |ty| ty.element()))
+        .flat_map(|ty| cx.with_inner_types(ty))
         .filter(|ty| matches!(ty, Type::Opaque { .. }));
     let private =
         cx.own_nodes().flat_map(|node| node.state.iter().chain(&node.memory)).filter(|ty| !ty.is_scalar());
@@ -68,13 +76,24 @@ fn can_be_aliased(text: &str) -> bool {
 }
 
 fn constants(cx: &Context<'_>) -> impl Iterator<Item = (Key, TokenStream)> {
-    let own =
-        cx.model.constants.iter().enumerate().filter(|(_, constant)| cx.model.is_own(constant.name.span));
+    let own = cx.rust_constants().filter(|(_, constant)| cx.model.is_own(constant.name.span));
     own.map(|(index, constant)| {
         let key = hidden_key("const", &constant.name.text);
         let (name, ty, value) =
             (own_name(cx.model.api.trait_name(), &key), cx.constant_ty(index), cx.checked_constant(index));
         (key, quote!(const #name: #ty = #value;))
+    })
+}
+
+fn functions(cx: &Context<'_>) -> impl Iterator<Item = (Key, TokenStream)> {
+    let all = cx.model.operations.iter().enumerate();
+    let own = all.filter(|(_, operation)| cx.model.is_own(operation.name.span) && !cx.checked.has_errors());
+    own.flat_map(move |(id, operation)| {
+        operations::roles(operation).iter().map(move |&role| {
+            let key = operations::key(operation, role);
+            let (function, name) = (cx.operation(id, role), own_name(cx.model.api.trait_name(), &key));
+            (key, quote!(use #function as #name;))
+        })
     })
 }
 

@@ -61,16 +61,24 @@ impl RegionCode<'_> {
             quote!(#(#made)* #run)
         };
         let suspend = suspend.map(|suspend| self.suspend(suspend)).into_iter();
+        let declarations = &self.unit.code.cx.model.declarations;
+        let declared = if let ActivityKind::Declared(node, _) = activity.kind {
+            Some(&declarations[node])
+        } else {
+            None
+        };
+        let may_err = declared.is_some_and(|node| node.error.is_some());
+        let erred = may_err.then(|| fault.leave()).into_iter();
         let code = quote!({
             #inputs
             #run
             #(if let __bt::Status::Running = __status { #hint #suspend })*
+            #(if __erred { #erred })*
             __status.is_success()
         });
         let code = unless_forced(activity, &TokenStream::new(), code);
         let escape = fault.is_used().then_some(on_fault);
-        let declarations = &self.unit.code.cx.model.declarations;
-        let is_unit = matches!(activity.kind, ActivityKind::Declared(node, _) if declarations[node].returns == Returns::Unit);
+        let is_unit = !may_err && declared.is_some_and(|node| node.returns == Returns::Unit);
         if is_unit && activity.ending.is_none() && forced(activity).is_none() {
             return Block { code: quote!(let _ = #code;), shape: Shape::Then(success), escape };
         }

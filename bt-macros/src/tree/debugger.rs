@@ -34,9 +34,13 @@ pub fn lend_plain(code: &TreeCode<'_>) -> Option<TokenStream> {
             Type::Bool | Type::Int(_) | Type::F32 | Type::F64 | Type::Char | Type::Duration | Type::String
         )
     };
-    let visits = code.tree.variables.iter().filter(|variable| is_plain(&variable.ty)).map(|variable| {
-        let (name, field) = (&variable.name.text, code.cx.name(&variable.name.text, variable.name.span));
-        quote!(__visit(__bt::None, #name, &mut self.blackboard.#field);)
-    });
+    let visits =
+        code.tree.variables.iter().filter(|variable| variable.shown.is_none() && is_plain(&variable.ty)).map(
+            |variable| {
+                let (name, field) =
+                    (&variable.name.text, code.cx.name(&variable.name.text, variable.name.span));
+                quote!(__visit(__bt::None, #name, &mut self.blackboard.#field);)
+            },
+        );
     IS_WANTED.then(|| quote!(fn lend_plain(&mut self, __visit: &mut __bt::Lend<'_>) { #(#visits)* }))
 }

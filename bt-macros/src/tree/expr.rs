@@ -2,6 +2,7 @@
 
 use super::layout::Storage;
 use super::layout::UnitCode;
+use super::values::Form;
 use bracetree_compiler::ir::{Expr, ExprKind, Place};
 use bracetree_syntax::ast::Operator;
 use proc_macro2::{Literal, TokenStream};
@@ -32,9 +33,14 @@ impl Fault {
         self.used.get()
     }
 
-    fn raise(&self, cause: &TokenStream) -> TokenStream {
+    /// Statements that leave the op, for a fault that the probe has been told of.
+    pub fn leave(&self) -> &TokenStream {
         self.used.set(true);
-        let (node, exit) = (Literal::u32_unsuffixed(self.node), &self.exit);
+        &self.exit
+    }
+
+    fn raise(&self, cause: &TokenStream) -> TokenStream {
+        let (node, exit) = (Literal::u32_unsuffixed(self.node), self.leave());
         quote!({ __probe.fault(#node, #cause); #exit })
     }
 
@@ -55,11 +61,25 @@ impl Fault {
 impl UnitCode<'_> {
     /// An expression's view.
     pub fn view(&self, expr: &Expr<'_>, fault: &Fault) -> TokenStream {
+        self.form(expr, fault).view(expr.ty)
+    }
+
+    fn form(&self, expr: &Expr<'_>, fault: &Fault) -> Form {
         let call = |function: TokenStream, operands: &[&Expr<'_>]| {
             let operands = operands.iter().map(|operand| self.view(operand, fault));
             fault.checked(&quote!(__bt::arithmetic::#function(#(#operands),*)))
         };
-        match &expr.kind {
+        Form::View(match &expr.kind {
+            ExprKind::Apply(applied) => return self.applied(applied, fault),
+            ExprKind::Intrinsic(intrinsic, operands) => {
+                return self.intrinsic(*intrinsic, operands, expr.ty, fault);
+            }
+            ExprKind::Part(variant, field, of) => return self.part(*variant, *field, of, fault),
+            ExprKind::IsVariant(variant, of) => {
+                let parts = self.parts(*variant, of, fault);
+                quote!(__bt::Option::is_some(&#parts))
+            }
+            ExprKind::Subject => quote!(__subject),
             ExprKind::Value(value) => self.code.cx.literal(value, expr.ty),
             ExprKind::Constant(index) => self.code.cx.constant(*index),
             ExprKind::Variable(place) if self.storage[place.variable] == Storage::Plain => {
@@ -84,7 +104,7 @@ impl UnitCode<'_> {
                     quote!((#left #symbol #right))
                 }
             },
-        }
+        })
     }
 
     /// An `Option` of an expression's view, which is `None` if the expression is an unset variable.
@@ -98,20 +118,22 @@ impl UnitCode<'_> {
 
     /// An expression's value, to be stored.
     pub fn owned(&self, expr: &Expr<'_>, fault: &Fault) -> TokenStream {
-        if expr.is_fixed() {
-            self.owned_fixed(expr)
-        } else {
-            self.code.cx.owned(expr.ty, &self.view(expr, fault))
+        if let ExprKind::Value(value) = expr.kind {
+            return self.code.cx.owned_literal(value, expr.ty);
+        } else if let ExprKind::Constant(index) = expr.kind {
+            return self.code.cx.owned_constant(index);
+        }
+        match self.form(expr, fault) {
+            Form::Owned(value) => value,
+            lent @ (Form::View(_) | Form::Reference(_)) => {
+                self.copied(expr.ty, &lent.view(expr.ty), expr.lender())
+            }
         }
     }
 
     /// A literal or a constant, to be stored.
     pub fn owned_fixed(&self, expr: &Expr<'_>) -> TokenStream {
-        match expr.kind {
-            ExprKind::Value(value) => self.code.cx.owned_literal(value, expr.ty),
-            ExprKind::Constant(index) => self.code.cx.owned_constant(index),
-            _ => TokenStream::new(),
-        }
+        self.owned(expr, &Fault::new(0, TokenStream::new()))
     }
 
     /// An integer as the `i64` that built-in nodes take.

@@ -18,9 +18,11 @@ pub mod methods;
 mod odds;
 mod ops;
 mod panics;
+mod patterns;
 mod snapshot;
 mod state;
 mod stop;
+mod values;
 mod variables;
 
 use crate::context::{Context, docs, ident};

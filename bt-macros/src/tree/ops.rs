@@ -259,6 +259,14 @@ impl RegionCode<'_> {
                 quote!(let _ = #value;)
             }
             Test::Assign(place, value) => unit.write(node, *place, &unit.owned(value, &fault)),
+            Test::AssignField(field, value) => {
+                unit.write_field(node, field, &unit.owned(value, &fault), &fault)
+            }
+            Test::Unset(place) => {
+                let (unset, name) = (unit.unset(place.variable), place.name);
+                quote!(#unset __probe.wrote(#node, #name, __bt::Value::Unset);)
+            }
+            Test::Match(choice) => unit.matching(node, choice, &fault),
             Test::Bind(variable, value) => {
                 let unset = unit.unset(*variable);
                 fault = fault.unless_unset(quote!({ #unset break 'bind }));
@@ -266,8 +274,15 @@ impl RegionCode<'_> {
                 quote!('bind: { #store })
             }
         };
-        let is_statement =
-            matches!(test, Test::Evaluate(_) | Test::Assign(..) | Test::Bind(..) | Test::ReadRounds(..));
+        let is_statement = matches!(
+            test,
+            Test::Evaluate(_)
+                | Test::Assign(..)
+                | Test::AssignField(..)
+                | Test::Unset(_)
+                | Test::Bind(..)
+                | Test::ReadRounds(..)
+        );
         let shape = if is_statement { Shape::Then(yes) } else { Shape::If(yes, no) };
         Block { code, shape, escape: fault.is_used().then_some(on_fault) }
     }
@@ -293,7 +308,7 @@ impl RegionCode<'_> {
         let element = quote!(__bt::rules::element(#list, #count));
         let Some(place) = place else { return quote!(__bt::Option::is_some(&#element)) };
         let view = if ty.is_scalar() { quote!(*__element) } else { quote!(__element) };
-        let write = unit.write(node, place, &unit.code.cx.owned(ty, &view));
+        let write = unit.write(node, place, &unit.copied(ty, &view, Some(place)));
         quote!((match #element { __bt::Some(__element) => { #write true } __bt::None => false }))
     }
 }

@@ -32,7 +32,7 @@ impl<'a> UnitCode<'a> {
 
     /// Whether a variable is in the blackboard.
     pub fn is_public(&self, variable: &Variable<'_>) -> bool {
-        self.is_root() && variable.call.is_none()
+        self.is_root() && variable.call.is_none() && !variable.is_bound
     }
 
     /// The variables that the unit stores.
@@ -48,7 +48,7 @@ impl<'a> UnitCode<'a> {
     }
 
     pub fn has_private_variables(&self) -> bool {
-        self.owned_variables().next_back().is_some_and(|(_, last)| !self.is_public(last))
+        self.owned_variables().rev().any(|(_, variable)| !self.is_public(variable))
     }
 
     fn variables_name(&self) -> Ident {
@@ -123,7 +123,8 @@ impl<'a> UnitCode<'a> {
         let blackboard = self.is_root().then(|| {
             let (tree, visibility) = (self.code.tree, &self.code.cx.visibility);
             let about = format!("The parameters and variables of the behavior tree `{}`.", tree.path);
-            let fields = self.fields(true).into_iter().enumerate().map(|(id, Field { field, ty, .. })| {
+            let ids = (0..tree.variables.len()).filter(|&id| tree.variables[id].shown.is_none());
+            let fields = self.fields(true).into_iter().zip(ids).map(|(Field { field, ty, .. }, id)| {
                 let written =
                     tree.parameters.get(id).map(|parameter| parameter.docs.as_slice()).unwrap_or_default();
                 let about = crate::context::docs(

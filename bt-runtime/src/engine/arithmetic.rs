@@ -21,13 +21,30 @@ pub trait Arithmetic: Copy {
 }
 
 /// What numbers have beyond [`Arithmetic`].
-pub trait Number: Arithmetic<Factor = Self> {
+pub trait Number: Arithmetic<Factor = Self> + PartialOrd {
     /// `self % divisor`
     fn remainder(self, divisor: Self) -> Checked<Self>;
     /// `-self`
     fn negate(self) -> Checked<Self>;
     /// The number as a weight, a score or a margin.
     fn rating(self) -> f64;
+    /// `self.abs()`
+    fn absolute(self) -> Checked<Self>;
+    /// `self.min(other)`
+    fn least(self, other: Self) -> Self;
+    /// `self.max(other)`
+    fn greatest(self, other: Self) -> Self;
+
+    /// `self.clamp(low, high)`, whose bounds must be in order.
+    #[inline]
+    fn clamped(self, low: Self, high: Self) -> Checked<Self> {
+        match low <= high {
+            true if self < low => Ok(low),
+            true if self > high => Ok(high),
+            true => Ok(self),
+            false => Err(Cause::OutOfRange),
+        }
+    }
 }
 
 /// What whole numbers have beyond [`Number`].
@@ -36,6 +53,10 @@ pub trait Integer: Number {
     fn count(self) -> i64;
     /// That many milliseconds.
     fn milliseconds(self) -> Checked<Duration>;
+    /// `self << places`, for fewer places than it has bits.
+    fn shift_left(self, places: i64) -> Checked<Self>;
+    /// `self >> places`, likewise.
+    fn shift_right(self, places: i64) -> Checked<Self>;
 }
 
 macro_rules! checked_operators {
@@ -79,6 +100,18 @@ macro_rules! integers {
             fn rating(self) -> f64 {
                 self as f64
             }
+            #[inline]
+            fn absolute(self) -> Checked<Self> {
+                if self > 0 { Ok(self) } else { self.negate() }
+            }
+            #[inline]
+            fn least(self, other: Self) -> Self {
+                self.min(other)
+            }
+            #[inline]
+            fn greatest(self, other: Self) -> Self {
+                self.max(other)
+            }
         }
 
         impl Integer for $ty {
@@ -89,6 +122,14 @@ macro_rules! integers {
             #[inline]
             fn milliseconds(self) -> Checked<Duration> {
                 u64::try_from(self).map(Duration::from_millis).or(Err(Cause::OutOfRange))
+            }
+            #[inline]
+            fn shift_left(self, places: i64) -> Checked<Self> {
+                u32::try_from(places).ok().and_then(|places| self.checked_shl(places)).ok_or(Cause::Overflow)
+            }
+            #[inline]
+            fn shift_right(self, places: i64) -> Checked<Self> {
+                u32::try_from(places).ok().and_then(|places| self.checked_shr(places)).ok_or(Cause::Overflow)
             }
         }
     )*};
@@ -129,8 +170,43 @@ macro_rules! floats {
             fn rating(self) -> f64 {
                 self.into()
             }
+            #[inline]
+            fn absolute(self) -> Checked<Self> {
+                Ok(self.abs())
+            }
+            #[inline]
+            fn least(self, other: Self) -> Self {
+                self.min(other)
+            }
+            #[inline]
+            fn greatest(self, other: Self) -> Self {
+                self.max(other)
+            }
         }
     )*};
+}
+
+/// `list[index]`
+#[inline]
+pub fn element<T>(list: &[T], index: impl TryInto<usize>) -> Checked<&T> {
+    index.try_into().ok().and_then(|index| list.get(index)).ok_or(Cause::NoElement)
+}
+
+/// `time * factor`
+#[inline]
+pub fn stretch(time: Duration, factor: f64) -> Checked<Duration> {
+    seconds(time.as_secs_f64() * factor)
+}
+
+/// `time / divisor`
+#[inline]
+pub fn shrink(time: Duration, divisor: f64) -> Checked<Duration> {
+    if divisor == 0.0 { Err(Cause::DivisionByZero) } else { seconds(time.as_secs_f64() / divisor) }
+}
+
+#[inline]
+fn seconds(count: f64) -> Checked<Duration> {
+    Duration::try_from_secs_f64(count).or(Err(if count > 0.0 { Cause::Overflow } else { Cause::OutOfRange }))
 }
 
 #[inline]

@@ -2,7 +2,9 @@
 
 pub mod arithmetic;
 pub mod controls;
+mod declared;
 mod deferred;
+mod errors;
 mod notes;
 mod patient;
 mod probe;
@@ -19,7 +21,9 @@ use core::fmt::Debug;
 
 pub use crate::description::Row;
 pub use crate::tree::Lend;
+pub use declared::{Copied, Declared};
 pub use deferred::Deferred;
+pub use errors::{attempted, tell_of_error};
 pub use notes::{Note, Notes};
 pub use patient::{Patient, standing};
 pub use probe::{Probe, Watcher};

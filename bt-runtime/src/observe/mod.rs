@@ -37,6 +37,7 @@ fn opens_tick(event: &Event<'_>) -> bool {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum KeptCause {
     Unset(Box<str>),
+    Error(Box<str>),
     Other(Cause<'static>),
 }
 
@@ -44,6 +45,8 @@ impl KeptCause {
     fn new(cause: Cause<'_>) -> Self {
         KeptCause::Other(match cause {
             Cause::Unset(variable) => return KeptCause::Unset(variable.into()),
+            Cause::Error(error) => return KeptCause::Error(error.into()),
+            Cause::NoElement => Cause::NoElement,
             Cause::Timeout => Cause::Timeout,
             Cause::Cooldown => Cause::Cooldown,
             Cause::Overflow => Cause::Overflow,
@@ -56,6 +59,7 @@ impl KeptCause {
     fn get(&self) -> Cause<'_> {
         match self {
             KeptCause::Unset(variable) => Cause::Unset(variable),
+            KeptCause::Error(error) => Cause::Error(error),
             KeptCause::Other(cause) => *cause,
         }
     }
