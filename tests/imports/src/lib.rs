@@ -25,7 +25,6 @@ fn crate_roots() -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "some crates still have circles"]
 fn no_crate_has_a_circle() {
     let roots = crate_roots();
     assert!(roots.iter().any(|root| root.ends_with("bt-syntax/src/lib.rs")));
