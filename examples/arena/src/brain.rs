@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::leaves::Turn;
-use crate::trees::{ArenaProgram, BlueMain, BlueSpawner, RedMain, RedSpawner, Role};
-use crate::world::{RED, Unit};
+use crate::trees::{ArenaProgram, BlueMain, BlueSpawner, RedMain, RedSpawner};
+use crate::world::{RED, Role, Unit};
 use bracetree::dynamic::Agent;
 use bracetree::snapshot::{Restore, restore};
 use bracetree::{Running, Tree};

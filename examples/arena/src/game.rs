@@ -3,8 +3,8 @@
 use crate::Result;
 use crate::brain::Brain;
 use crate::leaves::Turn;
-use crate::trees::{ArenaProgram, Role};
-use crate::world::World;
+use crate::trees::{Arena, ArenaProgram};
+use crate::world::{Role, World};
 use bracetree::Tree;
 use bracetree::live::{Live, LiveAgent};
 use bracetree::observe::Profile;

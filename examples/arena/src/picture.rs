@@ -2,8 +2,7 @@
 
 use crate::game::Game;
 use crate::map::{Cell, Tile};
-use crate::trees::Role;
-use crate::world::{BLUE, FULL_HEALTH, RED, TICK, World};
+use crate::world::{BLUE, FULL_HEALTH, RED, Role, TICK, World};
 use std::collections::HashMap;
 
 const COLUMNS: i32 = 40;

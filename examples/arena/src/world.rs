@@ -1,7 +1,6 @@
 //! The game's state, and what happens in it without anyone deciding.
 
 use crate::map::{Cell, Map, Tile};
-use crate::trees::Role;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -11,8 +10,15 @@ pub const RED: usize = 0;
 pub const BLUE: usize = 1;
 const DAMAGE: i32 = 25;
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Base,
+    Worker,
+    Soldier,
+}
+
 /// An agent or a base.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Unit {
     pub team: usize,
     pub role: Role,
@@ -108,15 +114,9 @@ impl World {
         self.teams[1 - unit.team].kills += 1;
     }
 
-    /// Moves a unit to a neighbouring cell, if that is free.
-    pub fn step(&mut self, id: usize, to: Cell) -> bool {
-        let unit = &mut self.units[id];
-        let is_free = unit.at.distance(to) == 1 && self.map.get(to) == Tile::Floor;
-        if is_free {
-            self.map.set(std::mem::replace(&mut unit.at, to), Tile::Floor);
-            self.map.set(to, Tile::Unit(id));
-        }
-        is_free
+    pub fn move_to(&mut self, id: usize, to: Cell) {
+        self.map.set(std::mem::replace(&mut self.units[id].at, to), Tile::Floor);
+        self.map.set(to, Tile::Unit(id));
     }
 
     pub fn grow_crystal(&mut self) {
