@@ -6,7 +6,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `alloc` | `observe`: views of the last tick and of why it failed; `task`: futures in leaves |
+//! | `alloc` | `observe`: views of the last tick and of why it failed; `task`: futures in leaves; `schedule`: which agents are due |
 //! | `std` | Real time in a profile, and work on threads |
 //! | `dynamic` | `dynamic`: the interpreter, hot reload and the builder |
 //! | `serde` | `snapshot`: saving a tree in mid-run |
@@ -23,8 +23,8 @@ mod manual;
 pub mod testing;
 
 pub use bracetree_runtime::{
-    Cause, Children, Clock, Description, Event, Inspect, Node, NodeId, NodeKind, Observer, Output, Position,
-    Random, Running, Status, Tree, Value, Variable,
+    Cause, Children, Clock, Description, Due, Event, Inspect, Node, NodeId, NodeKind, Observer, Output,
+    Position, Random, Running, Status, Tree, Value, Variable, Wake, run, shut_down,
 };
 
 #[cfg(feature = "dynamic")]
@@ -61,6 +61,8 @@ pub mod live;
 ///
 /// `docs/language.md` gives the syntax, and `docs/rust-api.md` all that is generated.
 pub use bracetree_macros::behavior_tree;
+#[cfg(all(feature = "alloc", target_has_atomic = "32", target_has_atomic = "ptr"))]
+pub use bracetree_runtime::schedule;
 #[cfg(feature = "serde")]
 pub use bracetree_runtime::snapshot;
 #[cfg(feature = "alloc")]

@@ -25,7 +25,7 @@
 
 extern crate alloc;
 
-use crate::{Children, Clock, Random, Status, Tree};
+use crate::{Children, Clock, Random, Status, Tree, Wake};
 use alloc::{format, string::String, vec, vec::Vec};
 use core::{fmt, time::Duration};
 
@@ -123,7 +123,7 @@ impl<H: Hooks> Scripted<H> {
     /// From now on each tick of `node` gives the next of `letters`, going back to the first after the last.
     ///
     /// The letters are `S`, `F` and `R`. All uses of the node share the script. A control node that has a
-    /// script does not tick its children.
+    /// script does not tick its children. A node that `sleeps` stays due while its letters differ.
     ///
     /// # Panics
     /// If there are no letters, or one that the node cannot give.
@@ -255,10 +255,20 @@ impl<H: Hooks> Scripted<H> {
     }
 
     #[doc(hidden)]
-    pub fn __wind_down(&mut self, index: usize) -> Status {
+    pub fn __keep_word(&self, index: usize, wake: Wake<'_>) {
+        if self.nodes[index].script.windows(2).any(|pair| pair[0] != pair[1]) {
+            wake.soon();
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn __wind_down(&mut self, index: usize, wake: Wake<'_>) -> Status {
         let Record { wind_down, steps, .. } = &mut self.nodes[index];
         let status = wind_down.get(*steps).or(wind_down.last()).copied().unwrap_or(Status::Success);
         *steps += 1;
+        if *steps < wind_down.len() {
+            wake.soon();
+        }
         self.log.push(format!("{} wind_down {}", H::NODES[index].name, letter_of(status)));
         status
     }

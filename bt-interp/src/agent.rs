@@ -1,9 +1,11 @@
 //! One running copy of a loaded tree.
 
 use crate::declarations::AnyProgram;
-use crate::engine::{self, Host, Machine};
-use bracetree_runtime::{Description, Inspect, Observer, Running, Status, Tree, Variable};
+use crate::engine::{self, Audience, Host, Machine};
+use bracetree_runtime::engine::{Alarm, polled, polled_stop};
+use bracetree_runtime::{Description, Due, Inspect, Observer, Running, Status, Tree, Variable};
 use std::fmt;
+use std::task::Waker;
 
 /// One running copy of a loaded tree, with the same methods as a compiled one.
 ///
@@ -28,7 +30,7 @@ impl<P: AnyProgram> Agent<P> {
     where
         P::Values: Host<E>,
     {
-        self.machine.tick_with(env, observer)
+        self.tick_before(env, Audience::observed(observer))
     }
 
     /// Halts every running node. The variables, and what nodes remember, are kept.
@@ -38,7 +40,7 @@ impl<P: AnyProgram> Agent<P> {
     where
         P::Values: Host<E>,
     {
-        self.machine.stop(env, None);
+        self.machine.stop(env, Audience::none());
     }
 
     /// Like `halt`, and tells `observer` what happens.
@@ -46,14 +48,29 @@ impl<P: AnyProgram> Agent<P> {
     where
         P::Values: Host<E>,
     {
-        self.machine.stop(env, Some(observer));
+        self.machine.stop(env, Audience::observed(observer));
     }
 
-    fn step_to_stop<E: ?Sized>(&mut self, env: &mut E, observer: Option<&mut dyn Observer>) -> Status
+    fn tick_before<E: ?Sized>(&mut self, env: &mut E, audience: Audience<'_>) -> Status
     where
         P::Values: Host<E>,
     {
-        self.machine.stop(env, observer)
+        self.machine.tick_before(env, audience)
+    }
+
+    #[inline]
+    fn poll_unobserved<E: ?Sized>(&mut self, env: &mut E, waker: &Waker) -> (Status, Due)
+    where
+        P::Values: Host<E>,
+    {
+        self.machine.poll(env, waker)
+    }
+
+    fn stop_before<E: ?Sized>(&mut self, env: &mut E, audience: Audience<'_>) -> Status
+    where
+        P::Values: Host<E>,
+    {
+        self.machine.stop(env, audience)
     }
 
     /// Halts the tree, then makes it as new. That cuts a wind-down or a cleanup short.
@@ -61,7 +78,7 @@ impl<P: AnyProgram> Agent<P> {
     where
         P::Values: Host<E>,
     {
-        self.machine.stop(env, None);
+        self.machine.stop(env, Audience::none());
         self.machine.clear();
     }
 

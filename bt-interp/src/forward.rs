@@ -1,6 +1,6 @@
 //! The trait methods that every kind of agent implements alike.
 
-/// The methods of `Tree`, by the inherent ones of the same names.
+/// The methods of `Tree`, by inherent ones.
 macro_rules! forward_tree {
     ($env:ty) => {
         #[inline]
@@ -25,11 +25,38 @@ macro_rules! forward_tree {
         }
 
         fn stop(&mut self, env: &mut $env) -> Status {
-            self.step_to_stop(env, None)
+            self.stop_before(env, Audience::none())
         }
 
         fn stop_with(&mut self, env: &mut $env, observer: &mut dyn Observer) -> Status {
-            self.step_to_stop(env, Some(observer))
+            self.stop_before(env, Audience::observed(observer))
+        }
+
+        #[inline]
+        fn poll(&mut self, env: &mut $env, waker: &Waker) -> (Status, Due) {
+            self.poll_unobserved(env, waker)
+        }
+
+        fn poll_with(&mut self, env: &mut $env, waker: &Waker, observer: &mut dyn Observer) -> (Status, Due) {
+            let alarm = Alarm::new();
+            let status = self.tick_before(env, Audience::observed(observer).polling(waker, &alarm));
+            alarm.tell(polled(status, alarm.due()), &self.description(), observer)
+        }
+
+        fn poll_stop(&mut self, env: &mut $env, waker: &Waker) -> (Status, Due) {
+            let alarm = Alarm::new();
+            polled_stop(self.stop_before(env, Audience::none().polling(waker, &alarm)), alarm.due())
+        }
+
+        fn poll_stop_with(
+            &mut self,
+            env: &mut $env,
+            waker: &Waker,
+            observer: &mut dyn Observer,
+        ) -> (Status, Due) {
+            let alarm = Alarm::new();
+            let status = self.stop_before(env, Audience::observed(observer).polling(waker, &alarm));
+            alarm.tell(polled_stop(status, alarm.due()), &self.description(), observer)
         }
     };
 }

@@ -3,7 +3,7 @@
 use crate::agent::Agent;
 use crate::code::{Code, Identity, Variable};
 use crate::declarations::Declarations;
-use crate::engine::{Host, Machine};
+use crate::engine::{Audience, Host, Machine};
 use crate::error::Error;
 use crate::program::Program;
 use crate::value::{Plain, Scalar, Slot, Values};
@@ -31,7 +31,7 @@ impl<V: Declarations> Agent<Program<V>> {
         }
         let code = program.code(&machine.code.tree)?;
         machine.successor = 0;
-        if machine.stop(env, None).is_running() {
+        if machine.stop(env, Audience::none()).is_running() {
             machine.wait_for(code);
         } else {
             machine.move_to(code);

@@ -1,10 +1,10 @@
 //! What the environment is written against: the trait, the `Ports` structs and the enums.
 
-use crate::context::{Context, docs};
+use crate::context::{Context, docs, ident};
 use crate::enum_homes::Home;
 use bracetree_compiler::model::{Declaration, Enum, Operation, Port};
 use bracetree_syntax::ast::{Direction, Returns};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 pub fn expand(cx: &Context<'_>) -> TokenStream {
@@ -121,7 +121,8 @@ fn methods(cx: &Context<'_>, node: &Declaration) -> TokenStream {
         let (state, memory) =
             (node.state.as_ref().map(|_| quote!(state)), node.memory.as_ref().map(|_| quote!(memory)));
         let parameters = state.into_iter().chain(memory);
-        quote!(#[doc = #about] fn #name(&mut self #(, #parameters: &mut #kept)*) -> ::bracetree::Status;)
+        let wake = node.sleeps.then(|| quote!(, wake: ::bracetree::Wake<'_>));
+        quote!(#[doc = #about] fn #name(&mut self #(, #parameters: &mut #kept)* #wake) -> ::bracetree::Status;)
     });
     quote! {
         #about
@@ -131,10 +132,31 @@ fn methods(cx: &Context<'_>, node: &Declaration) -> TokenStream {
     }
 }
 
+/// A method that a halted node is given its state and its memory in.
+#[derive(Clone, Copy)]
+pub enum Ender {
+    Halt,
+    WindDown,
+}
+
+impl Ender {
+    pub fn method(self, node: &Declaration) -> Ident {
+        let name = match self {
+            Ender::Halt => node.halt_method_name(),
+            Ender::WindDown => node.wind_down_method_name(),
+        };
+        ident(&name, Span::call_site())
+    }
+
+    pub fn takes_wake(self, node: &Declaration) -> bool {
+        matches!(self, Ender::WindDown) && node.sleeps
+    }
+}
+
 /// Whether a node's `Ports` has only values, and so a marker for its lifetime.
 pub fn has_marker(node: &Declaration) -> bool {
     let is_value = |port: &Port| port.direction == Direction::In && port.ty.is_scalar();
-    node.state.is_none() && node.memory.is_none() && node.written_ports().iter().all(is_value)
+    !node.sleeps && node.state.is_none() && node.memory.is_none() && node.written_ports().iter().all(is_value)
 }
 
 fn ports(cx: &Context<'_>, node: &Declaration) -> TokenStream {
@@ -146,6 +168,8 @@ fn ports(cx: &Context<'_>, node: &Declaration) -> TokenStream {
         quote!(#about pub #name: #ty)
     });
     let (state, memory) = (node.state.iter().map(|ty| cx.ty(ty)), node.memory.iter().map(|ty| cx.ty(ty)));
+    let wake =
+        node.sleeps.then(|| quote!(#[doc = "Asks for another call."] pub wake: ::bracetree::Wake<'a>,));
     let marker =
         has_marker(node).then(|| quote!(#[doc(hidden)] pub __lifetime: ::core::marker::PhantomData<&'a ()>));
     quote! {
@@ -154,6 +178,7 @@ fn ports(cx: &Context<'_>, node: &Declaration) -> TokenStream {
             #(#fields,)*
             #(#[doc = "Made when the node starts, and dropped when it ends or is halted."] pub state: &'a mut #state,)*
             #(#[doc = "Lasts as long as the tree."] pub memory: &'a mut #memory,)*
+            #wake
             #marker
         }
     }

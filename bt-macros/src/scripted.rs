@@ -207,10 +207,14 @@ fn methods(cx: &Context<'_>, kit: &Ident, index: usize, node: &Declaration) -> T
     });
     let wind_down = node.winds_down.then(|| {
         let name = ident(&node.wind_down_method_name(), Span::call_site());
-        quote!(fn #name(#kept) -> ::bracetree::Status { Self::__wind_down(self, #index) })
+        let parameter = node.sleeps.then(|| quote!(, __wake: ::bracetree::Wake<'_>));
+        let wake = if node.sleeps { quote!(__wake) } else { quote!(::core::default::Default::default()) };
+        quote!(fn #name(#kept #parameter) -> ::bracetree::Status { Self::__wind_down(self, #index, #wake) })
     });
+    let wake = node.sleeps.then(|| quote!(Self::__keep_word(self, #index, __ports.wake);));
     quote! {
         fn #name(&mut self #(, __ports: #ports)* #children) #returns {
+            #wake
             let __hook = &mut <__H as #kit>::__hooks_mut(&mut self.on).#field;
             #answer
         }

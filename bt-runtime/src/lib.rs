@@ -8,15 +8,20 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod alarm;
 mod children;
 mod description;
+mod due;
 #[doc(hidden)]
 pub mod engine;
 mod environment;
+mod future;
 #[cfg(feature = "alloc")]
 pub mod observe;
 mod observer;
 mod output;
+#[cfg(all(feature = "alloc", target_has_atomic = "32", target_has_atomic = "ptr"))]
+pub mod schedule;
 #[cfg(feature = "serde")]
 pub mod snapshot;
 mod status;
@@ -24,11 +29,15 @@ mod table;
 #[cfg(feature = "alloc")]
 pub mod task;
 mod tree;
+mod wake;
 
 pub use children::Children;
 pub use description::{Description, Node, NodeId, NodeKind, Position};
+pub use due::Due;
 pub use environment::{Clock, Random};
+pub use future::{run, shut_down};
 pub use observer::{Cause, Event, Observer, Value};
 pub use output::Output;
 pub use status::Status;
 pub use tree::{Inspect, Running, Tree, Variable};
+pub use wake::Wake;

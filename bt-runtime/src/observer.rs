@@ -1,6 +1,6 @@
 //! What a tree tells an observer.
 
-use crate::{Description, NodeId, Status};
+use crate::{Description, Due, NodeId, Status};
 use core::fmt;
 
 /// Is told what a tree does during `tick_with` and `halt_with`.
@@ -9,6 +9,11 @@ use core::fmt;
 pub trait Observer {
     /// Takes one event. `tree` says what each node id stands for.
     fn event(&mut self, tree: &Description<'_>, event: Event<'_>);
+
+    /// Is told, at the end of a `poll_with`, when the next tick is needed and which node needs it. There is no
+    /// such node if the tree waits to be woken, or has ended.
+    #[inline]
+    fn due(&mut self, _tree: &Description<'_>, _due: Due, _node: Option<NodeId>) {}
 
     /// The result to give in place of a leaf that is about to be ticked. It serves the live view's debugger, and
     /// a compiled tree asks only with the feature `live`.
@@ -136,6 +141,10 @@ impl<O: Observer + ?Sized> Observer for &mut O {
         O::event(self, tree, event);
     }
 
+    fn due(&mut self, tree: &Description<'_>, due: Due, node: Option<NodeId>) {
+        O::due(self, tree, due, node);
+    }
+
     fn force(&mut self, tree: &Description<'_>, leaf: NodeId) -> Option<Status> {
         O::force(self, tree, leaf)
     }
@@ -148,6 +157,12 @@ impl<O: Observer> Observer for Option<O> {
         }
     }
 
+    fn due(&mut self, tree: &Description<'_>, due: Due, node: Option<NodeId>) {
+        if let Some(observer) = self {
+            observer.due(tree, due, node);
+        }
+    }
+
     fn force(&mut self, tree: &Description<'_>, leaf: NodeId) -> Option<Status> {
         self.as_mut()?.force(tree, leaf)
     }
@@ -157,6 +172,11 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
     fn event(&mut self, tree: &Description<'_>, event: Event<'_>) {
         self.0.event(tree, event);
         self.1.event(tree, event);
+    }
+
+    fn due(&mut self, tree: &Description<'_>, due: Due, node: Option<NodeId>) {
+        self.0.due(tree, due, node);
+        self.1.due(tree, due, node);
     }
 
     fn force(&mut self, tree: &Description<'_>, leaf: NodeId) -> Option<Status> {

@@ -1,7 +1,8 @@
 //! What every tree offers, compiled or interpreted.
 
-use crate::{Description, Node, NodeId, Observer, Status, Value};
+use crate::{Description, Due, Node, NodeId, Observer, Status, Value};
 use core::fmt;
+use core::task::Waker;
 
 /// A tree that runs in an environment of type `E`. Both engines implement it, so a host can be generic.
 pub trait Tree<E: ?Sized>: Inspect {
@@ -33,6 +34,31 @@ pub trait Tree<E: ?Sized>: Inspect {
     fn stop_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
         self.halt_with(env, observer);
         Status::Success
+    }
+
+    /// A tick that also says when the next one is needed. Until then ticks would change nothing, unless `waker`
+    /// is woken, a variable is changed, or the host has news for the agent.
+    fn poll(&mut self, env: &mut E, waker: &Waker) -> (Status, Due) {
+        let _ = waker;
+        (self.tick(env), Due::Now)
+    }
+
+    /// Like `poll`, and tells `observer` what happens and what keeps the tree awake.
+    fn poll_with(&mut self, env: &mut E, waker: &Waker, observer: &mut dyn Observer) -> (Status, Due) {
+        let _ = waker;
+        (self.tick_with(env, observer), Due::Now)
+    }
+
+    /// A `stop` that also says when the next one is needed.
+    fn poll_stop(&mut self, env: &mut E, waker: &Waker) -> (Status, Due) {
+        let _ = waker;
+        (self.stop(env), Due::Now)
+    }
+
+    /// Like `poll_stop`, and tells `observer` what happens.
+    fn poll_stop_with(&mut self, env: &mut E, waker: &Waker, observer: &mut dyn Observer) -> (Status, Due) {
+        let _ = waker;
+        (self.stop_with(env, observer), Due::Now)
     }
 }
 

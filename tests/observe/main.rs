@@ -5,6 +5,7 @@ mod kit;
 mod last_tick;
 mod profile;
 mod reload;
+mod sleeping;
 mod snapshot;
 mod stopping;
 mod task;

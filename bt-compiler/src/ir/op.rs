@@ -175,9 +175,11 @@ pub enum Test<'m> {
     /// Whether a list has the element that a count indexes. If so, it is cloned to the variable, if there
     /// is one, and the probe is told.
     HasElement(RegisterId, Expr<'m>, Option<Place<'m>>),
+    /// Evaluates a `Duration`, which a poll is told, and sets a moment to the time now. Yes.
+    StartTimer(RegisterId, Expr<'m>),
     /// `rules::has_passed`, for a moment and a `Duration`.
     HasPassed(RegisterId, Expr<'m>),
-    /// `rules::has_cooled`, for a moment and a `Duration`.
+    /// `timers::has_cooled`, for a moment and a `Duration`.
     HasCooled(RegisterId, Expr<'m>),
     /// `rules::is_new_period`, for a moment, a period and an offset.
     IsNewPeriod(RegisterId, [Expr<'m>; 2]),

@@ -168,6 +168,7 @@ impl Display for Test<'_> {
             Test::HasElement(count, list, None) => write!(f, "has {list}[{count}]"),
             Test::HasElement(count, list, Some(place)) => write!(f, "{} = {list}[{count}]", place.variable),
             Test::HasPassed(since, time) => write!(f, "has passed({since}, {time})"),
+            Test::StartTimer(since, time) => write!(f, "start timer({since}, {time})"),
             Test::HasCooled(since, time) => write!(f, "has cooled({since}, {time})"),
             Test::IsNewPeriod(started, [time, offset]) => {
                 write!(f, "is new period({started}, {time}, {offset})")
@@ -252,6 +253,7 @@ impl Listing<'_> {
             Note::Failure(node) => format!("{node}F"),
             Note::Running(node) => format!("{node}R"),
             Note::TimedOut(node) => format!("{node} timed out"),
+            Note::Yields(node) => format!("{node} yields"),
             Note::Cooling(node) => format!("{node} cools"),
             Note::StopFailed(node) => format!("{node} could not stop"),
             Note::Preempting(path) | Note::Preempted(path) => self.list(path),

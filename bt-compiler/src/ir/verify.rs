@@ -201,9 +201,10 @@ impl<'a, 'm> Verifier<'a, 'm> {
                 self.register(*count, &[Count])
             }
             Test::Waits(_) => self.has_stop(),
-            Test::IsNewPeriod(since, _) | Test::HasPassed(since, _) | Test::HasCooled(since, _) => {
-                self.register(*since, &[Moment])
-            }
+            Test::StartTimer(since, _)
+            | Test::IsNewPeriod(since, _)
+            | Test::HasPassed(since, _)
+            | Test::HasCooled(since, _) => self.register(*since, &[Moment]),
         }
     }
 }

@@ -131,6 +131,13 @@ impl<'m> Lowerer<'m> {
 
     /// A point where a built-in node waits for the next tick, and the edge that leaves it running there.
     pub(super) fn pause(&mut self, site: &Site<'_, 'm>) -> (PointId, Edge) {
+        let mut suspend = self.suspension(site, None);
+        suspend.notes = self.notes.prepend(Note::Yields(site.id), suspend.notes);
+        (suspend.point, self.op(Op::Suspend(suspend)))
+    }
+
+    /// The same for a node that needs no tick until its timer has run out, or none at all.
+    pub(super) fn rest(&mut self, site: &Site<'_, 'm>) -> (PointId, Edge) {
         let suspend = self.suspension(site, None);
         (suspend.point, self.op(Op::Suspend(suspend)))
     }

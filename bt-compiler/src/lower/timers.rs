@@ -1,20 +1,18 @@
 //! Nodes that wait, or that limit a child by time.
 
 use super::{Lowerer, Site};
-use crate::ir::{Edge, Life, Note, Op, Plan, PointId, RegisterId, RegisterKind, Step, Test};
+use crate::ir::{Edge, Life, Note, Op, Plan, RegisterId, RegisterKind, Step, Test};
 
 impl<'m> Lowerer<'m> {
     pub(super) fn timeout(&mut self, site: &Site<'_, 'm>) -> Edge {
         let since = self.register(site, "since", RegisterKind::Moment, Life::Run);
         let points = self.points();
-        self.open.live.push(since);
-        let mut start = self.child(site, 0, &site.exits);
-        self.open.live.pop();
-        if self.points() > points {
-            self.resume_timeout(site, since);
-            start = self.step(Step::Stamp(since), start);
+        let start = self.keeping_register(since, |lowerer| lowerer.child(site, 0, &site.exits));
+        if self.points() == points {
+            return self.test(site, Test::Evaluate(site.input(0)), start, start);
         }
-        self.test(site, Test::Evaluate(site.input(0)), start, start)
+        self.resume_timeout(site, since);
+        self.test(site, Test::StartTimer(since, site.input(0)), start, start)
     }
 
     fn resume_timeout(&mut self, site: &Site<'_, 'm>, since: RegisterId) {
@@ -34,7 +32,7 @@ impl<'m> Lowerer<'m> {
         let then =
             if site.node.children.is_empty() { site.exits.success } else { self.child(site, 0, &site.exits) };
         let since = self.register(site, "since", RegisterKind::Moment, Life::Run);
-        let (point, pause) = self.pause_keeping(site, since);
+        let (point, pause) = self.keeping_register(since, |lowerer| lowerer.rest(site));
         let check = self.test(site, Test::HasPassed(since, site.input(0)), then, pause);
         self.arm_at_pause(site, point, Some(since), check);
         self.step(Step::Stamp(since), check)
@@ -42,7 +40,7 @@ impl<'m> Lowerer<'m> {
 
     pub(super) fn wait_ticks(&mut self, site: &Site<'_, 'm>) -> Edge {
         let count = self.register(site, "count", RegisterKind::Count, Life::Run);
-        let (point, pause) = self.pause_keeping(site, count);
+        let (point, pause) = self.keeping_register(count, |lowerer| lowerer.pause(site));
         let counted = self.step(Step::Count(count), pause);
         let check = self.test(site, Test::HasTicks(count, site.input(0)), counted, site.exits.success);
         self.arm_at_pause(site, point, Some(count), check);
@@ -50,7 +48,7 @@ impl<'m> Lowerer<'m> {
     }
 
     pub(super) fn always_running(&mut self, site: &Site<'_, 'm>) -> Edge {
-        let (point, pause) = self.pause(site);
+        let (point, pause) = self.rest(site);
         self.arm_at_pause(site, point, None, pause);
         pause
     }
@@ -74,10 +72,11 @@ impl<'m> Lowerer<'m> {
         self.test(site, Test::IsNewPeriod(started, [site.input(0), site.input(1)]), start, last)
     }
 
-    fn pause_keeping(&mut self, site: &Site<'_, 'm>, register: RegisterId) -> (PointId, Edge) {
+    /// Has the points that `lower` makes keep a register.
+    fn keeping_register<T>(&mut self, register: RegisterId, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.open.live.push(register);
-        let pause = self.pause(site);
+        let lowered = lower(self);
         self.open.live.pop();
-        pause
+        lowered
     }
 }

@@ -97,7 +97,7 @@ impl Declaration {
 
     /// Whether its method takes a `Ports` struct.
     pub fn takes_ports(&self) -> bool {
-        !self.written_ports().is_empty() || self.state.is_some() || self.memory.is_some()
+        !self.written_ports().is_empty() || self.state.is_some() || self.memory.is_some() || self.sleeps
     }
 }
 

@@ -3,21 +3,22 @@
 use super::{Halt, Head, Node, Sources, Tick};
 use crate::admit;
 use crate::declarations::Declarations;
-use crate::engine::{self, Call, Host, Kept, Machine, Outcome};
+use crate::engine::{self, Audience, Call, Host, Kept, Machine, Outcome};
 use crate::error::{Error, ErrorKind};
 use crate::program::Program;
 use crate::value::NoValues;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::{Input, Options, Purpose, check};
 use bracetree_compiler::model::{Model, NodeKind};
-use bracetree_runtime::engine::Probe;
-use bracetree_runtime::{Description, Inspect, Observer, Running, Status, Tree, Variable};
+use bracetree_runtime::engine::{Alarm, Probe, polled, polled_stop};
+use bracetree_runtime::{Description, Due, Inspect, Observer, Running, Status, Tree, Variable, Wake};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::lexer::is_word;
 use bracetree_syntax::source::Source;
 use std::collections::HashSet;
 use std::fmt;
+use std::task::Waker;
 use std::time::Duration;
 
 /// The closures are declared for each tree, and its environment is checked by [`lacking_sources`].
@@ -143,7 +144,12 @@ impl<E: ?Sized> Host<Scene<'_, '_, E>> for NoValues {
         }
     }
 
-    fn wind_down(callee: u32, _: Kept<'_, Self>, Scene(closures, env): &mut Scene<'_, '_, E>) -> Status {
+    fn wind_down(
+        callee: u32,
+        _: Kept<'_, Self>,
+        _: Wake<'_>,
+        Scene(closures, env): &mut Scene<'_, '_, E>,
+    ) -> Status {
         closures.leaves[callee as usize].wind_down.as_mut().map_or(Status::Success, |step| step(env))
     }
 
@@ -164,21 +170,29 @@ impl<E: ?Sized> BuiltTree<'_, E> {
 
     /// Like `tick`, and tells `observer` what happens.
     pub fn tick_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
-        self.machine.tick_with(&mut Scene(&mut self.closures, env), observer)
+        self.tick_before(env, Audience::observed(observer))
     }
 
     /// Halts every running node. The variables, and what nodes remember, are kept.
     pub fn halt(&mut self, env: &mut E) {
-        self.step_to_stop(env, None);
+        self.stop_before(env, Audience::none());
     }
 
     /// Like `halt`, and tells `observer` what happens.
     pub fn halt_with(&mut self, env: &mut E, observer: &mut dyn Observer) {
-        self.step_to_stop(env, Some(observer));
+        self.stop_before(env, Audience::observed(observer));
     }
 
-    fn step_to_stop(&mut self, env: &mut E, observer: Option<&mut dyn Observer>) -> Status {
-        self.machine.stop(&mut Scene(&mut self.closures, env), observer)
+    fn tick_before(&mut self, env: &mut E, audience: Audience<'_>) -> Status {
+        self.machine.tick_before(&mut Scene(&mut self.closures, env), audience)
+    }
+
+    fn poll_unobserved(&mut self, env: &mut E, waker: &Waker) -> (Status, Due) {
+        self.machine.poll(&mut Scene(&mut self.closures, env), waker)
+    }
+
+    fn stop_before(&mut self, env: &mut E, audience: Audience<'_>) -> Status {
+        self.machine.stop(&mut Scene(&mut self.closures, env), audience)
     }
 
     /// Halts the tree, then makes it as new, but for what its closures have captured.

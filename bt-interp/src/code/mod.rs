@@ -14,6 +14,7 @@ use crate::error::{Error, ErrorKind};
 use crate::value::{Enum, Plain};
 use bracetree_compiler::ir::NoteTable;
 use bracetree_compiler::outline::Outline;
+use bracetree_compiler::sleep::SleepTables;
 use bracetree_runtime::Description;
 use bracetree_syntax::types::Type;
 use std::collections::HashMap;
@@ -54,7 +55,9 @@ pub(crate) struct Code {
     pub lingers: bool,
     /// All that an agent can hold between ticks, in order of node and then of name.
     pub holdings: Box<[Holding]>,
-    pub notes: NoteTable,
+    pub notes: Arc<NoteTable>,
+    /// Made for the first poll.
+    pub sleep: LazyLock<SleepTables, Box<dyn FnOnce() -> SleepTables + Send>>,
     /// Made when it is first wanted: it is a quarter of the work of a load, and a plain tick has no use for it.
     pub outline: LazyLock<Outline, Box<dyn FnOnce() -> Outline + Send>>,
     /// Each variable's slot, for a reload.

@@ -151,6 +151,7 @@ pub(crate) enum Test {
     HasRounds(u32, u32),
     HasTicks(u32, Expr),
     HasElement(u32, Operand, Option<Operand>),
+    StartTimer(u32, Expr),
     HasPassed(u32, Expr),
     HasCooled(u32, Expr),
     IsNewPeriod(u32, [Expr; 2]),

@@ -13,6 +13,7 @@ use bracetree_compiler::ir::{self, Home, IndexVec, RegisterKind};
 use bracetree_compiler::lower::{Engine, lower};
 use bracetree_compiler::model::{Model, TreeId};
 use bracetree_compiler::outline::outline;
+use bracetree_compiler::sleep::SleepTables;
 use bracetree_syntax::source::Sources;
 use bracetree_syntax::types::Type;
 use operands::Origin;
@@ -58,6 +59,9 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
     let describe = move || {
         outline(&described, root, |span| (sources[span.file].name().to_owned(), sources.position(span)))
     };
+    let lingers = unit.regions[unit.top()].lingers;
+    let (surveyed, notes) = (model.clone(), Arc::new(program.notes));
+    let surveyed_notes = notes.clone();
     Code {
         program: 0,
         tree: model.trees[root].path.clone(),
@@ -71,11 +75,12 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
         initial: initial.into(),
         slots,
         words,
-        lingers: unit.regions[unit.top()].lingers,
+        lingers,
         successors: Mutex::default(),
         holdings,
         identities: OnceLock::new(),
-        notes: program.notes,
+        notes,
+        sleep: LazyLock::new(Box::new(move || SleepTables::new(&surveyed, root, &surveyed_notes, &[]))),
         outline: LazyLock::new(Box::new(describe)),
     }
 }

@@ -158,6 +158,7 @@ impl<'m> Compiler<'_, 'm> {
                 self.operand(list),
                 place.map(|place| self.place(&place)),
             ),
+            ir::Test::StartTimer(since, time) => Test::StartTimer(self.register(*since), self.expr(time)),
             ir::Test::HasPassed(since, time) => Test::HasPassed(self.register(*since), self.expr(time)),
             ir::Test::HasCooled(since, time) => Test::HasCooled(self.register(*since), self.expr(time)),
         };

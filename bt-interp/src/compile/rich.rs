@@ -102,6 +102,7 @@ impl<'m> Compiler<'_, 'm> {
             | ir::Test::HasRounds(..)
             | ir::Test::HasTicks(..)
             | ir::Test::HasElement(..)
+            | ir::Test::StartTimer(..)
             | ir::Test::HasPassed(..)
             | ir::Test::HasCooled(..)
             | ir::Test::IsNewPeriod(..)

@@ -6,7 +6,7 @@ use crate::code::{Action, Edge, IDLE, Op, Operand, Points, Test};
 use crate::moment;
 use crate::value::{Plain, Slot, Values};
 use bracetree_runtime::Status;
-use bracetree_runtime::engine::{Probe, rules};
+use bracetree_runtime::engine::{Probe, rules, timers};
 use bracetree_syntax::ast::Direction;
 
 impl<V: Values, P: Probe> Region<'_, V, P> {
@@ -123,17 +123,29 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             Test::HasTicks(at, limit) => {
                 return Ok(rules::has_ticks(words(at)[0], reader.count(limit)?)?);
             }
+            Test::StartTimer(at, time) => {
+                let (time, now) = (reader.time(time)?, V::now(env));
+                moment::write(&mut self.words[*at as usize..], now);
+                timers::started(self.probe, node, now, time);
+            }
             Test::HasPassed(at, time) => {
-                let time = reader.time(time)?;
-                return Ok(rules::has_passed(moment::read(words(at)).unwrap_or_default(), V::now(env), time));
+                let (time, since) = (reader.time(time)?, moment::read(words(at)).unwrap_or_default());
+                return Ok(timers::has_passed(self.probe, node, since, V::now(env), time));
             }
             Test::HasCooled(at, time) => {
                 let time = reader.time(time)?;
-                return Ok(rules::has_cooled(moment::read(words(at)), V::now(env), time));
+                return Ok(timers::has_cooled(self.probe, node, moment::read(words(at)), V::now(env), time));
             }
             Test::IsNewPeriod(at, [time, offset]) => {
                 let (time, offset) = (reader.time(time)?, reader.time(offset)?);
-                return Ok(rules::is_new_period(moment::read(words(at)), V::now(env), time, offset));
+                return Ok(timers::is_new_period(
+                    self.probe,
+                    node,
+                    moment::read(words(at)),
+                    V::now(env),
+                    time,
+                    offset,
+                ));
             }
             Test::HasElement(at, list, None) => return reader.has_element(*list, words(at)[0]),
             Test::HasElement(at, list, Some(variable)) => {
@@ -164,6 +176,8 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         if P::LISTENS {
             let shown = Reader { code: self.code, slots: self.slots, ask: () }.show(variable);
             self.probe.wrote(node, self.code.name(variable.name), shown.value());
+        } else {
+            self.probe.changed(node);
         }
     }
 

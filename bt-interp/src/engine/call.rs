@@ -93,9 +93,15 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
 
     #[inline]
     pub(crate) fn tell_of_write(&mut self, port: usize) {
-        if P::LISTENS {
+        if P::LISTENS || P::SLEEPS {
             self.region.tell_of_write(self.op.activity().node, self.arguments()[port].operand);
         }
+    }
+
+    /// What a node that sleeps is given.
+    #[inline]
+    pub fn wake(&self) -> P::Wake {
+        self.region.probe.wake(if P::SLEEPS { self.node() } else { 0 })
     }
 
     /// Tells the probe of the node's `Err`.

@@ -1,13 +1,14 @@
 //! The state of one agent.
 
 use super::rich::{self, Operations, Pure};
-use super::{Host, Reader, Region};
+use super::{Audience, Host, Reader, Region};
 use crate::code::{Code, Holding, IDLE, Initial};
 use crate::value::{Slot, Values};
-use bracetree_runtime::engine::{self, Order, Probe, Watcher};
-use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
+use bracetree_runtime::engine::{self, Alarm, Order, Sleeper};
+use bracetree_runtime::{Description, Due, Inspect, Status, Variable};
 use std::fmt;
 use std::sync::Arc;
+use std::task::Waker;
 
 #[derive(Clone)]
 pub(crate) struct Machine<V> {
@@ -71,39 +72,56 @@ impl<V: Values> Machine<V> {
         V: Host<E>,
     {
         let Machine { code, slots, words, resumes_at: running, .. } = self;
-        let Some(point) = code.points.get(*running as usize) else { return self.tick_halted(env, None) };
+        let Some(point) = code.points.get(*running as usize) else {
+            return self.tick_halted(env, Audience::none());
+        };
         Region { code, slots, words, running, probe: &mut () }.run(point.entry, env)
     }
 
-    pub fn tick_with<E: ?Sized>(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status
+    pub fn tick_before<E: ?Sized>(&mut self, env: &mut E, mut audience: Audience<'_>) -> Status
     where
         V: Host<E>,
     {
         let Machine { code, slots, words, resumes_at: running, .. } = self;
-        let Some(point) = code.points.get(*running as usize) else {
-            return self.tick_halted(env, Some(observer));
+        let Some(point) = code.points.get(*running as usize) else { return self.tick_halted(env, audience) };
+        match &mut audience.watcher(code) {
+            Some(probe) => Region { code, slots, words, running, probe }.run_apart(point.entry, env),
+            None => self.tick(env),
+        }
+    }
+
+    #[inline]
+    pub fn poll<E: ?Sized>(&mut self, env: &mut E, waker: &Waker) -> (Status, Due)
+    where
+        V: Host<E>,
+    {
+        if !self.code.sleep.can_sleep() {
+            return (self.tick(env), Due::Now);
+        }
+        let (Machine { code, slots, words, resumes_at: running, .. }, alarm) = (&mut *self, Alarm::new());
+        let status = match code.points.get(*running as usize) {
+            Some(point) => {
+                let probe = &mut Sleeper::new(waker, &alarm, code.sleep.hints());
+                Region { code, slots, words, running, probe }.run_apart(point.entry, env)
+            }
+            None => self.tick_halted(env, Audience::none().polling(waker, &alarm)),
         };
-        Region { code, slots, words, running, probe: &mut watcher(code, observer) }
-            .run_apart(point.entry, env)
+        engine::polled(status, alarm.due())
     }
 
     /// Gives the host's stop its step, and starts the tree if that finishes it.
     #[cold]
     #[inline(never)]
-    fn tick_halted<E: ?Sized>(&mut self, env: &mut E, mut observer: Option<&mut dyn Observer>) -> Status
+    fn tick_halted<E: ?Sized>(&mut self, env: &mut E, mut audience: Audience<'_>) -> Status
     where
         V: Host<E>,
     {
-        let stopped = self.stop(env, observer.as_mut().map(|observer| &mut **observer as _));
-        match observer {
-            _ if !stopped.is_success() => stopped,
-            Some(observer) => self.tick_with(env, observer),
-            None => self.tick(env),
-        }
+        let stopped = self.stop(env, audience.reborrow());
+        if stopped.is_success() { self.tick_before(env, audience) } else { stopped }
     }
 
     /// Halts what runs, and gives what is stopping its step.
-    pub fn stop<E: ?Sized>(&mut self, env: &mut E, observer: Option<&mut dyn Observer>) -> Status
+    pub fn stop<E: ?Sized>(&mut self, env: &mut E, mut audience: Audience<'_>) -> Status
     where
         V: Host<E>,
     {
@@ -111,9 +129,8 @@ impl<V: Values> Machine<V> {
         // Marked first, so that the stop goes on after a panic.
         self.resumes_at |= HALTED;
         let Machine { code, slots, words, .. } = self;
-        let status = match observer {
-            Some(observer) => Region { code, slots, words, running, probe: &mut watcher(code, observer) }
-                .stop(Order::HOST, env),
+        let status = match &mut audience.watcher(code) {
+            Some(probe) => Region { code, slots, words, running, probe }.stop(Order::HOST, env),
             None => Region { code, slots, words, running, probe: &mut () }.stop(Order::HOST, env),
         };
         if !status.is_running() {
@@ -167,10 +184,6 @@ pub(crate) fn debug(name: &str, tree: &impl Inspect, f: &mut fmt::Formatter<'_>)
         }
     });
     fields.finish_non_exhaustive()
-}
-
-fn watcher<'a>(code: &'a Code, observer: &'a mut dyn Observer) -> impl Probe {
-    Watcher::new(observer, code.description(), code.notes.bytes())
 }
 
 impl<V: Values> Inspect for Machine<V> {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod asking;
+mod audience;
 mod call;
 mod controls;
 mod debugger;
@@ -13,10 +14,11 @@ mod stop;
 
 use crate::code::{Code, Edge, IDLE, Op};
 use crate::value::{Operands, Slot, Val, Values};
-use bracetree_runtime::Status;
 use bracetree_runtime::engine::Probe;
+use bracetree_runtime::{Status, Wake};
 use std::time::Duration;
 
+pub use audience::Audience;
 pub use call::{Call, Cloned, Inputs, Kept, Lazy};
 pub(crate) use evaluate::Reader;
 pub use fields::Taken;
@@ -51,7 +53,7 @@ pub trait Host<E: ?Sized>: Values {
     fn halt(callee: u32, kept: Kept<'_, Self>, env: &mut E);
 
     /// Gives a halted node that winds down its step.
-    fn wind_down(callee: u32, kept: Kept<'_, Self>, env: &mut E) -> Status;
+    fn wind_down(callee: u32, kept: Kept<'_, Self>, wake: Wake<'_>, env: &mut E) -> Status;
 
     /// The time. A tree that would ask is refused unless the host has a clock.
     fn now(_env: &E) -> Duration {
@@ -190,7 +192,8 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
-        let [before, after] = if P::LISTENS { self.code.points[op.point as usize].notes } else { [0; 2] };
+        let [before, after] =
+            if P::LISTENS || P::SLEEPS { self.code.points[op.point as usize].notes } else { [0; 2] };
         self.probe.note(before);
         if *self.running != op.point {
             if *self.running != IDLE {

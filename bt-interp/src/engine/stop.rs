@@ -5,7 +5,7 @@ use super::{Host, Kept, Region};
 use crate::code::{Activity, Child, Edge, IDLE, Op, STOP_WORDS};
 use crate::value::Values;
 use bracetree_runtime::engine::stopping::{self, Duty, Ending, Lingering};
-use bracetree_runtime::engine::{Order, Probe, Stop, standing};
+use bracetree_runtime::engine::{LendWake, Order, Probe, Stop, standing};
 use bracetree_runtime::{Children, Status};
 
 /// The stop at the start of a lingering region's words.
@@ -66,7 +66,9 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 V::halt(op.callee.place(), Kept::new(slots, op), env);
                 Status::Success
             }
-            Duty::WindDown => V::wind_down(op.callee.place(), Kept::new(slots, op), env),
+            Duty::WindDown => {
+                V::wind_down(op.callee.place(), Kept::new(slots, op), probe.wake(activity.node).lend(), env)
+            }
         };
         let (ending, children) = (activity.ending.unwrap_or(Ending::Nothing), activity.children.len());
         (

@@ -6,9 +6,9 @@
 mod source;
 
 use crate::declarations::Declarations;
-use crate::engine::{Host, Machine};
+use crate::engine::{Audience, Host, Machine};
 use crate::value::{Slot, Stored, Values};
-use bracetree_runtime::{Description, Inspect, Observer, Status, Value, Variable};
+use bracetree_runtime::{Description, Inspect, Status, Value, Variable};
 use source::Version;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -97,18 +97,13 @@ impl<B: Blackboard> Hot<B> {
     }
 
     /// Goes over to the latest text once it is quiet, and ticks.
-    pub fn tick<E: ?Sized>(
-        &mut self,
-        blackboard: &mut B,
-        env: &mut E,
-        mut observer: Option<&mut dyn Observer>,
-    ) -> Status
+    pub fn tick<E: ?Sized>(&mut self, blackboard: &mut B, env: &mut E, mut audience: Audience<'_>) -> Status
     where
         B::Values: Host<E>,
     {
         let latest = B::Values::source().latest(B::TREE, Some(self.version));
         if !std::ptr::eq(latest, self.version) {
-            let stopped = self.stop(blackboard, env, observer.as_mut().map(|observer| &mut **observer as _));
+            let stopped = self.stop(blackboard, env, audience.reborrow());
             if !stopped.is_running() {
                 self.machine.move_to(latest.code.clone());
                 self.version = latest;
@@ -117,23 +112,15 @@ impl<B: Blackboard> Hot<B> {
                 return stopped;
             }
         }
-        self.whole(blackboard, |machine| match observer {
-            Some(observer) => machine.tick_with(env, observer),
-            None => machine.tick(env),
-        })
+        self.whole(blackboard, |machine| machine.tick_before(env, audience))
     }
 
     /// Halts every running node, and gives what is stopping its step.
-    pub fn stop<E: ?Sized>(
-        &mut self,
-        blackboard: &mut B,
-        env: &mut E,
-        observer: Option<&mut dyn Observer>,
-    ) -> Status
+    pub fn stop<E: ?Sized>(&mut self, blackboard: &mut B, env: &mut E, audience: Audience<'_>) -> Status
     where
         B::Values: Host<E>,
     {
-        self.whole(blackboard, |machine| machine.stop(env, observer))
+        self.whole(blackboard, |machine| machine.stop(env, audience))
     }
 
     /// The nodes of the text that it runs.

@@ -7,7 +7,7 @@ mod values;
 
 use crate::admit;
 use crate::compile::{Catalog, compile};
-use crate::engine::Machine;
+use crate::engine::{Audience, Machine};
 use crate::value::{NoValues, Slot};
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::{Model, Operation, OperationKind, TreeId};
@@ -126,7 +126,7 @@ impl Simulation {
 
     /// Runs the tree until it ends or a node is left running.
     pub fn tick(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) -> Status {
-        self.on_stage(script, |machine, stage| machine.tick_with(stage, observer))
+        self.on_stage(script, |machine, stage| machine.tick_before(stage, Audience::observed(observer)))
     }
 
     /// Halts every running node.
@@ -136,7 +136,7 @@ impl Simulation {
 
     /// Halts the tree and gives what is stopping its step, as `Tree::stop` does.
     pub fn stop(&mut self, script: &mut dyn Script, observer: &mut dyn Observer) -> Status {
-        self.on_stage(script, |machine, stage| machine.stop(stage, Some(observer)))
+        self.on_stage(script, |machine, stage| machine.stop(stage, Audience::observed(observer)))
     }
 
     fn on_stage<R>(

@@ -8,7 +8,7 @@ use crate::engine::{Call, Host, Kept, Outcome};
 use crate::value::{NoValues, Operands, PlainText, Slot, Val};
 use bracetree_compiler::model::Model;
 use bracetree_runtime::engine::Probe;
-use bracetree_runtime::{Children, NodeId, Status, Value};
+use bracetree_runtime::{Children, NodeId, Status, Value, Wake};
 use bracetree_syntax::ast::{Direction, Returns};
 use std::time::Duration;
 
@@ -112,7 +112,7 @@ impl Host<Stage<'_>> for NoValues {
         }
     }
 
-    fn wind_down(callee: u32, kept: Kept<'_, Self>, stage: &mut Stage<'_>) -> Status {
+    fn wind_down(callee: u32, kept: Kept<'_, Self>, _: Wake<'_>, stage: &mut Stage<'_>) -> Status {
         stage.script.wind_down(stage.leaf(callee, kept.node(), true))
     }
 

@@ -1,7 +1,7 @@
 //! The `Host`: a function for each declared node that fills its `Ports` from slots and calls its method.
 
 use super::Dynamic;
-use crate::api::has_marker;
+use crate::api::{Ender, has_marker};
 use crate::context::ident;
 use bracetree_compiler::model::{Declaration, OperationKind, Port};
 use bracetree_syntax::ast::{Direction, Returns};
@@ -60,12 +60,12 @@ impl Dynamic<'_> {
         });
         let halts = nodes.iter().zip(&callees).filter(|(node, _)| node.returns == Returns::Status);
         let halts = halts.map(|(node, callee)| {
-            let halt = self.call_with_kept(node, &node.halt_method_name());
+            let halt = self.call_with_kept(node, Ender::Halt);
             quote!(#callee => { #halt })
         });
         let wind_downs =
             nodes.iter().zip(&callees).filter(|(node, _)| node.winds_down).map(|(node, callee)| {
-                let step = self.call_with_kept(node, &node.wind_down_method_name());
+                let step = self.call_with_kept(node, Ender::WindDown);
                 quote!(#callee => { #step })
             });
         let now = self.has_clock.then(|| {
@@ -104,7 +104,7 @@ impl Dynamic<'_> {
                 fn halt(__callee: ::core::primitive::u32, __kept: __dy::Kept<'_, Self>, __env: &mut __E) {
                     match __callee { #(#halts)* _ => {} }
                 }
-                fn wind_down(__callee: ::core::primitive::u32, __kept: __dy::Kept<'_, Self>, __env: &mut __E) -> __bt::Status {
+                fn wind_down(__callee: ::core::primitive::u32, __kept: __dy::Kept<'_, Self>, __wake: ::bracetree::Wake<'_>, __env: &mut __E) -> __bt::Status {
                     match __callee { #(#wind_downs)* _ => __bt::Status::Success }
                 }
                 #call_lending
@@ -116,15 +116,16 @@ impl Dynamic<'_> {
     }
 
     /// A call of a method that takes a node's state and memory.
-    fn call_with_kept(&self, node: &Declaration, method: &str) -> TokenStream {
-        let (api, method) = (self.cx.trait_of(node.name.span), ident(method, Span::call_site()));
-        let method = quote!(<__E as #api>::#method);
+    fn call_with_kept(&self, node: &Declaration, ender: Ender) -> TokenStream {
+        let (api, method) = (self.cx.trait_of(node.name.span), ender.method(node));
+        let (method, wake) =
+            (quote!(<__E as #api>::#method), ender.takes_wake(node).then(|| quote!(, __wake)));
         match (&node.state, &node.memory) {
-            (None, None) => quote!(#method(__env)),
-            (Some(_), None) => quote!(#method(__env, __kept.state())),
-            (None, Some(_)) => quote!(#method(__env, __kept.memory())),
+            (None, None) => quote!(#method(__env #wake)),
+            (Some(_), None) => quote!(#method(__env, __kept.state() #wake)),
+            (None, Some(_)) => quote!(#method(__env, __kept.memory() #wake)),
             (Some(_), Some(_)) => {
-                quote!(let (__state, __memory) = __kept.both(); #method(__env, __state, __memory))
+                quote!(let (__state, __memory) = __kept.both(); #method(__env, __state, __memory #wake))
             }
         }
     }
@@ -159,6 +160,10 @@ impl Dynamic<'_> {
         match node.children {
             None => self.lend_kept(node, &mut steps),
             Some(_) => self.move_kept(node, &mut steps),
+        }
+        if node.sleeps {
+            steps.take.extend(quote!(let __wake = __call.wake();));
+            steps.fields.push(quote!(wake: __bt::LendWake::lend(&__wake)));
         }
         steps.fields.extend(has_marker(node).then(|| quote!(__lifetime: ::core::marker::PhantomData)));
         let Steps { take, taken, put_back, lend, read, fields, finish, .. } = steps;

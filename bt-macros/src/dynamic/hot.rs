@@ -3,7 +3,7 @@
 use super::{Dynamic, option};
 use crate::context::{CALL, Context, respan};
 use crate::tree::TreeCode;
-use crate::tree::methods::{self, Bodies, Verb};
+use crate::tree::methods::{self, Audience, Bodies, Verb};
 use bracetree_compiler::model::{NodeKind, Tree, TreeId, Variable};
 use bracetree_syntax::source::Span;
 use proc_macro2::{Ident, TokenStream};
@@ -179,13 +179,19 @@ impl Bodies for Interpreted<'_> {
         }
     }
 
-    fn drive(&self, verb: Verb, is_observed: bool) -> TokenStream {
-        let observer = if is_observed { quote!(__bt::Some(observer)) } else { quote!(__bt::None) };
+    fn drive(&self, verb: Verb, audience: Audience) -> TokenStream {
+        let observer = if audience.is_observed { quote!(observed(observer)) } else { quote!(none()) };
+        let poll = audience.is_polled.then(|| quote!(.polling(waker, &__alarm)));
+        let audience = quote!(__dy::Audience::#observer #poll);
         match verb {
-            Verb::Tick => quote!(self.state.tick(&mut self.blackboard, env, #observer)),
-            Verb::Halt => quote!(self.state.stop(&mut self.blackboard, env, #observer);),
-            Verb::Stop => quote!(self.state.stop(&mut self.blackboard, env, #observer)),
+            Verb::Tick => quote!(self.state.tick(&mut self.blackboard, env, #audience)),
+            Verb::Halt => quote!(self.state.stop(&mut self.blackboard, env, #audience);),
+            Verb::Stop => quote!(self.state.stop(&mut self.blackboard, env, #audience)),
         }
+    }
+
+    fn can_sleep(&self) -> bool {
+        true
     }
 
     fn description(&self) -> TokenStream {

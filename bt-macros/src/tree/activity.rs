@@ -6,11 +6,10 @@ use super::flow::{Block, Shape, jump, note};
 use super::layout::UnitCode;
 use super::ops::RegionCode;
 use super::state::lend;
-use crate::context::ident;
+use crate::api::Ender;
 use bracetree_compiler::ir::{Activity, ActivityId, ActivityKind, Edge, Halting, PointId, Suspend};
-use bracetree_compiler::model::Declaration;
 use bracetree_syntax::ast::Returns;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 /// One tick of an activity.
@@ -119,7 +118,7 @@ impl RegionCode<'_> {
                 quote!(__bt::controls::try_catch_halted(__held_progress, #children, __env);)
             }
             Halting::Tell => {
-                let call = self.call_with_holdings(activity, Declaration::halt_method_name);
+                let call = self.call_with_holdings(activity, Ender::Halt);
                 quote!(#call;)
             }
         };
@@ -127,18 +126,13 @@ impl RegionCode<'_> {
     }
 
     /// A call of a method of a user's node that takes its state and its memory.
-    pub fn call_with_holdings(
-        self,
-        activity: &Activity<'_>,
-        name: fn(&Declaration) -> String,
-    ) -> Option<TokenStream> {
+    pub fn call_with_holdings(self, activity: &Activity<'_>, ender: Ender) -> Option<TokenStream> {
         let (cx, &ActivityKind::Declared(node, _)) = (self.unit.code.cx, &activity.kind) else { return None };
-        let (api, method) = (
-            cx.trait_of(cx.model.declarations[node].name.span),
-            ident(&name(&cx.model.declarations[node]), Span::call_site()),
-        );
+        let (node, id) = (&cx.model.declarations[node], activity.node);
+        let (api, method) = (cx.trait_of(node.name.span), ender.method(node));
+        let wake = ender.takes_wake(node).then(|| quote!(, __bt::LendWake::lend(&__probe.wake(#id))));
         let holdings = activity.holdings.iter().map(|&holding| lend(activity, holding));
-        Some(quote!(<__E as #api>::#method(__env #(, #holdings)*)))
+        Some(quote!(<__E as #api>::#method(__env #(, #holdings)* #wake)))
     }
 
     /// Halts what an activity that has ended may have left running.

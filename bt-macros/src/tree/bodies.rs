@@ -1,7 +1,7 @@
 //! The bodies of a compiled tree's methods, which call the functions of its root unit.
 
 use super::layout::{UnitCode, function_name, unit_function_name};
-use super::methods::{Bodies, Verb};
+use super::methods::{Audience, Bodies, Verb};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -14,13 +14,15 @@ impl Bodies for UnitCode<'_> {
         quote!(Self { blackboard: #blackboard, #(#fields: #values,)* #stop state: #state::Idle })
     }
 
-    fn drive(&self, verb: Verb, is_observed: bool) -> TokenStream {
+    fn drive(&self, verb: Verb, audience: Audience) -> TokenStream {
         let (top, fields) = (self.unit.top(), self.stores().into_iter().map(|store| store.field));
         let state = self.can_run(top).then(|| quote!(&mut self.state,));
-        let probe = if is_observed {
-            quote!(__bt::Watcher::new(observer, __DESCRIPTION, __NOTES))
-        } else {
-            quote!(())
+        let watcher = quote!(__bt::Watcher::new(observer, __DESCRIPTION, __NOTES));
+        let probe = match (audience.is_observed, audience.is_polled) {
+            (false, false) => quote!(()),
+            (true, false) => watcher,
+            (false, true) => quote!(__bt::Sleeper::new(waker, &__alarm, __Hints)),
+            (true, true) => quote!(#watcher.polling(waker, &__alarm, __bt::Hinted::hints(&__Hints))),
         };
         let stop = self.lingers(top).then(|| quote!(&mut self.stop,));
         let arguments = quote!(#state #stop &mut self.blackboard, #(&mut self.#fields,)* env, &mut #probe);
@@ -31,19 +33,23 @@ impl Bodies for UnitCode<'_> {
         );
         match (verb, self.lingers(top)) {
             (Verb::Tick, false) => quote!(#tick(#arguments)),
-            (Verb::Tick, true) => quote! {
+            (Verb::Tick, true) => quote!('tick: {
                 if __bt::Stop(self.stop).is_from(__bt::WHOLE) {
                     __bt::seldom();
                     let __status = #stop;
-                    if !__status.is_success() { return __status; }
+                    if !__status.is_success() { break 'tick __status; }
                 }
                 #tick(#arguments)
-            },
+            }),
             (Verb::Halt, false) => quote!(#halt),
             (Verb::Halt, true) => quote!(#stop;),
             (Verb::Stop, false) => quote!(#halt __bt::Status::Success),
             (Verb::Stop, true) => stop,
         }
+    }
+
+    fn can_sleep(&self) -> bool {
+        self.code.sleep.can_sleep()
     }
 
     fn description(&self) -> TokenStream {

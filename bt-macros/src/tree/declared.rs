@@ -73,6 +73,11 @@ impl RegionCode<'_> {
         if let Some(port) = node.error_port() {
             self.error(activity.node, &node.ports[port], arguments[port].as_ref(), fault, &mut steps);
         }
+        if node.sleeps {
+            let id = activity.node;
+            steps.inouts.extend(quote!(let __wake = __probe.wake(#id);));
+            fields.push(quote!(wake: __bt::LendWake::lend(&__wake)));
+        }
         let Steps { inputs, checks, inouts, after } = steps;
         for &holding in &activity.holdings {
             let (name, lent) = (format_ident!("{}", holding.name()), lend(activity, holding));

@@ -9,8 +9,11 @@ pub trait Bodies {
     /// A `Self` that has not run.
     fn fresh(&self) -> TokenStream;
 
-    /// Does something to the tree, with `self` and `env` in scope, and `observer` if it `is_observed`.
-    fn drive(&self, verb: Verb, is_observed: bool) -> TokenStream;
+    /// Does something to the tree, with `self` and `env` in scope.
+    fn drive(&self, verb: Verb, audience: Audience) -> TokenStream;
+
+    /// Whether a poll may give more than a tick does.
+    fn can_sleep(&self) -> bool;
 
     /// A `Description<'static>`.
     fn description(&self) -> TokenStream;
@@ -33,6 +36,36 @@ pub enum Verb {
     Stop,
 }
 
+/// Who hears of what a tree does.
+#[derive(Clone, Copy)]
+pub struct Audience {
+    /// Whether `observer` is in scope.
+    pub is_observed: bool,
+    /// Whether `waker` and `__alarm` are.
+    pub is_polled: bool,
+}
+
+/// The bodies of a method and of its twin that takes an observer.
+fn twins(bodies: &dyn Bodies, verb: Verb) -> [TokenStream; 2] {
+    [false, true].map(|is_observed| bodies.drive(verb, Audience { is_observed, is_polled: false }))
+}
+
+/// The same for a poll. `polled` makes its result from the status and the alarm.
+fn polling_twins(bodies: &dyn Bodies, verb: Verb, polled: &TokenStream) -> [TokenStream; 2] {
+    let poll = |is_observed| {
+        let drive = bodies.drive(verb, Audience { is_observed, is_polled: true });
+        quote!(let __alarm = __bt::Alarm::new(); let __polled = __bt::#polled({ #drive }, __alarm.due());)
+    };
+    let [plain, observed] = [false, true].map(poll);
+    let plain = if bodies.can_sleep() {
+        quote!(#plain __polled)
+    } else {
+        let drive = bodies.drive(verb, Audience { is_observed: false, is_polled: false });
+        quote!(let _ = waker; __bt::#polled({ #drive }, ::bracetree::Due::Now))
+    };
+    [plain, quote!(#observed __alarm.tell(__polled, &__bt::Inspect::description(self), observer))]
+}
+
 /// The `impl` blocks of a tree's type. `__bt` must be in scope.
 pub fn expand(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
     let (methods, traits) = (methods(&code.name, &code.bounds, bodies), traits(code, bodies));
@@ -41,6 +74,7 @@ pub fn expand(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
             // A caller's constant or unit struct of one of these names would turn a parameter into a pattern.
             fn env() {}
             fn observer() {}
+            fn waker() {}
             #methods
             #traits
         };
@@ -48,8 +82,7 @@ pub fn expand(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
 }
 
 fn methods(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStream {
-    let [tick, tick_with] = [false, true].map(|is_observed| bodies.drive(Verb::Tick, is_observed));
-    let [halt, halt_with] = [false, true].map(|is_observed| bodies.drive(Verb::Halt, is_observed));
+    let ([tick, tick_with], [halt, halt_with]) = (twins(bodies, Verb::Tick), twins(bodies, Verb::Halt));
     let (fresh, description, own_methods) = (bodies.fresh(), bodies.description(), bodies.own_methods());
     quote! {
         impl #name {
@@ -109,8 +142,11 @@ fn traits(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
     let (name, bounds, lend_plain) = (&code.name, &code.bounds, debugger::lend_plain(code));
     let (description, variables, resume_points) =
         (bodies.description(), bodies.variables(), bodies.resume_points());
-    // Only in the trait, since a user may have given the type a method of this name.
-    let [stop, stop_with] = [false, true].map(|is_observed| bodies.drive(Verb::Stop, is_observed));
+    // Only in the trait, since a user may have given the type a method of one of these names.
+    let [stop, stop_with] = twins(bodies, Verb::Stop);
+    let [poll, poll_with] = polling_twins(bodies, Verb::Tick, &quote!(polled));
+    let [poll_stop, poll_stop_with] = polling_twins(bodies, Verb::Stop, &quote!(polled_stop));
+    let (waker, polled) = (quote!(waker: &::core::task::Waker), quote!((__bt::Status, ::bracetree::Due)));
     quote! {
         impl ::core::default::Default for #name {
             fn default() -> Self {
@@ -140,6 +176,19 @@ fn traits(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
             }
             fn stop_with(&mut self, env: &mut __E, observer: &mut dyn __bt::Observer) -> __bt::Status {
                 #stop_with
+            }
+            #[inline]
+            fn poll(&mut self, env: &mut __E, #waker) -> #polled {
+                #poll
+            }
+            fn poll_with(&mut self, env: &mut __E, #waker, observer: &mut dyn __bt::Observer) -> #polled {
+                #poll_with
+            }
+            fn poll_stop(&mut self, env: &mut __E, #waker) -> #polled {
+                #poll_stop
+            }
+            fn poll_stop_with(&mut self, env: &mut __E, #waker, observer: &mut dyn __bt::Observer) -> #polled {
+                #poll_stop_with
             }
         }
 

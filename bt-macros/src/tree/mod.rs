@@ -30,6 +30,7 @@ use bracetree_compiler::ir::Program;
 use bracetree_compiler::lower::{Engine, lower};
 use bracetree_compiler::model::{Tree, TreeId};
 use bracetree_compiler::outline::outline;
+use bracetree_compiler::sleep::SleepTables;
 use layout::UnitCode;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -51,6 +52,7 @@ pub struct TreeCode<'a> {
     pub cx: &'a Context<'a>,
     pub tree: &'a Tree,
     pub program: &'a Program<'a>,
+    pub sleep: &'a SleepTables,
     /// The name of its type.
     pub name: Ident,
     /// What it asks of an environment.
@@ -64,7 +66,8 @@ pub type HotForm = fn(&TreeCode<'_>, TreeId, &TokenStream) -> Option<(TokenStrea
 pub fn expand(cx: &Context<'_>, id: TreeId, hot_form: HotForm) -> TokenStream {
     let (tree, program) = (&cx.model.trees[id], &lower(cx.model, id, Engine::Compiled));
     let name = cx.name(&tree.type_name(), tree.name.span);
-    let code = TreeCode { cx, tree, program, name, bounds: bounds(cx, tree) };
+    let sleep = &SleepTables::of(cx.model, program);
+    let code = TreeCode { cx, tree, program, sleep, name, bounds: bounds(cx, tree) };
     let mut units = Vec::new();
     for unit in program.units.indices() {
         let next = UnitCode::new(&code, unit, &units);
@@ -76,7 +79,7 @@ pub fn expand(cx: &Context<'_>, id: TreeId, hot_form: HotForm) -> TokenStream {
     let public_type = code.public_type(&code.private_fields(root));
     let methods = methods::expand(&code, root);
     let (hot, unless_hot) = hot_form(&code, id, &root.new_blackboard()).unzip();
-    let snapshot = code.snapshot(&units);
+    let (snapshot, hints) = (code.snapshot(&units), code.hints());
     let described = outline(cx.model, id, |place| cx.locate(place));
     let (rows, notes) = (Literal::byte_string(&described.rows), Literal::byte_string(program.notes.bytes()));
     let (text, fingerprint, revision) = (described.text, described.fingerprint, described.revision);
@@ -91,6 +94,7 @@ pub fn expand(cx: &Context<'_>, id: TreeId, hot_form: HotForm) -> TokenStream {
             use ::bracetree::__private::{self as __bt, ShowDebug as _, ShowOpaque as _};
             const __DESCRIPTION: __bt::Description<'static> = __bt::Description::from_outline(#rows, #text, #fingerprint, #revision);
             const __NOTES: &[::core::primitive::u8] = #notes;
+            #hints
             #(#functions)*
             #snapshot
             #methods
@@ -109,6 +113,22 @@ pub fn bounds(cx: &Context<'_>, tree: &Tree) -> TokenStream {
 impl TreeCode<'_> {
     pub fn derives(&self, name: &str) -> bool {
         self.tree.derives.iter().any(|path| path.last().text == name)
+    }
+
+    /// The tables for polls, in a type, so that the optimiser reads them.
+    fn hints(&self) -> TokenStream {
+        let (hints, shares) = (self.sleep.hints(), self.program.units.len() > 1);
+        let [firsts, cues, habits] = [hints.firsts, hints.cues, hints.habits].map(Literal::byte_string);
+        quote! {
+            struct __Hints;
+            impl __bt::Hinted for __Hints {
+                const SHARES: ::core::primitive::bool = #shares;
+                #[inline(always)]
+                fn hints(&self) -> __bt::Hints<'_> {
+                    __bt::Hints { firsts: #firsts, cues: #cues, habits: #habits }
+                }
+            }
+        }
     }
 
     /// The attribute that every type inside the tree gets.

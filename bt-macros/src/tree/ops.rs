@@ -12,6 +12,7 @@ use bracetree_syntax::types::{Type, Value};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::ops::Range;
+use std::slice::from_ref;
 
 /// A shared subtree of more nodes is never inlined, which would undo the sharing.
 const INLINED_SUBTREE: u32 = 16;
@@ -229,9 +230,12 @@ impl RegionCode<'_> {
             let register = unit.register(*register);
             quote!(__bt::rules::#name(#register, #operands))
         };
-        let timer = |time: &Expr<'_>, fault: &Fault| {
-            let time = unit.view(time, fault);
-            quote!(__bt::Clock::now(__env), #time)
+        // The times are read first, since a fault in one borrows the probe.
+        let timer = |name: TokenStream, register: &RegisterId, times: &[Expr<'_>], fault: &Fault| {
+            let (register, views) =
+                (unit.register(*register), times.iter().map(|time| unit.view(time, fault)));
+            let locals = &[quote!(__time), quote!(__offset)][..times.len()];
+            quote!(({ #(let #locals = #views;)* __bt::timers::#name(__probe, #node, #register, __bt::Clock::now(__env) #(, #locals)*) }))
         };
         let code = match test {
             Test::Holds(condition) => unit.view(condition, &fault),
@@ -245,12 +249,13 @@ impl RegionCode<'_> {
             Test::HasTicks(count, limit) => {
                 fault.checked(&rule(quote!(has_ticks), count, unit.count(limit, &fault)))
             }
-            Test::HasPassed(since, time) => rule(quote!(has_passed), since, timer(time, &fault)),
-            Test::HasCooled(last, time) => rule(quote!(has_cooled), last, timer(time, &fault)),
-            Test::IsNewPeriod(started, [time, offset]) => {
-                let (time, offset) = (timer(time, &fault), unit.view(offset, &fault));
-                rule(quote!(is_new_period), started, quote!(#time, #offset))
+            Test::StartTimer(since, time) => {
+                let (since, time) = (unit.register(*since), unit.view(time, &fault));
+                quote!(let __time = #time; #since = __bt::Clock::now(__env); __bt::timers::started(__probe, #node, #since, __time);)
             }
+            Test::HasPassed(since, time) => timer(quote!(has_passed), since, from_ref(time), &fault),
+            Test::HasCooled(last, time) => timer(quote!(has_cooled), last, from_ref(time), &fault),
+            Test::IsNewPeriod(started, times) => timer(quote!(is_new_period), started, times, &fault),
             Test::Waits(plan) => self.waits(node, *plan),
             Test::HasElement(count, list, place) => self.element(node, *count, list, *place, &fault),
             Test::Evaluate(value) if value.is_fixed() => TokenStream::new(),
@@ -282,6 +287,7 @@ impl RegionCode<'_> {
                 | Test::Unset(_)
                 | Test::Bind(..)
                 | Test::ReadRounds(..)
+                | Test::StartTimer(..)
         );
         let shape = if is_statement { Shape::Then(yes) } else { Shape::If(yes, no) };
         Block { code, shape, escape: fault.is_used().then_some(on_fault) }

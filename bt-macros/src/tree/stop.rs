@@ -6,8 +6,8 @@ use super::expr::Fault;
 use super::flow::note;
 use super::ops::RegionCode;
 use super::state::{child_local, stop_local};
+use crate::api::Ender;
 use bracetree_compiler::ir::{Activity, ActivityKind, Ending, Plan, Point, StopOrder};
-use bracetree_compiler::model::Declaration;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -78,15 +78,14 @@ impl RegionCode<'_> {
             quote!(__bt::stopping::Duty::Child(#position, __bt::Request::Stop(__order)) => #order,)
         });
         let tell = || {
-            let halt = self.call_with_holdings(activity, Declaration::halt_method_name);
+            let halt = self.call_with_holdings(activity, Ender::Halt);
             quote!(__bt::stopping::Duty::Tell => { #halt; __bt::Status::Success })
         };
         let own = match ending {
             Ending::Nothing => TokenStream::new(),
             Ending::Tell => tell(),
             Ending::WindDown => {
-                let (tell, step) =
-                    (tell(), self.call_with_holdings(activity, Declaration::wind_down_method_name));
+                let (tell, step) = (tell(), self.call_with_holdings(activity, Ender::WindDown));
                 quote!(#tell __bt::stopping::Duty::WindDown => #step,)
             }
             Ending::Catch | Ending::Cleanup => {

@@ -5,6 +5,7 @@ pub mod controls;
 mod declared;
 mod deferred;
 mod errors;
+mod hints;
 mod notes;
 mod patient;
 mod probe;
@@ -13,25 +14,32 @@ pub mod refusals;
 pub mod rules;
 mod served;
 mod show;
+mod sleeper;
 mod stop;
 pub mod stopping;
+pub mod timers;
+mod watcher;
 
 use crate::{NodeId, Status, Value, Variable};
 use core::fmt::Debug;
 
+pub use crate::alarm::Alarm;
 pub use crate::description::Row;
 pub use crate::tree::Lend;
 pub use declared::{Copied, Declared};
 pub use deferred::Deferred;
 pub use errors::{attempted, tell_of_error};
+pub use hints::{Cue, Habits, Hinted, Hints, Scope};
 pub use notes::{Note, Notes};
 pub use patient::{Patient, standing};
-pub use probe::{Probe, Watcher};
+pub use probe::{LendWake, Probe};
 pub use served::{Request, children};
 pub use show::{Show, ShowDebug, ShowOpaque};
+pub use sleeper::{Sleeper, polled, polled_stop};
 #[cfg(feature = "serde")]
 pub(crate) use stop::Phase;
 pub use stop::{Order, Plan, Stop, StopWords, WHOLE};
+pub use watcher::Watcher;
 
 /// What the body of a `do` leaf may give.
 #[diagnostic::on_unimplemented(

@@ -30,6 +30,8 @@ pub enum Note {
     Cooling(u32),
     /// It fails because a wind-down or a cleanup did.
     StopFailed(u32),
+    /// It is left running only to go on in the next tick.
+    Yields(u32),
     /// The nodes of a path give running, and later nodes may be halted next. The halts come after the
     /// results beneath the node that pre-empts and before the others, which wait for `Preempted`.
     Preempting(Notes),
@@ -55,7 +57,8 @@ impl Note {
             Note::Preempting(path) => (6, path.0),
             Note::Preempted(path) => (7, path.0),
             Note::StopFailed(node) => (8, node),
-            Note::Resume(path, levels) => (9 + u32::from(levels), path.0),
+            Note::Yields(node) => (9, node),
+            Note::Resume(path, levels) => (10 + u32::from(levels), path.0),
         };
         [kind, subject, next.0].map(u32::to_le_bytes)
     }
@@ -79,7 +82,8 @@ impl Notes {
             6 => Note::Preempting(Notes(subject)),
             7 => Note::Preempted(Notes(subject)),
             8 => Note::StopFailed(subject),
-            _ => Note::Resume(Notes(subject), (kind - 9) as u16),
+            9 => Note::Yields(subject),
+            _ => Note::Resume(Notes(subject), (kind - 10) as u16),
         };
         Some((note, Notes(next)))
     }

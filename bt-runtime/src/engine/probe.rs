@@ -1,11 +1,12 @@
-//! From an engine's few calls to an observer's events.
+//! What an engine tells of a tick.
 //!
 //! Most nodes leave no trace in the lowered program, so each jump names a list of notes that says which
 //! nodes start and end on the way.
 
-use super::notes::{Note, Notes};
-use super::stop::{Order, Phase, Stop};
-use crate::{Cause, Description, Event, NodeId, Observer, Status, Value};
+use super::stop::{Order, Stop};
+use crate::wake::Wake;
+use crate::{Cause, Status, Value};
+use core::time::Duration;
 
 /// Is told what an engine does. Every method of `()` is empty, so an unobserved tick pays nothing.
 ///
@@ -13,6 +14,10 @@ use crate::{Cause, Description, Event, NodeId, Observer, Status, Value};
 pub trait Probe {
     /// Whether anyone listens.
     const LISTENS: bool;
+    /// Whether it may work out when the next tick is needed.
+    const SLEEPS: bool;
+    /// A [`Wake`] that does not borrow the probe, which a control node's children need.
+    type Wake: LendWake;
 
     /// The engine takes a jump with these notes.
     #[inline(always)]
@@ -36,6 +41,10 @@ pub trait Probe {
     #[inline(always)]
     fn wrote(&mut self, _node: u32, _variable: &str, _value: Value<'_>) {}
 
+    /// The same, for a probe that does not listen, where the value costs something to show.
+    #[inline(always)]
+    fn changed(&mut self, _node: u32) {}
+
     /// A node is about to fail.
     #[inline(always)]
     fn fault(&mut self, _node: u32, _cause: Cause<'_>) {}
@@ -47,129 +56,35 @@ pub trait Probe {
     /// The engine leaves the shared subtree that is called at this node.
     #[inline(always)]
     fn leave(&mut self, _call: u32) {}
+
+    /// A timer's answer will change at this time, if ever.
+    #[inline(always)]
+    fn timer(&mut self, _node: u32, _deadline: Option<Duration>) {}
+
+    /// What a node that sleeps is given.
+    fn wake(&self, node: u32) -> Self::Wake;
 }
 
 impl Probe for () {
     const LISTENS: bool = false;
-}
+    const SLEEPS: bool = false;
+    type Wake = Wake<'static>;
 
-/// The probe that tells an observer.
-pub struct Watcher<'a> {
-    observer: &'a mut dyn Observer,
-    tree: Description<'a>,
-    notes: &'a [u8],
-    base: u32,
-    /// A path whose running results are not told yet, and its base.
-    preempting: Option<(Notes, u32)>,
-    last_halted: NodeId,
-}
-
-impl<'a> Watcher<'a> {
-    /// A probe for the tree with this description and table of notes.
-    #[inline]
-    pub fn new(observer: &'a mut dyn Observer, tree: Description<'a>, notes: &'a [u8]) -> Self {
-        Watcher { observer, tree, notes, base: 0, preempting: None, last_halted: NodeId::ROOT }
-    }
-
-    fn id(&self, node: u32) -> NodeId {
-        NodeId::new(self.base + node)
-    }
-
-    fn tell(&mut self, event: Event<'_>) {
-        if let Some((path, base)) = self.preempting.take() {
-            self.tell_running(path, base, event.node(), false);
-        }
-        self.observer.event(&self.tree, event);
-    }
-
-    /// Tells of the running results of those nodes of a path that are above `halted`, or else of the others.
-    #[cold]
-    fn tell_running(&mut self, path: Notes, base: u32, halted: NodeId, above: bool) {
-        for id in path.path(self.notes).map(|node| NodeId::new(base + node)) {
-            if self.tree.node(id).is_some_and(|node| node.contains(halted)) == above {
-                self.observer.event(&self.tree, Event::Result(id, Status::Running));
-            }
-        }
-    }
-
-    /// A path lists a node before its ancestors, which resume before it.
-    fn resume(&mut self, path: Notes, levels: u16) {
-        if let Some((Note::Running(node), parent)) = path.split(self.notes) {
-            if levels > 1 {
-                self.resume(parent, levels - 1);
-            }
-            self.tell(Event::Resume(self.id(node)));
-        }
+    #[inline(always)]
+    fn wake(&self, _: u32) -> Wake<'static> {
+        Wake::default()
     }
 }
 
-impl Probe for Watcher<'_> {
-    const LISTENS: bool = true;
+/// A [`Wake`] of any lifetime.
+pub trait LendWake {
+    /// The same, for as long as this is borrowed.
+    fn lend(&self) -> Wake<'_>;
+}
 
-    fn note(&mut self, notes: u32) {
-        let mut rest = Notes(notes);
-        while let Some((note, next)) = rest.split(self.notes) {
-            match note {
-                Note::Start(node) => self.tell(Event::Start(self.id(node))),
-                Note::Success(node) => self.tell(Event::Result(self.id(node), Status::Success)),
-                Note::Failure(node) => self.tell(Event::Result(self.id(node), Status::Failure)),
-                Note::Running(node) => self.tell(Event::Result(self.id(node), Status::Running)),
-                Note::TimedOut(node) => self.fault(node, Cause::Timeout),
-                Note::Cooling(node) => self.fault(node, Cause::Cooldown),
-                Note::StopFailed(node) => self.fault(node, Cause::StopFailed),
-                Note::Preempting(path) => self.preempting = Some((path, self.base)),
-                Note::Preempted(path) => match self.preempting.take() {
-                    Some(_) => self.note(path.0),
-                    None => self.tell_running(path, self.base, self.last_halted, true),
-                },
-                Note::Resume(path, levels) => self.resume(path, levels),
-            }
-            rest = next;
-        }
-    }
-
-    fn halted(&mut self, path: u32, from: u32) {
-        for node in Notes(path).path(self.notes).take_while(|&node| node >= from) {
-            self.last_halted = self.id(node);
-            self.tell(Event::Halt(self.last_halted));
-        }
-    }
-
-    fn obeyed(&mut self, path: u32, before: Stop, order: Order, status: Status) {
-        let (base, from) = (self.base, order.from.min(before.from()));
-        for node in Notes(path).path(self.notes).map(|node| base + node).take_while(|&node| node >= from) {
-            let (id, is_new) = (NodeId::new(node), node < before.from());
-            if is_new {
-                self.tell(Event::Halt(id));
-            }
-            match status {
-                Status::Running if is_new || order.steps => self.tell(Event::Stopping(id)),
-                Status::Running => {}
-                Status::Success if is_new => {}
-                _ if !is_new && before.phase() == Phase::Quiet => {}
-                Status::Success | Status::Failure => self.tell(Event::Stopped(id, status)),
-            }
-        }
-    }
-
-    fn forced(&mut self, leaf: u32) -> Option<bool> {
-        let leaf = self.id(leaf);
-        self.observer.force(&self.tree, leaf).map(Status::is_success)
-    }
-
-    fn wrote(&mut self, node: u32, variable: &str, value: Value<'_>) {
-        self.tell(Event::Write(self.id(node), variable, value));
-    }
-
-    fn fault(&mut self, node: u32, cause: Cause<'_>) {
-        self.tell(Event::Fault(self.id(node), cause));
-    }
-
-    fn enter(&mut self, call: u32) {
-        self.base += call + 1;
-    }
-
-    fn leave(&mut self, call: u32) {
-        self.base -= call + 1;
+impl LendWake for Wake<'_> {
+    #[inline(always)]
+    fn lend(&self) -> Wake<'_> {
+        *self
     }
 }

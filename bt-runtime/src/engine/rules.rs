@@ -49,18 +49,19 @@ pub fn has_passed(since: Duration, now: Duration, time: Duration) -> bool {
     time.is_zero() || since.checked_add(time).is_some_and(|deadline| now >= deadline)
 }
 
-/// Whether a `Cooldown`, whose child last succeeded at `last`, lets the child start.
-#[inline]
-pub fn has_cooled(last: Option<Duration>, now: Duration, time: Duration) -> bool {
-    last.is_none_or(|since| has_passed(since, now, time))
-}
-
-/// Whether the clock has entered another period since an `Every` last started its child. Periods begin at
-/// `offset`, and at each `time` before and after it.
+/// Whether the clock has entered another period since an `Every` last started its child.
 #[inline]
 pub fn is_new_period(started: Option<Duration>, now: Duration, time: Duration, offset: Duration) -> bool {
     let (Some(started), false) = (started, time.is_zero()) else { return true };
+    period_end(started, time, offset).is_some_and(|end| now >= end)
+}
+
+/// When the period that holds a moment ends. Periods begin at `offset`, and at each `time` before and after it.
+#[inline]
+pub fn period_end(moment: Duration, time: Duration, offset: Duration) -> Option<Duration> {
     let period = time.as_nanos();
-    let gone = (started.as_nanos() + period - offset.as_nanos() % period) % period;
-    now.checked_sub(started).is_some_and(|since| since.as_nanos() >= period - gone)
+    let Some(shift) = offset.as_nanos().checked_rem(period) else { return Some(Duration::ZERO) };
+    let gone = (moment.as_nanos() + period - shift) % period;
+    let gone = Duration::new((gone / 1_000_000_000) as u64, (gone % 1_000_000_000) as u32);
+    moment.checked_add(time - gone)
 }

@@ -1,16 +1,21 @@
 //! Slow work in a leaf's `state`: a future that each tick polls and a halt cancels. Needs the feature `alloc`.
 //!
-//! It needs no async runtime, and starts none. The feature `std` adds `thread`, for work that blocks.
+//! It needs no async runtime, and starts none. The feature `std` adds `thread`, for work that blocks,
+//! and `Action`, for work that takes feedback, new goals and a cancel.
 
+#[cfg(feature = "std")]
+mod action;
 #[cfg(feature = "std")]
 mod thread;
 
 #[cfg(feature = "std")]
+pub use action::{Action, Change, Link};
+#[cfg(feature = "std")]
 pub use thread::{Cancelled, thread};
 
-use crate::Status;
+use crate::{Status, Wake};
 use alloc::boxed::Box;
-use core::task::{Context, Poll, Waker};
+use core::task::{Context, Poll};
 use core::{fmt, pin::Pin};
 
 type Boxed<T> = Pin<Box<dyn Future<Output = T> + Send>>;
@@ -36,14 +41,29 @@ impl<T> Task<T> {
 
     /// Polls the future, which `start` makes if there is none. Once that is ready, there is none again.
     ///
-    /// Nothing wakes a tree, so the future gets a waker that does nothing, and is polled on each call.
+    /// The future gets a waker that does nothing, so this is for a node that does not sleep.
     pub fn poll<F>(&mut self, start: impl FnOnce() -> F) -> Poll<T>
     where
         F: IntoFuture<Output = T, IntoFuture: Send + 'static>,
     {
+        self.poll_with(Wake::default(), start)
+    }
+
+    /// Like `poll`, for a node that is declared `sleeps`: the future wakes the tree.
+    pub fn poll_with<F>(&mut self, wake: Wake<'_>, start: impl FnOnce() -> F) -> Poll<T>
+    where
+        F: IntoFuture<Output = T, IntoFuture: Send + 'static>,
+    {
+        self.poll_started(wake).unwrap_or_else(|| self.advance(Box::pin(start().into_future()), wake))
+    }
+
+    fn poll_started(&mut self, wake: Wake<'_>) -> Option<Poll<T>> {
         // Taken, so that a future that has panicked is not polled again.
-        let mut future = self.take().unwrap_or_else(|| Box::pin(start().into_future()));
-        let poll = future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        self.take().map(|future| self.advance(future, wake))
+    }
+
+    fn advance(&mut self, mut future: Boxed<T>, wake: Wake<'_>) -> Poll<T> {
+        let poll = future.as_mut().poll(&mut Context::from_waker(wake.waker()));
         if poll.is_pending() {
             #[cfg(feature = "std")]
             let future = std::sync::Mutex::new(future);
@@ -59,7 +79,21 @@ impl<T> Task<T> {
         F: IntoFuture<Output = T, IntoFuture: Send + 'static>,
         S: Into<Status>,
     {
-        match self.poll(start) {
+        self.tick_with(Wake::default(), start, finish)
+    }
+
+    /// Like `tick`, for a node that is declared `sleeps`: the future wakes the tree.
+    pub fn tick_with<F, S>(
+        &mut self,
+        wake: Wake<'_>,
+        start: impl FnOnce() -> F,
+        finish: impl FnOnce(T) -> S,
+    ) -> Status
+    where
+        F: IntoFuture<Output = T, IntoFuture: Send + 'static>,
+        S: Into<Status>,
+    {
+        match self.poll_with(wake, start) {
             Poll::Ready(value) => finish(value).into(),
             Poll::Pending => Status::Running,
         }

@@ -51,7 +51,6 @@ struct Shared<T> {
 
 struct Mailbox<T> {
     outcome: Option<std::thread::Result<T>>,
-    /// Real if the future is awaited by an executor and not by a tree.
     waker: Waker,
 }
 
