@@ -1,23 +1,24 @@
-//! Leaves that wait for slow work without stalling the frame: a search on a thread, and an `async` call.
-//! An alarm halts whichever is under way, which cancels it.
+//! Leaves that wait for slow work without blocking the tree: a search on a thread, and an `async` call.
+//! An alarm halts whichever is under way, which cancels it. In between, the program sleeps.
 //!
 //! `cargo run --example slow_work --features std`
 
 use bracetree::task::{self, Cancelled, Task};
-use bracetree::{Status, behavior_tree};
+use bracetree::{Due, Status, Tree, behavior_tree};
+use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
+use std::task::{Wake, Waker};
 use std::time::Duration;
 
 behavior_tree! {
     trait Robot;
 
-    node Alarm -> bool
-    node Search { in goal: u32, out route: Vec<u32>, state: Task<Option<Vec<u32>>> }
-    node AskLeave { in route: Vec<u32>, state: Task<bool> }
+    node Alarm { sleeps } -> bool
+    node Search { in goal: u32, out route: Vec<u32>, state: Task<Option<Vec<u32>>>, sleeps }
+    node AskLeave { in route: Vec<u32>, state: Task<bool>, sleeps }
 
-    tree main(in goal: u32) = ReactiveSequence {
-        !Alarm
-        Sequence { Search (goal, route -> route)  AskLeave (route) }
+    tree main(in goal: u32) = select {
+        while !Alarm => { Search (goal, route -> route)  AskLeave (route) }
     }
 }
 
@@ -28,13 +29,14 @@ struct World {
 }
 
 impl Robot for World {
-    fn alarm(&mut self) -> bool {
+    fn alarm(&mut self, _: AlarmPorts) -> bool {
         self.alarm
     }
 
     fn search(&mut self, p: SearchPorts) -> Status {
         // The first closure runs on the node's first tick, and the second when the work is done.
-        p.state.tick(
+        p.state.tick_with(
+            p.wake,
             || {
                 let (goal, news) = (p.goal, self.news.clone());
                 task::thread(move |cancelled| search(goal, cancelled, &news))
@@ -44,7 +46,7 @@ impl Robot for World {
     }
 
     fn ask_leave(&mut self, p: AskLeavePorts) -> Status {
-        p.state.tick(|| dispatcher_allows(p.route.clone()), |allowed| allowed)
+        p.state.tick_with(p.wake, || dispatcher_allows(p.route.clone()), |allowed| allowed)
     }
 }
 
@@ -65,38 +67,52 @@ async fn dispatcher_allows(route: Vec<u32>) -> bool {
     route.len() <= 50
 }
 
-/// Ticks every 5 ms until the tree ends. Gives its result, the route's length, and the search's news.
-fn mission(goal: u32, alarm_at_frame: Option<u32>) -> (Status, Option<usize>, &'static str) {
-    let (mut tree, (news, inbox)) = (Main::new(), channel());
-    let (mut world, mut frame) = (World { alarm: false, news }, 0);
+/// A waker that sends a message to the main loop.
+struct Bell(Sender<()>);
+
+impl Wake for Bell {
+    fn wake(self: Arc<Self>) {
+        self.0.send(()).ok();
+    }
+}
+
+/// Polls the tree when it is woken, and sounds the alarm if that takes longer than `patience`. Gives the tree's
+/// result, the route's length, and the search's news.
+fn mission(goal: u32, patience: Duration) -> (Status, Option<usize>, &'static str) {
+    let (mut tree, (news, inbox), (bell, rings)) = (Main::new(), channel(), channel());
+    let (mut world, waker) = (World { alarm: false, news }, Waker::from(Arc::new(Bell(bell))));
     tree.blackboard.goal = Some(goal);
     loop {
-        world.alarm = alarm_at_frame == Some(frame);
-        match tree.tick(&mut world) {
-            Status::Running => std::thread::sleep(Duration::from_millis(5)),
-            status => {
+        match tree.poll(&mut world, &waker) {
+            (Status::Running, due) => {
+                assert_eq!(due, Due::Woken, "it has no timers, and all its leaves sleep");
+                world.alarm = rings.recv_timeout(patience).is_err();
+            }
+            (status, _) => {
                 drop(world);
                 return (status, tree.blackboard.route.map(|route| route.len()), inbox.recv().unwrap_or(""));
             }
         }
-        frame += 1;
     }
 }
 
 fn main() {
-    for (goal, alarm) in [(30, None), (60, None), (1_000_000, Some(3))] {
-        let (status, steps, news) = mission(goal, alarm);
+    for goal in [30, 60, 1_000_000] {
+        let (status, steps, news) = mission(goal, Duration::from_millis(500));
         println!("goal {goal}: {news}; steps: {steps:?}; {status}");
     }
 }
 
 #[test]
 fn each_leaf_gives_the_result_of_its_work() {
-    assert_eq!(mission(3, None), (Status::Success, Some(3), "the search found a route"));
-    assert_eq!(mission(51, None), (Status::Failure, Some(51), "the search found a route"));
+    assert_eq!(mission(3, Duration::MAX), (Status::Success, Some(3), "the search found a route"));
+    assert_eq!(mission(51, Duration::MAX), (Status::Failure, Some(51), "the search found a route"));
 }
 
 #[test]
 fn an_alarm_cancels_the_search() {
-    assert_eq!(mission(1_000_000, Some(2)), (Status::Failure, None, "the search was cancelled"));
+    assert_eq!(
+        mission(1_000_000, Duration::from_millis(10)),
+        (Status::Failure, None, "the search was cancelled")
+    );
 }

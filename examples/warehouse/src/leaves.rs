@@ -1,9 +1,8 @@
 //! Where the tree meets the robot. A leaf sends a goal, and its wind-down cancels it and waits for the answer.
 
-use crate::action::Action;
-use crate::robot::{DOCK, LOW_CHARGE, PACKING, Robot};
-use bracetree::task::Task;
-use bracetree::{Clock, Status, behavior_tree};
+use crate::robot::{DOCK, LOW_CHARGE, Robot, STATIONS};
+use bracetree::task::{Action, Task};
+use bracetree::{Clock, Status, Wake, behavior_tree};
 use std::convert::identity;
 use std::time::Duration;
 
@@ -13,47 +12,52 @@ behavior_tree! {
 }
 
 impl Warehouse for Robot {
-    fn e_stop(&mut self) -> bool {
-        self.state().is_e_stopped
+    fn e_stop(&mut self, p: EStopPorts) -> bool {
+        self.watch(p.wake.waker()).is_e_stopped
     }
 
-    fn battery_low(&mut self) -> bool {
-        self.state().charge <= LOW_CHARGE
+    fn battery_low(&mut self, p: BatteryLowPorts) -> bool {
+        self.watch(p.wake.waker()).charge <= LOW_CHARGE
     }
 
     fn find_tote(&mut self, p: FindTotePorts) -> bool {
-        self.state().totes.iter().find(|&&at| at != PACKING).map(|&at| p.at.set(at)).is_some()
+        let state = self.watch(p.wake.waker());
+        state.totes.iter().find(|at| !STATIONS.contains(at)).map(|&at| p.at.set(at)).is_some()
+    }
+
+    fn find_station(&mut self, p: FindStationPorts) {
+        p.at.set(self.watch(p.wake.waker()).station);
     }
 
     fn drive(&mut self, p: DrivePorts) -> Status {
         if let Some(left) = p.state.feedback() {
             p.left.set(left);
         }
-        p.state.tick(p.to, |to, link| self.send_drive(to, link), identity)
+        p.state.tick(p.wake, p.to, |to, link| self.send_drive(to, link), identity)
     }
 
-    fn wind_down_drive(&mut self, action: &mut Action<i32, i32, bool>) -> Status {
-        action.wind_down(drop)
+    fn wind_down_drive(&mut self, action: &mut Action<i32, i32, bool>, wake: Wake<'_>) -> Status {
+        action.wind_down(wake, drop)
     }
 
     fn charge(&mut self, p: ChargePorts) -> Status {
-        p.state.tick((), |(), link| self.send_charge(link), identity)
+        p.state.tick(p.wake, (), |(), link| self.send_charge(link), identity)
     }
 
-    fn wind_down_charge(&mut self, action: &mut Action<(), (), bool>) -> Status {
-        action.wind_down(drop)
+    fn wind_down_charge(&mut self, action: &mut Action<(), (), bool>, wake: Wake<'_>) -> Status {
+        action.wind_down(wake, drop)
     }
 
     fn grip(&mut self, p: GripPorts) -> Status {
-        p.state.tick((), |(), link| self.send_grip(link), identity)
+        p.state.tick(p.wake, (), |(), link| self.send_grip(link), identity)
     }
 
-    fn wind_down_grip(&mut self, action: &mut Action<(), (), bool>) -> Status {
-        action.wind_down(drop)
+    fn wind_down_grip(&mut self, action: &mut Action<(), (), bool>, wake: Wake<'_>) -> Status {
+        action.wind_down(wake, drop)
     }
 
     fn release(&mut self, p: ReleasePorts) -> Status {
-        p.state.tick(|| self.send_release(), identity)
+        p.state.tick_with(p.wake, || self.send_release(), identity)
     }
 }
 

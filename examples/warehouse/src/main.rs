@@ -1,6 +1,5 @@
 //! A robot fetches totes through an e-stop, a low battery and a shutdown. README.md is the tour.
 
-mod action;
 mod leaves;
 mod robot;
 #[cfg(test)]
@@ -8,10 +7,11 @@ mod tests;
 
 use bracetree::{Status, Tree};
 use leaves::Main;
-use robot::Robot;
+use robot::{Robot, STATIONS};
 use std::time::Duration;
 use tokio::time::sleep;
 
+/// The pause between two rounds of a loop. Otherwise the tree sleeps until it is woken.
 const FRAME: Duration = Duration::from_millis(10);
 
 #[tokio::main(flavor = "current_thread")]
@@ -34,25 +34,19 @@ async fn main() {
 async fn work(tree: &mut impl Tree<Robot>, mut robot: Robot, shutdown: impl Future<Output = ()>) -> Status {
     tokio::select! {
         biased;
-        () = shutdown => until_it_ends(|| tree.stop(&mut robot)).await,
-        status = until_it_ends(|| tree.tick(&mut robot)) => status,
+        () = shutdown => bracetree::shut_down(tree, &mut robot, FRAME, sleep).await,
+        status = bracetree::run(tree, &mut robot, FRAME, sleep) => status,
     }
 }
 
-async fn until_it_ends(mut step: impl FnMut() -> Status) -> Status {
-    loop {
-        match step() {
-            Status::Running => sleep(FRAME).await,
-            status => return status,
-        }
-    }
-}
-
-/// Somebody presses the e-stop while the robot carries its first tote, and the shift ends while it carries another.
+/// While the robot carries its first tote, somebody presses the e-stop, and later another station opens. The shift
+/// ends while it carries the second.
 async fn incidents(robot: &Robot) {
-    sleep(Duration::from_millis(1300)).await;
+    sleep(Duration::from_millis(1250)).await;
     robot.set_e_stop(true);
-    sleep(Duration::from_millis(1200)).await;
+    sleep(Duration::from_millis(1250)).await;
     robot.set_e_stop(false);
-    sleep(Duration::from_millis(5500)).await;
+    sleep(Duration::from_millis(350)).await;
+    robot.open_station(STATIONS[1]);
+    sleep(Duration::from_millis(5150)).await;
 }

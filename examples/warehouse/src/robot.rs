@@ -1,13 +1,14 @@
 //! The simulated robot: its sensors, and an action server for each thing that it can do. It has no trees in it.
 
-use crate::action::{Change, Link};
+use bracetree::task::{Change, Link};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::task::Waker;
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 /// Places are metres along the aisle.
 pub const DOCK: i32 = 0;
-pub const PACKING: i32 = 2;
+pub const STATIONS: [i32; 2] = [2, 1];
 
 pub const LOW_CHARGE: u32 = 20;
 const FULL_CHARGE: u32 = 100;
@@ -24,6 +25,8 @@ pub struct State {
     pub place: i32,
     pub charge: u32,
     pub is_e_stopped: bool,
+    /// The packing station that is open.
+    pub station: i32,
     /// Where each tote is.
     pub totes: Vec<i32>,
     /// The tote in the gripper.
@@ -33,6 +36,8 @@ pub struct State {
     /// What a real robot must never have been made to do.
     pub mishaps: Vec<String>,
     pub is_logging: bool,
+    /// Who last read a sensor.
+    watcher: Option<Waker>,
 }
 
 /// A handle, which the tree's leaves and the servers share.
@@ -45,12 +50,26 @@ pub struct Robot {
 impl Robot {
     /// A robot at the dock.
     pub fn new(totes: &[i32], charge: u32) -> Robot {
-        let state = State { totes: totes.into(), charge, ..State::default() };
+        let state = State { totes: totes.into(), charge, station: STATIONS[0], ..State::default() };
         Robot { state: Arc::new(Mutex::new(state)), switched_on: Instant::now() }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().expect("no server panics")
+    }
+
+    /// The state, for a reader who is to be woken when a sensor next changes.
+    pub fn watch(&self, waker: &Waker) -> MutexGuard<'_, State> {
+        let mut state = self.state();
+        state.watcher = Some(waker.clone());
+        state
+    }
+
+    fn announce(&self, news: &str) {
+        self.log(news);
+        if let Some(watcher) = self.state().watcher.take() {
+            watcher.wake();
+        }
     }
 
     pub fn log(&self, text: &str) {
@@ -60,14 +79,19 @@ impl Robot {
     }
 
     pub fn set_e_stop(&self, is_pressed: bool) {
-        self.log(if is_pressed { "THE E-STOP IS PRESSED" } else { "the e-stop is released" });
         self.state().is_e_stopped = is_pressed;
+        self.announce(if is_pressed { "THE E-STOP IS PRESSED" } else { "the e-stop is released" });
+    }
+
+    pub fn open_station(&self, at: i32) {
+        self.state().station = at;
+        self.announce("ANOTHER STATION OPENS");
     }
 
     pub fn set_charge(&self, charge: u32) {
         let before = std::mem::replace(&mut self.state().charge, charge);
         if charge <= LOW_CHARGE && before > LOW_CHARGE {
-            self.log("THE BATTERY IS LOW");
+            self.announce("THE BATTERY IS LOW");
         }
     }
 
@@ -77,7 +101,10 @@ impl Robot {
                 tokio::select! {
                     biased;
                     change = link.changed() => match change {
-                        Change::Goal(goal) => to = goal,
+                        Change::Goal(goal) => {
+                            robot.log(&format!("  the goal is now {goal} m"));
+                            to = goal;
+                        }
                         _ => return robot.cancel().await,
                     },
                     () = sleep(A_METRE) => link.feedback(robot.roll_towards(to)),

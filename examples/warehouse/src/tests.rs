@@ -2,8 +2,10 @@
 
 use super::*;
 use bracetree::{Clock, behavior_tree};
-use robot::PACKING;
-use std::future::pending;
+use std::future::{pending, poll_fn};
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Long enough for a cancel and a release.
 const SETTLING: Duration = Duration::from_millis(600);
@@ -17,9 +19,11 @@ behavior_tree! {
         ReactiveFallback {
             EStop && AlwaysRunning
             BatteryLow && Drive (to <- DOCK) && Charge
-            if (FindTote (at -> tote)) { Drive (to <- tote)  Grip  Drive (to <- PACKING)  Release }
+            if (FindTote (at -> tote)) { Drive (to <- tote)  Grip  Drive (to <- 2)  Release }
         }
     }
+
+    pub tree errand(in to = 9) = Drive (to, left -> left)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +32,7 @@ enum Interruption {
     /// It is released before the cancel has been acknowledged.
     BriefEStop,
     LowBattery,
+    OtherStation,
     Shutdown,
 }
 
@@ -64,6 +69,7 @@ async fn mishaps(mut tree: impl Tree<Robot>, interruption: Interruption, moment:
                 robot.set_e_stop(false);
             }
             Interruption::LowBattery => robot.set_charge(robot::LOW_CHARGE),
+            Interruption::OtherStation => robot.open_station(STATIONS[1]),
             Interruption::Shutdown => return,
         }
         sleep(Duration::from_secs(60)).await;
@@ -74,7 +80,7 @@ async fn mishaps(mut tree: impl Tree<Robot>, interruption: Interruption, moment:
     let (time, mut state) = (robot.now(), robot.state());
     let is_done = match interruption {
         Interruption::Shutdown => time <= moment + SETTLING,
-        _ => state.totes == [PACKING; 2],
+        _ => state.totes.iter().all(|at| STATIONS.contains(at)),
     };
     if !is_done || status != Status::Success {
         state.mishaps.push(format!("unfinished: {status} after {time:?}"));
@@ -99,7 +105,7 @@ async fn at_every_tick<T: Tree<Robot> + Default>(interruption: Interruption) -> 
 #[tokio::test(start_paused = true)]
 async fn no_interruption_at_any_tick_overlaps_two_commands_or_keeps_a_grip() {
     use Interruption::*;
-    for interruption in [EStop, BriefEStop, LowBattery, Shutdown] {
+    for interruption in [EStop, BriefEStop, LowBattery, OtherStation, Shutdown] {
         assert_eq!(at_every_tick::<Main>(interruption).await, [""; 0]);
     }
 }
@@ -110,4 +116,57 @@ async fn a_careless_tree_does_both() {
     for kind in ["overlap", "kept grip"] {
         assert!(found.iter().any(|mishap| mishap.starts_with(kind)), "no {kind}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_is_not_polled_while_it_waits_and_once_after_a_wake() {
+    let (robot, polls) = (robot(), Arc::new(AtomicU32::new(0)));
+    robot.set_e_stop(true);
+    // In a task of its own, which nothing but the tree's waker can wake.
+    let (env, counter) = (robot.clone(), polls.clone());
+    tokio::spawn(async move {
+        let mut tree = Main::new();
+        let mut work = pin!(work(&mut tree, env, pending()));
+        poll_fn(|context| {
+            counter.fetch_add(1, Relaxed);
+            work.as_mut().poll(context)
+        })
+        .await
+    });
+    let polls_in = async |millis| {
+        sleep(Duration::from_millis(millis)).await;
+        polls.swap(0, Relaxed)
+    };
+    assert_eq!(polls_in(1).await, 1);
+    assert_eq!(polls_in(3_600_000).await, 0);
+
+    robot.set_e_stop(false);
+    assert_eq!(polls_in(50).await, 1);
+    assert_eq!(robot.state().commands, ["drive to 5 m"]);
+    assert_eq!(polls_in(300).await, 3, "one for each metre's feedback");
+
+    robot.set_e_stop(true);
+    assert_eq!(polls_in(299).await, 1, "to send the cancel");
+    assert_eq!(polls_in(3_600_000).await, 1, "for its acknowledgement");
+}
+
+#[tokio::test(start_paused = true)]
+async fn feedback_reaches_a_variable() {
+    let mut tree = Errand::new();
+    work(&mut tree, robot(), sleep(Duration::from_millis(350))).await;
+    assert_eq!(tree.blackboard.left, Some(6));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_goal_is_reached_without_a_cancel() {
+    let robot = Robot::new(&[5], 100);
+    let redirect = async {
+        sleep(Duration::from_millis(850)).await;
+        robot.open_station(STATIONS[1]);
+        pending().await
+    };
+    assert_eq!(work(&mut Main::new(), robot.clone(), redirect).await, Status::Success);
+    assert_eq!(robot.state().totes, [STATIONS[1]]);
+    // Nine metres, half of one that the new goal cut short, a grip, a release, and the loop's pause.
+    assert_eq!(robot.now(), Duration::from_millis(900 + 50 + 200 + 200) + FRAME);
 }
