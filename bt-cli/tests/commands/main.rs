@@ -5,6 +5,7 @@ mod convert;
 mod fmt;
 mod graph;
 mod manual;
+mod oracle;
 mod overwriting;
 mod replay;
 mod run;

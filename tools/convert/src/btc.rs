@@ -32,15 +32,18 @@ pub fn write(checked: &Checked, report: &mut Report) -> String {
         .map(|known| known.name.span)
         .chain(model.constants.iter().map(|known| known.name.span));
     let wanted: BTreeSet<_> = nodes.chain(others).filter(|&span| is_foreign(span)).collect();
-    let repeated: HashSet<_> = (own_files.iter().flat_map(|file| &checked.syntax[file.0 as usize].items))
-        .filter_map(|item| declared_name(&item.kind).map(|name| &name.text))
+    let mut repeated: HashSet<_> = (own_files.iter().flat_map(|file| &checked.syntax[file.0 as usize].items))
+        .filter_map(|item| declared_name(&item.kind).map(|name| name.text))
         .collect();
 
     let mut added = String::new();
     for item in checked.syntax.iter().flat_map(|file| &file.items) {
-        if declared_name(&item.kind)
-            .is_some_and(|name| wanted.contains(&name.span) && !repeated.contains(&name.text))
-        {
+        let is_of_rust =
+            matches!(item.kind, ItemKind::UseType(_) | ItemKind::Query(_)) && is_foreign(item.span);
+        let is_wanted =
+            |name: &Name| (is_of_rust || wanted.contains(&name.span)) && !repeated.contains(&name.text);
+        if let Some(name) = declared_name(&item.kind).filter(is_wanted) {
+            repeated.insert(name.text);
             added.extend(item.docs.iter().map(|doc| format!("///{doc}\n")));
             added += &format!("{};\n", checked.sources.text(item.span).trim_end_matches(';'));
         }
@@ -64,16 +67,13 @@ pub fn write(checked: &Checked, report: &mut Report) -> String {
     })
 }
 
-fn declared_name(item: &ItemKind) -> Option<&Name> {
+pub fn declared_name(item: &ItemKind) -> Option<Name> {
     match item {
-        ItemKind::Enum { name, .. } | ItemKind::Const { name, .. } => Some(name),
-        ItemKind::Node(node) => Some(&node.name),
-        ItemKind::Query(query) => Some(&query.name),
-        ItemKind::UseType(_)
-        | ItemKind::Trait { .. }
-        | ItemKind::UseTrait(_)
-        | ItemKind::Include(_)
-        | ItemKind::Tree(_) => None,
+        ItemKind::Enum { name, .. } | ItemKind::Const { name, .. } => Some(name.clone()),
+        ItemKind::Node(node) => Some(node.name.clone()),
+        ItemKind::Query(query) => Some(query.name.clone()),
+        ItemKind::UseType(declared) => Some(Name { text: declared.ty.text.clone(), span: declared.ty.span }),
+        ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Tree(_) => None,
     }
 }
 

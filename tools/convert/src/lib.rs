@@ -15,9 +15,11 @@ mod json;
 pub mod load;
 mod order;
 mod report;
+mod split;
 mod xml;
 
 pub use bracetree_files::Format;
 pub use export::export;
-pub use import::{converted_name, import, import_declarations, import_with};
+pub use import::{converted_name, import, import_with};
 pub use report::Converted;
+pub use split::{Split, split};

@@ -1,13 +1,15 @@
 //! Checking a tree in any format, `.btc`, XML, JSON or Rust, with the declarations of `--nodes`.
 
-use crate::import::{import_declarations, import_with};
+use crate::import::{Given, Wanted, import_declarations, import_tree};
 use crate::includes::own_files;
 use crate::report::Converted;
 use bracetree_compiler::check::{self, Checked, Input, Purpose};
-use bracetree_compiler::model::Model;
+use bracetree_compiler::model::{Model, NodeKind};
 use bracetree_files::{Format, is_rust, macro_calls, resolved};
+use bracetree_syntax::ast::{ItemKind, MemberKind};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Files;
+use bracetree_syntax::parser;
 use bracetree_syntax::source::{FileId, Source, Sources};
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -49,6 +51,10 @@ pub struct Reader {
     pub conversions: Vec<Converted>,
     /// Whether `--infer` was given.
     pub infer: bool,
+    /// The XML files. Their translations are the last of `inputs`.
+    models: Vec<Source>,
+    /// What the other files declare, if there is an XML file.
+    own: Model,
 }
 
 impl Reader {
@@ -66,11 +72,8 @@ impl Reader {
                 _ if source.path().is_some_and(is_rust) => some_macro_calls(&source)?,
                 Format::Btc => vec![Input::file(source)],
                 Format::Xml => {
-                    let name = source.name().to_owned();
-                    let converted = import_declarations(source, files);
-                    let input = converted_input(&name, &converted);
-                    reader.conversions.push(converted);
-                    input.into_iter().collect()
+                    reader.models.push(source);
+                    continue;
                 }
                 Format::Json => {
                     let message = "node-graph JSON declares no nodes; `--nodes` takes .btc, XML or .rs";
@@ -79,7 +82,34 @@ impl Reader {
             };
             reader.inputs.extend(inputs.into_iter().map(Input::declarations_only));
         }
+        if !reader.models.is_empty() {
+            reader.own = reader.declarations(files).model;
+            reader.translate_models(&|_| true, &HashSet::new(), files);
+        }
         Ok(reader)
+    }
+
+    /// Translates the XML files, in place of any earlier translation.
+    fn translate_models(
+        &mut self,
+        is_used: &dyn Fn(&str) -> bool,
+        optional: &HashSet<(String, String)>,
+        files: &mut dyn Files,
+    ) {
+        self.inputs.truncate(self.own_inputs());
+        let wanted = Wanted { declared: &self.own, is_used, optional };
+        self.conversions =
+            self.models.iter().map(|model| import_declarations(model.clone(), wanted, files)).collect();
+        let inputs = self
+            .models
+            .iter()
+            .zip(&self.conversions)
+            .filter_map(|(model, converted)| converted_input(model.name(), converted));
+        self.inputs.extend(inputs.map(Input::declarations_only));
+    }
+
+    fn own_inputs(&self) -> usize {
+        self.inputs.len() - self.conversions.iter().filter(|converted| converted.text.is_some()).count()
     }
 
     /// The declarations alone.
@@ -89,6 +119,31 @@ impl Reader {
 
     /// Checks a text in any format. The text, or its translation, is `FileId(0)` of each program.
     pub fn load(&self, source: Source, purpose: Purpose, files: &mut dyn Files) -> Result<Loaded, Error> {
+        if self.models.is_empty() {
+            return self.load_as_it_is(source, purpose, files);
+        }
+        let mut reader = self.clone();
+        let optional = optional_defaults(&source);
+        if !optional.is_empty() {
+            reader.translate_models(&|_| true, &optional, files);
+        }
+        let mut loaded = reader.load_as_it_is(source, purpose, files)?;
+        if !loaded.programs.is_empty()
+            && reader.conversions.iter().any(|converted| !converted.diagnostics.is_empty())
+        {
+            let used = loaded.used_nodes();
+            reader.translate_models(&|name| used.contains(name), &optional, files);
+            loaded.conversions.splice(..reader.conversions.len(), reader.conversions);
+        }
+        Ok(loaded)
+    }
+
+    fn load_as_it_is(
+        &self,
+        source: Source,
+        purpose: Purpose,
+        files: &mut dyn Files,
+    ) -> Result<Loaded, Error> {
         let mut loaded = Loaded { conversions: self.conversions.clone(), ..Loaded::default() };
         if loaded.has_errors() {
             return Ok(loaded);
@@ -105,7 +160,16 @@ impl Reader {
                     return Ok(Loaded { failed_declarations: Some(declared), ..loaded });
                 }
                 let name = source.name().to_owned();
-                let converted = import_with(source, format, &declared.model, self.infer, files);
+                let from_models = self.own_inputs()..self.inputs.len();
+                let modelled = declared.model.declarations.iter().map(|node| &node.name);
+                let modelled = modelled.filter(|name| from_models.contains(&(name.span.file.0 as usize)));
+                let modelled = &modelled.map(|name| name.text.as_str()).collect();
+                let converted = import_tree(
+                    source,
+                    format,
+                    &Given { declared: &declared.model, modelled, infer: self.infer },
+                    files,
+                );
                 let input = converted_input(&name, &converted);
                 loaded.conversions.push(converted);
                 input.into_iter().map(|input| vec![input]).collect()
@@ -115,6 +179,24 @@ impl Reader {
         loaded.programs = programs.into_iter().map(|inputs| check::check(inputs, files, options)).collect();
         Ok(loaded)
     }
+}
+
+/// The nodes and ports of a `.btc` file that have both a `?` and a default.
+fn optional_defaults(source: &Source) -> HashSet<(String, String)> {
+    let mut found = HashSet::new();
+    let is_btc = Format::detect(source) == Format::Btc;
+    for item in is_btc.then(|| parser::parse(FileId(0), source.text()).syntax.items).unwrap_or_default() {
+        let ItemKind::Node(node) = item.kind else { continue };
+        for member in node.members {
+            if let MemberKind::Port(port) = member.kind
+                && port.optional
+                && port.default.is_some()
+            {
+                found.insert((node.name.text.clone(), port.name.text));
+            }
+        }
+    }
+    found
 }
 
 fn converted_input(name: &str, converted: &Converted) -> Option<Input> {
@@ -146,6 +228,18 @@ impl Loaded {
             files.filter_map(|file| checked.sources[file].path())
         });
         included.map(resolved).collect()
+    }
+
+    fn used_nodes(&self) -> HashSet<String> {
+        let mut used = HashSet::new();
+        for Checked { model, .. } in &self.programs {
+            for node in model.trees.iter().flat_map(|tree| &tree.nodes) {
+                if let NodeKind::Declared(id) = node.kind {
+                    used.insert(model.declarations[id].name.text.clone());
+                }
+            }
+        }
+        used
     }
 
     /// Whether the file is refused.

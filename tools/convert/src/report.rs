@@ -30,12 +30,23 @@ impl Converted {
 pub struct Report {
     entries: Vec<(Diagnostic, BTreeSet<Span>)>,
     by_message: HashMap<String, usize>,
+    /// The start and end of each text whose warnings are of no interest.
+    muted: BTreeMap<(FileId, u32), u32>,
     errors: usize,
     warnings: usize,
 }
 
 impl Report {
+    pub fn mute(&mut self, span: Span) {
+        self.muted.insert((span.file, span.start), span.end);
+    }
+
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        let Span { file, start, .. } = diagnostic.span;
+        let muted = self.muted.range((file, 0)..=(file, start)).next_back();
+        if !diagnostic.is_error() && muted.is_some_and(|(_, &end)| start < end) {
+            return;
+        }
         if let Some(&known) = self.by_message.get(&diagnostic.message) {
             self.entries[known].1.insert(diagnostic.span);
             return;

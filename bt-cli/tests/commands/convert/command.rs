@@ -120,3 +120,62 @@ fn xml_is_read_in_the_encoding_that_it_declares() {
         assert!(converted.contains(&format!("#[name = \"{text}\"] A")), "{converted}");
     }
 }
+
+#[test]
+fn a_conversion_can_be_repeated_around_the_user_s_declarations() {
+    let model = r#"<root><TreeNodesModel><Action ID="Drive"><input_port name="to" type="int"/></Action></TreeNodesModel></root>"#;
+    let sandbox = Sandbox::new()
+        .with("a.xml", xml(r#"<Drive to="1"/>"#))
+        .with("model.xml", model)
+        .with("trees/.keep", "");
+    let line = "convert a.xml --nodes model.xml --declarations nodes.btc -o trees/a.btc";
+    sandbox.bt(line).quiet();
+    assert_eq!(sandbox.read("nodes.btc"), "node Drive { in to?: i32 }\n");
+    assert_eq!(sandbox.read("trees/a.btc"), "include \"../nodes.btc\";\n\ntree main = Drive (to <- 1)\n");
+
+    let own = "// mine\r\nnode Drive {in to: u8, state: Goal, winds_down} // last";
+    let sandbox =
+        sandbox.with("nodes.btc", own).with("a.xml", xml(r#"<Sequence><Drive to="2"/><Beep/></Sequence>"#));
+    for _ in 0..2 {
+        sandbox.bt(line).quiet();
+        assert_eq!(sandbox.read("nodes.btc"), format!("{own}\r\n\r\nnode Beep\r\n"));
+    }
+    sandbox.bt("check trees/a.btc").quiet();
+
+    let (before, sandbox) =
+        (sandbox.read("trees/a.btc"), sandbox.with("a.xml", xml(r#"<Drive to="2" speed="1"/>"#)));
+    sandbox.bt(line).fails(1, "the trees no longer fit `nodes.btc`");
+    assert_eq!(sandbox.read("trees/a.btc"), before);
+    sandbox.bt("convert a.xml --declarations new.btc -o ./new.btc").fails(2, "a file of its own");
+}
+
+#[test]
+fn a_model_s_node_is_called_with_an_unset_input_and_only_used_nodes_bring_warnings() {
+    let model = r#"<root><TreeNodesModel><Action ID="Drive"><input_port name="speed" type="double" default="1.0"/></Action>
+        <Action ID="Odd"><input_port name="n" type="int" default="many"/><input_port name="m" type="map&lt;a,b&gt;"/></Action></TreeNodesModel></root>"#;
+    let sandbox = Sandbox::new()
+        .with("a.xml", xml(r#"<Drive speed="{speed}"/>"#))
+        .with("model.xml", model)
+        .with("b.xml", xml("<Odd/>"));
+    sandbox.bt("convert a.xml --nodes model.xml -o a.btc").quiet();
+    assert!(sandbox.bt("run a.btc --json").ok().contains("Drive start S"));
+    sandbox.bt("check a.btc --nodes model.xml").quiet();
+    sandbox.bt("convert b.xml --nodes model.xml").fails(0, "the default `many` of `n` is left out");
+    let inside = xml_with("<Drive/>", &model.replace("<root>", "").replace("</root>", ""));
+    sandbox.pipe(&inside, "convert -").quiet();
+}
+
+#[test]
+fn the_user_s_declarations_are_copied_whole() {
+    let own = "use struct Spot { x: f32 }\nfn hp() -> i32;\nconst SIGHT: f32 = 12.0;\nnode Go { in to: Spot } -> Result<bool, Fault>\n";
+    let sandbox = Sandbox::new()
+        .with("own.btc", own)
+        .with("a.btc", "tree main(in to: Spot) = self.hp() > 0 && to.x < SIGHT && Go (to)");
+    sandbox.bt("convert a.btc --nodes own.btc -o whole.btc").quiet();
+    sandbox.bt("check whole.btc").quiet();
+    let converted = flat(&sandbox.pipe(&xml(r#"<Go to="{to}"/>"#), "convert - --nodes own.btc").quiet());
+    assert!(
+        converted.contains("const SIGHT: f32 = 12.0; node Go { in to: Spot } -> Result<bool, Fault>"),
+        "{converted}"
+    );
+}

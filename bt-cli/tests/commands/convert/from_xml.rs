@@ -74,9 +74,9 @@ fn scripts_become_assignments_and_conditions() {
     }
     read(&xml(r#"<ScriptCondition code="a || b && c"/>"#)).says(2, "is read as `a || (b && c)`");
     read(&xml(r#"<ScriptCondition code="mode == FAST"/>"#)).says(2, "`FAST` is taken as a variable");
-    read(&xml(r#"<Script code="a := 'x' .. b"/>"#))
-        .says(2, "`..` has no twin")
-        .has("UntranslatedScript (code <- \"a := 'x' .. b\")");
+    read(&xml(r#"<Script code="b := 1; a := 'x' .. b"/>"#))
+        .says(2, "a number in a string has no twin")
+        .has("UntranslatedScript (code <- \"b := 1; a := 'x' .. b\")");
 }
 
 #[test]
@@ -108,24 +108,68 @@ fn format_3_names_a_subtrees_variables_without_braces() {
 }
 
 #[test]
-fn skipped_becomes_the_result_that_lets_the_parent_go_on() {
-    read(&xml(r#"<Sequence><A _skipIf="x"/></Sequence>"#)).says(2, "SKIPPED").has("if (!x) { A }");
-    read(&xml(r#"<Fallback><A _while="x"/></Fallback>"#))
-        .says(2, "SKIPPED")
-        .has("WhileDoElse { x A AlwaysFailure }");
-    read(&xml(r#"<Sequence><Inverter><A _skipIf="x"/></Inverter></Sequence>"#))
-        .has("Inverter { if (x) { AlwaysFailure } else { A } }");
-    let repeated = read(&xml("<Sequence><A _while=\"x\"/>\n<A _while=\"x\"/>\n<A _while=\"y\"/></Sequence>"));
+fn skipping_is_exact() {
+    read(&xml(r#"<A _skipIf="x"/>"#)).is_exact().has("select { if !x => A, _ => Skip }");
+    read(&xml(r#"<A _while="x"/>"#)).is_exact().has("select { while x => A, _ => Skip }");
+    read(&xml(r#"<Parallel><Repeat num_cycles="2"><A _while="x"/></Repeat></Parallel>"#))
+        .says(2, "forgets its count");
+}
+
+#[test]
+fn a_repeated_warning_is_given_once() {
+    let repeated = read(&xml("<Sequence><A _x=\"1\"/>\n<A _x=\"1\"/>\n<A _x=\"2\"/></Sequence>"));
     assert_eq!(repeated.diagnostics.len(), 1);
     assert!(repeated.render(false).contains("also at lines 3, 4 of input"));
 }
 
 #[test]
-fn a_switch_is_a_match_and_warns_only_if_its_variable_may_be_unset() {
+fn nav2_s_nodes_are_built_in_unless_they_have_other_ports() {
+    let model = r#"<TreeNodesModel><Decorator ID="RateController"><input_port name="hz"/></Decorator></TreeNodesModel>"#;
+    let converted = read(&xml_with(r#"<RateController hz="2"><A/></RateController>"#, model));
+    assert_eq!(flat(converted.is_exact().text()), "node A tree main = RateController (hz <- 2.0) { A }");
+    read(&xml(r#"<RoundRobin seed="1"><A/></RoundRobin>"#)).has("node RoundRobin {");
+    old(r#"<BehaviorTree ID="main"><RoundRobin><A/></RoundRobin></BehaviorTree>"#)
+        .has("(wrap_around <- true)");
+}
+
+#[test]
+fn what_only_looks_like_a_variable_or_an_output_is_not() {
+    read(&xml(r#"<Post body='{"gain": 2}'/>"#)).has(r#"Post (body <- "{\"gain\": 2}")"#);
+    read(&xml(r#"<Sequence><Face at="{target}"/><Walk to="{target}"/></Sequence>"#))
+        .has("node Face { in at? }")
+        .has("main(in target)");
+    let sub = r#"<BehaviorTree ID="Sub"><Script code="x := 1"/></BehaviorTree>"#;
+    read(&xml_with(r#"<SubTree ID="Sub" __autoremap="true"/>"#, sub))
+        .says(2, "no attribute `__autoremap`")
+        .has("tree main = Sub tree Sub =");
+    read(&xml(r#"<Script code="mode := Fast; same := mode == Slow"/>"#))
+        .says(2, "scripting enum `Mode`")
+        .has("enum Mode { Fast, Slow }");
+}
+
+#[test]
+fn a_deep_chain_of_autoremaps_passes_up_only_what_is_needed() {
+    let tree = |level: usize| {
+        let own: String = (0..20).map(|n| format!("v{level}_{n} := 1;")).collect();
+        let call = format!(r#"<SubTree ID="T{}" _autoremap="true"/>"#, level + 1);
+        let rest = if level < 50 { call } else { r#"<ScriptCondition code="v49_0 == wanted"/>"#.to_owned() };
+        format!(
+            r#"<BehaviorTree ID="T{level}"><Sequence><Script code="{own}"/>{rest}</Sequence></BehaviorTree>"#
+        )
+    };
+    read(&xml_with(r#"<SubTree ID="T1" _autoremap="true"/>"#, &(1..=50).map(tree).collect::<String>()))
+        .says(1, "passed up only as far as the trees need it")
+        .has("tree main(in wanted: i32) = T1 (wanted)")
+        .has("T50 (v49_0, wanted)");
+}
+
+#[test]
+fn a_switch_is_a_match_that_allows_for_an_unset_variable() {
     let switch = r#"<Switch2 variable="{v}" case_1="1" case_2="2"><A/><B/><C/></Switch2>"#;
-    read(&xml(switch)).says(2, "while `v` is unset").has("match v { 1 => A, 2 => B, _ => C }");
+    read(&xml(switch)).is_exact().has("match v { Some(1) => A, Some(2) => B, _ => C }");
     read(&xml(&format!(r#"<Sequence><SetBlackboard output_key="v" value="2"/>{switch}</Sequence>"#)))
-        .is_exact();
+        .is_exact()
+        .has("match v { 1 => A, 2 => B, _ => C }");
 }
 
 #[test]
@@ -134,7 +178,7 @@ fn what_is_left_out_is_named() {
     read(&xml(r#"<Inverter n="1"><A/></Inverter>"#)).says(2, "has no attribute `n`");
     read(&xml("<Sequence>stray<A/></Sequence>")).says(2, "the text `stray`");
     read(&xml_with("<A/>", "<Layout/>")).says(3, "`<Layout>` has no meaning here");
-    read(&xml(r#"<LoopInt queue="1;2" value="{v}"><A/></LoopInt>"#)).says(2, "`LoopInt` has no twin");
+    read(&xml(r#"<ConsumeQueue queue="{q}"><A/></ConsumeQueue>"#)).says(2, "`ConsumeQueue` has no twin");
     read(&xml("")).says(1, "is empty");
 }
 

@@ -160,3 +160,18 @@ fn a_select_has_a_twin_if_its_guards_are_scripts_and_nothing_can_run_on_below_an
     write("node A { winds_down } tree main = A").is_refused(1, "`winds_down` has no twin");
     write("node A { sleeps } tree main = A").is_refused(1, "`sleeps` has no twin");
 }
+
+#[test]
+fn what_scripts_have_of_rust_s_values_is_written() {
+    let write = |root| write(&format!("tree main(in n: i32, inout s: String) = {root}"));
+    write("(n & 6 | 1) == 3").is_exact().has("((n &amp; 6) | 1) == 3");
+    write("n as f64 / 2.0 > 1.0").is_exact().has("n / 2.0 &gt; 1.0");
+    write(r#"s = s + "x""#).is_exact().has("s := (s .. 'x')");
+    write("s = None").is_exact().has(r#"<UnsetBlackboard key="s"/>"#);
+    write("for x in [1, 2] { A WaitTicks (n <- 1) }")
+        .is_exact()
+        .has(r#"<LoopInt queue="1;2" value="{x}"><A/></LoopInt>"#);
+    write("n as u8 > 1").is_refused(1, "`n as u8` has no twin");
+    write("twice { A } tree twice(children) = Repeat (n <- 2) { children }")
+        .is_refused(1, "a subtree with children");
+}

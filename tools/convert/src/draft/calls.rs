@@ -1,6 +1,7 @@
 //! Making explicit every variable that passes between a subtree and its callers.
 
 use super::budget::Budget;
+use super::sharing::Sharing;
 use super::{Expr, GLOBAL, Kind, Node, Program, Tree};
 use crate::order::successors_first;
 use crate::report::{Report, quoted};
@@ -17,8 +18,10 @@ pub fn connect(program: &mut Program, report: &mut Report) -> Option<Vec<usize>>
     }
     let mut variables: Vec<Vec<(String, Option<Expr>)>> = vec![Vec::new(); order.len()];
     let mut budget = Budget::default();
+    let mut sharing = Sharing::new(program, &order, report);
     for &id in &order {
         let tree = &mut program.trees[id];
+        let kept = sharing.as_mut().map(|sharing| sharing.kept_by(id, tree)).unwrap_or_default();
 
         tree.root.edit(&mut |node| {
             let Kind::Call { tree: callee, shares } = node.kind else { return };
@@ -32,6 +35,7 @@ pub fn connect(program: &mut Program, report: &mut Report) -> Option<Vec<usize>>
         }
         let defaults = tree.parameters.iter().map(|port| port.default.clone()).chain(std::iter::repeat(None));
         variables[id] = tree.variables().into_iter().map(|(name, _)| name.to_owned()).zip(defaults).collect();
+        variables[id].retain(|(name, default)| default.is_some() || !kept.contains(name));
     }
     Some(order)
 }
@@ -62,14 +66,14 @@ fn localise(node: &mut Node) {
             name.remove(0);
         }
     };
-    node.arguments.iter_mut().for_each(|argument| argument.value.rename(&rename));
-    match &mut node.kind {
-        Kind::Match(value, _) | Kind::Condition(value) => value.rename(&rename),
-        Kind::Assign(variable, value) => {
-            rename(variable);
-            value.rename(&rename);
+    let mut visit = |expr: &mut Expr| {
+        if let Expr::Variable(name) = expr {
+            rename(name)
         }
-        Kind::Builtin(_) | Kind::User(_) | Kind::Call { .. } | Kind::If => {}
+    };
+    node.expressions_mut().for_each(|expr| expr.edit(&mut visit));
+    if let Kind::Assign(variable, _) | Kind::For { variable, .. } = &mut node.kind {
+        rename(variable);
     }
 }
 

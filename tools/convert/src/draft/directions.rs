@@ -1,7 +1,8 @@
 //! Guessing which way the ports without a model point.
 //!
 //! A port that takes a literal is an input. Otherwise its name may say. Otherwise it is an output if
-//! it is the first to touch a variable that nothing else writes and that another node goes on to use.
+//! it is the first to touch a variable that nothing else writes and that another node goes on to use,
+//! and its node is named for making or finding something.
 
 use super::sets::{Sets, Slot};
 use super::{Kind, Node, Program};
@@ -9,6 +10,12 @@ use crate::report::Report;
 use bracetree_syntax::ast::{Direction, Returns};
 
 use bracetree_compiler::names::snake_case;
+
+/// The words in the name of a node that gives a value.
+const PRODUCING: &str = "acquire build calc calculate capture choose compute convert count create decide detect \
+    determine estimate extract fetch find generate get identify init initialize listen load locate lookup make \
+    measure next parse perceive plan planner pop produce query read receive recognize retrieve sample scan search \
+    see select selector sense set think update";
 
 #[derive(Clone, Copy)]
 enum Touch {
@@ -18,7 +25,6 @@ enum Touch {
 }
 
 pub fn infer(program: &mut Program, callees_first: &[usize], report: &mut Report) {
-    decide_by_values_and_names(program);
     for touches in touches(program, callees_first) {
         decide_by_flow(program, &touches);
     }
@@ -28,7 +34,8 @@ pub fn infer(program: &mut Program, callees_first: &[usize], report: &mut Report
     program.nodes.limit_controls(report);
 }
 
-fn decide_by_values_and_names(program: &mut Program) {
+/// The first step, which needs no knowledge of the calls.
+pub fn decide_by_values_and_names(program: &mut Program) {
     for node in program.trees.iter().flat_map(|tree| tree.root.descendants()) {
         let Kind::User(id) = node.kind else { continue };
         for argument in &node.arguments {
@@ -73,7 +80,13 @@ fn touches(program: &Program, callees_first: &[usize]) -> Vec<Vec<Touch>> {
                     let port = program.nodes.port_index(node, &argument.port);
                     events.push((variable, Touch::Port { node, port }));
                 }
-                (_, variable) => events.extend(variable.map(|variable| (variable, Touch::Read))),
+                _ => events.extend(
+                    argument
+                        .value
+                        .variables()
+                        .into_iter()
+                        .map(|name| (sets.of(Slot::variable(tree, name)), Touch::Read)),
+                ),
             }
         }
         pending.extend(node.children.iter().rev().map(|child| (tree, child)));
@@ -99,6 +112,7 @@ fn decide_by_flow(program: &mut Program, touches: &[Touch]) {
     if let [Touch::Port { node, port }, later @ ..] = touches
         && !is_written
         && nodes[*node].returns == Returns::Status
+        && snake_case(&nodes[*node].name).split('_').any(|word| PRODUCING.split(' ').any(|verb| verb == word))
         && later.iter().any(|touch| !matches!(touch, Touch::Port { node: other, .. } if other == node))
     {
         nodes[*node].ports[*port].direction.get_or_insert(Direction::Out);

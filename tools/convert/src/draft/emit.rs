@@ -1,18 +1,21 @@
 //! Writing a completed program as text, for the formatter to lay out.
 
+use super::builtin_ports::{builtin_direction, builtin_type};
+use super::evidence::numeral;
 use super::names::Names;
-use super::typing::{self, Types};
-use super::values::{Values, is_test, literal};
-use super::{Argument, Declaration, Expr, Kind, Node, Origin, Port, Program};
+use super::typing::Types;
+use super::values::{Values, literal};
+use super::{Argument, Declaration, Expr, Kind, Node, Port, Program};
 use crate::header::origin_doc;
+
 use crate::report::{Report, quoted};
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::model::{self, Model};
-use bracetree_syntax::ast::{Direction, Operator, Returns};
+use bracetree_syntax::ast::{ArmKind, Direction, Operator, Returns};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A text, and where in the source each part of it came from.
 #[derive(Default)]
@@ -36,6 +39,8 @@ struct Emitter<'a> {
     values: Values<'a>,
     /// The direction of each tree's parameters.
     directions: Vec<HashMap<&'a str, Direction>>,
+    /// The texts in the program that look like numbers.
+    numerals: BTreeSet<&'a str>,
     out: Emitted,
 }
 
@@ -44,11 +49,21 @@ pub fn program(program: &Program, types: &Types, declared: &Model, report: &mut 
     let directions = (program.trees.iter())
         .map(|tree| tree.parameters.iter().map(|port| (port.name.as_str(), direction(port))).collect())
         .collect();
+    let exprs = program.trees.iter().flat_map(|tree| tree.root.descendants()).flat_map(Node::expressions);
+    let numerals = exprs.filter_map(Expr::text).filter(|text| numeral(text).is_some()).collect();
     let values = Values::new(types, declared, &names, report);
-    let mut emitter =
-        Emitter { program, types, declared, names: &names, values, directions, out: Emitted::default() };
+    let mut emitter = Emitter {
+        program,
+        types,
+        declared,
+        names: &names,
+        values,
+        directions,
+        numerals,
+        out: Emitted::default(),
+    };
     emitter.comments(&program.header).push("\n");
-    if program.nodes.all.iter().any(|node| node.origin == Origin::Given) {
+    if program.needs(declared) {
         emitter.given_items();
     }
     let mut nodes: Vec<_> = program.nodes.all.iter().enumerate().collect();
@@ -104,7 +119,7 @@ impl Emitter<'_> {
             self.push(&format!("enum {} {{ {} }}\n", print::name(&known.name.text), variants.join(", ")));
         }
         for constant in &self.declared.constants {
-            self.push(&format!("const {}: {};\n", print::name(&constant.name.text), constant.ty));
+            self.push(&constant.text()).push("\n");
         }
         self.push("\n");
     }
@@ -122,14 +137,19 @@ impl Emitter<'_> {
         let arity = model::Declaration { children: node.children, ..Default::default() }.other_members_text();
         if !(node.ports.is_empty() && node.storage.is_empty() && arity.is_empty()) {
             self.push(if is_long { " {\n" } else { " { " });
-            for (index, port) in node.ports.iter().enumerate() {
+            // A `Result` brings its own output.
+            for (index, port) in
+                node.ports.iter().enumerate().filter(|(_, port)| node.error.is_none() || port.name != "error")
+            {
                 self.port(port, &self.names.ports[id][index].clone(), is_long);
             }
             node.storage.iter().chain(&arity).for_each(|member| _ = self.push(member).push(", "));
             self.push("}");
         }
-        if node.returns != Returns::Status {
-            self.push(" -> ").push(node.returns.text());
+        if node.returns != Returns::Status || node.error.is_some() {
+            let result =
+                model::Declaration { returns: node.returns, error: node.error.clone(), ..Default::default() };
+            self.push(" -> ").push(&result.result_text());
         }
         self.push("\n").push(spacing);
     }
@@ -231,8 +251,10 @@ impl Emitter<'_> {
         }
         let name = match &node.kind {
             Kind::If => return self.branch(node),
+            Kind::Select(kind) => return self.select(*kind, &node.children),
+            Kind::For { variable, list, .. } => return self.each(node, variable, list),
             Kind::Match(value, cases) => return self.choice(node, value, cases),
-            Kind::Assign(name, value) => return self.assignment(name, value, node.span),
+            Kind::Assign(name, value) => return self.assignment(name, value, node),
             Kind::Condition(condition) => {
                 let text = self.values.value(condition, &Type::Bool, node.span);
                 self.push(&text);
@@ -268,13 +290,25 @@ impl Emitter<'_> {
                 self.directions[tree][port],
                 self.types[tree][port].clone(),
             ),
-            Kind::Builtin(name) => (port.to_owned(), Direction::In, typing::builtin_type(name, port)),
-            Kind::If | Kind::Match(..) | Kind::Condition(_) | Kind::Assign(..) => return None,
+            Kind::Builtin(name) => (port.to_owned(), builtin_direction(name, port), builtin_type(name, port)),
+            Kind::If
+            | Kind::Select(_)
+            | Kind::For { .. }
+            | Kind::Match(..)
+            | Kind::Condition(_)
+            | Kind::Assign(..) => return None,
         };
         if argument.value.is_blank() && ty != Type::String && matches!(node.kind, Kind::User(_)) {
             return None;
         }
-        let value = self.values.value(&argument.value, &ty, argument.span);
+        // A built-in takes a variable of any type of number, and a port of the user's has been fitted to it.
+        let own = argument.value.variable().map(|name| &self.types[self.values.tree][name]);
+        let own = own.filter(|own| {
+            !matches!(node.kind, Kind::Builtin(_))
+                || ty == Type::F64
+                || matches!((own, &ty), (Type::Int(_), Type::Int(_)))
+        });
+        let value = self.values.value(&argument.value, own.unwrap_or(&ty), argument.span);
         let is_short = matches!(node.kind, Kind::Call { .. }) && value == name;
         Some(if is_short { value } else { format!("{name} {} {value}", direction.arrow()) })
     }
@@ -296,27 +330,66 @@ impl Emitter<'_> {
         }
     }
 
+    fn select(&mut self, kind: ArmKind, children: &[Node]) {
+        let (open, close) = if children[0].children.is_empty() { (" ", "") } else { (" (", ")") };
+        self.push("select {\n").comments(&children[1].comments);
+        self.push(if kind == ArmKind::While { "while" } else { "if" }).child(&children[0], open, close);
+        self.push(" => ").node(&children[1], "");
+        self.push(",\n").comments(&children[1].comments_after);
+        children[2..].iter().for_each(|otherwise| self.child(otherwise, "_ => ", ",\n"));
+        self.push("}");
+    }
+
+    fn each(&mut self, node: &Node, variable: &str, list: &Expr) {
+        let tree = self.values.tree;
+        let list = match list.text() {
+            Some(text) => self.values.list(text, &self.types[tree][variable], node.span),
+            None => self.values.value(list, &Type::Unknown, node.span),
+        };
+        self.push(&format!("for {} in {list}", self.names.variables[tree][variable]));
+        self.block(&node.children[0].children, "");
+    }
+
+    /// A Switch takes `1.0` for `1`, so a string's pattern has each such text that the program has.
+    fn pattern(&mut self, case: &Expr, ty: &Type, span: Span) -> String {
+        let number = case.text().and_then(numeral).filter(|_| *ty == Type::String);
+        let alike = number
+            .into_iter()
+            .flat_map(|number| self.numerals.iter().filter(move |text| numeral(text) == Some(number)));
+        let others: Vec<_> =
+            alike.filter(|text| case.text() != Some(text)).map(|text| print::string(text)).collect();
+        [vec![self.values.value(case, ty, span)], others].concat().join(" | ")
+    }
+
     fn choice(&mut self, node: &Node, value: &Expr, cases: &[Expr]) {
         let ty = self.values.shared_type([value].into_iter().chain(cases));
         let value = self.values.value(value, &ty, node.span);
         self.push("match ").push(&value).push(" {\n");
         for (index, child) in node.children.iter().enumerate() {
-            let pattern =
-                cases.get(index).map_or("_".to_owned(), |case| self.values.value(case, &ty, node.span));
+            let pattern = cases.get(index).map(|case| self.pattern(case, &ty, node.span));
+            // With `Some`, an unset variable takes the last arm.
+            let pattern = pattern
+                .map_or("_".to_owned(), |text| if node.may_fault { format!("Some({text})") } else { text });
             self.child(child, &format!("{pattern} => "), ",\n");
         }
         self.push("}");
     }
 
-    fn assignment(&mut self, name: &str, value: &Expr, span: Span) {
+    fn assignment(&mut self, name: &str, value: &Expr, node: &Node) {
+        let span = node.span;
         let (written, ty) =
             (self.names.variables[self.values.tree][name].clone(), &self.types[self.values.tree][name]);
-        let text = if is_test(value) && ty.is_number() {
+        let text = if value.is_test() && ty.is_number() {
             let [one, zero] = [true, false].map(|value| self.values.value(&Expr::Bool(value), ty, span));
             let test = self.values.value(value, &Type::Bool, span);
-            format!("if ({test}) {{ {written} = {one} }} else {{ {written} = {zero} }}")
+            if node.may_fault {
+                format!("select {{ if {test} => {written} = {one}, _ => {written} = {zero} }}")
+            } else {
+                format!("if ({test}) {{ {written} = {one} }} else {{ {written} = {zero} }}")
+            }
         } else if let Expr::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) = value
             && left.variable() == Some(name)
+            && self.values.shared_type([value]) == *ty
         {
             format!("{written} {}= {}", operator.symbol(), self.values.value(right, ty, span))
         } else {

@@ -3,32 +3,42 @@
 use super::Expr;
 use bracetree_syntax::types::{IntType, Type};
 
+pub type Signs = u32;
+
 // What scripts show.
-const STRING: u16 = 1;
-pub const NUMBER: u16 = 1 << 1;
-pub const BOOL: u16 = 1 << 2;
+pub const STRING: Signs = 1;
+pub const NUMBER: Signs = 1 << 1;
+pub const BOOL: Signs = 1 << 2;
 /// A number or a bool in quotes, which converts.
-const QUOTED: u16 = 1 << 3;
-pub const COMPUTED: u16 = 1 << 4;
-pub const FRACTION: u16 = 1 << 5;
-pub const TESTED: u16 = 1 << 6;
+pub const QUOTED: Signs = 1 << 3;
+pub const SCALED: Signs = 1 << 4;
+/// A `+`, which strings have too.
+pub const ADDED: Signs = 1 << 13;
+const COMPUTED: Signs = SCALED | ADDED;
+/// It is compared with or added to something that may be a text.
+pub const PAIRED: Signs = 1 << 14;
+pub const SET_AS_TEXT: Signs = 1 << 15;
+/// It may have values that the file does not spell out.
+pub const OPEN: Signs = 1 << 16;
+pub const FRACTION: Signs = 1 << 5;
+pub const TESTED: Signs = 1 << 6;
 // What the text of attributes looks like.
-const LIKE_TEXT: u16 = 1 << 7;
-const LIKE_NUMBER: u16 = 1 << 8;
-const LIKE_FRACTION: u16 = 1 << 9;
-const LIKE_BOOL: u16 = 1 << 10;
-const LARGE: u16 = 1 << 11;
+pub const LIKE_TEXT: Signs = 1 << 7;
+pub const LIKE_NUMBER: Signs = 1 << 8;
+pub const LIKE_FRACTION: Signs = 1 << 9;
+pub const LIKE_BOOL: Signs = 1 << 10;
+pub const LARGE: Signs = 1 << 11;
 /// It is on a port, whose type the user has yet to write.
-pub const ON_PORT: u16 = 1 << 12;
+pub const ON_PORT: Signs = 1 << 12;
 
 #[derive(Clone, Default)]
 pub struct Evidence {
     pub firm: Option<Type>,
-    pub signs: u16,
+    pub signs: Signs,
 }
 
 impl Evidence {
-    pub fn has(&self, signs: u16) -> bool {
+    pub fn has(&self, signs: Signs) -> bool {
         self.signs & signs != 0
     }
 
@@ -44,6 +54,7 @@ impl Evidence {
             None if self.has(NUMBER) => number,
             None if self.has(BOOL) => Type::Bool,
             None if self.has(QUOTED | LIKE_TEXT) => Type::String,
+            None if self.has(SET_AS_TEXT) && self.has(PAIRED) && !self.has(SCALED | TESTED) => Type::String,
             None if self.has(LIKE_NUMBER) && self.has(LIKE_BOOL) && !self.has(TESTED) => Type::String,
             None if self.has(LIKE_NUMBER) => number,
             None if self.has(COMPUTED) => Type::F64,
@@ -62,8 +73,8 @@ impl Evidence {
             Type::Int(_) => STRING | FRACTION | guessed(LIKE_TEXT),
             Type::F32 | Type::F64 => STRING | guessed(LIKE_TEXT),
             Type::Duration => STRING | BOOL | COMPUTED | TESTED,
+            Type::String => NUMBER | BOOL | SCALED | TESTED,
             Type::Char
-            | Type::String
             | Type::Enum(_)
             | Type::Array(..)
             | Type::Opaque { .. }
@@ -73,7 +84,7 @@ impl Evidence {
     }
 }
 
-fn look(text: &str) -> u16 {
+fn look(text: &str) -> Signs {
     let digits = text.strip_prefix('-').unwrap_or(text);
     // `007` and `1.` are more likely names than numbers.
     let is_plain = digits.starts_with(|c: char| c.is_ascii_digit())
@@ -92,13 +103,16 @@ fn look(text: &str) -> u16 {
     }
 }
 
-pub fn signs(literal: &Expr) -> u16 {
+pub fn signs(literal: &Expr) -> Signs {
     match literal {
         Expr::Text(text) => look(text),
         Expr::String(text) if look(text) & (LIKE_NUMBER | LIKE_BOOL) == 0 => STRING,
         Expr::String(text) => QUOTED | look(text),
         Expr::Number(text) if text.parse::<i64>().is_ok() => NUMBER | look(text) & LARGE,
         Expr::Number(_) => NUMBER | FRACTION,
+        Expr::Join(..) => STRING | OPEN,
+        Expr::Bits(..) => NUMBER,
+        Expr::Unset | Expr::Variant(..) => 0,
         Expr::Bool(_)
         | Expr::Variable(_)
         | Expr::Written(_)
@@ -112,4 +126,19 @@ pub fn signs(literal: &Expr) -> u16 {
 pub fn of_literals<'a>(literals: impl IntoIterator<Item = &'a Expr>) -> Type {
     let signs = literals.into_iter().map(signs).fold(0, |all, more| all | more);
     Evidence { firm: None, signs: signs | FRACTION }.best()
+}
+
+/// What the elements of a `Loop` node's queue show.
+pub fn signs_of_type(ty: &Type) -> Signs {
+    let known = [(Type::F64, NUMBER | FRACTION), (Type::Bool, BOOL), (Type::String, QUOTED | OPEN)];
+    known.into_iter().find(|(known, _)| known == ty).map_or(NUMBER, |(_, signs)| signs)
+}
+
+/// The number that a Switch takes a text for.
+pub fn numeral(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && !text.starts_with('+'))
+}
+
+pub fn vec_of(element: Type) -> Type {
+    Type::Opaque { text: format!("Vec<{element}>"), element: Some(Box::new(element)) }
 }

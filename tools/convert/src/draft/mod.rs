@@ -5,15 +5,19 @@
 //! the types, and `emit` writes the text. The checker then has the last word.
 
 mod budget;
+mod builtin_ports;
 mod calls;
+mod constraints;
 mod directions;
 mod emit;
+mod enums;
 mod evidence;
 mod expr;
 mod names;
 mod nodes;
 mod parameters;
 mod sets;
+mod sharing;
 mod tree;
 mod typing;
 mod values;
@@ -25,7 +29,9 @@ use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::files::Disk;
 use bracetree_syntax::print;
 use bracetree_syntax::source::{Source, Span};
+use std::collections::BTreeSet;
 
+pub use evidence::vec_of;
 pub use expr::Expr;
 pub use nodes::{Declaration, Nodes, Origin};
 pub use tree::{Argument, Kind, Node, Port, Tree};
@@ -43,18 +49,33 @@ pub struct Program {
     pub main: Option<usize>,
     /// The comments that no item follows.
     pub footer: Vec<String>,
+    /// The scripts that put a number in a string, which shows only once there are types.
+    pub joins_numbers: BTreeSet<Span>,
+}
+
+impl Program {
+    /// Whether its text may name the enums and constants of `declared`.
+    fn needs(&self, declared: &Model) -> bool {
+        let exprs = self.trees.iter().flat_map(|tree| tree.root.descendants()).flat_map(Node::expressions);
+        self.nodes.all.iter().any(|node| node.origin == Origin::Given)
+            || !declared.enums.is_empty()
+                && exprs.flat_map(Expr::parts).any(|expr| matches!(expr, Expr::Variant(..)))
+    }
 }
 
 /// Completes a program and writes it. `declared` has the enums and constants of the user's own declarations.
-pub fn finish(mut program: Program, declared: &Model, report: &mut Report) -> Option<String> {
+pub fn finish(program: &mut Program, declared: &Model, report: &mut Report) -> Option<String> {
     if report.has_errors() {
         return None;
     }
-    let callees_first = calls::connect(&mut program, report)?;
-    directions::infer(&mut program, &callees_first, report);
-    parameters::settle(&mut program, &callees_first, report);
-    let types = typing::infer(&mut program, report);
-    let emitted = emit::program(&program, &types, declared, report);
+    let enums = declared.enums.iter().cloned().chain(enums::infer(program, declared, report)).collect();
+    let declared = &Model { enums, constants: declared.constants.clone(), ..Model::default() };
+    directions::decide_by_values_and_names(program);
+    let callees_first = calls::connect(program, report)?;
+    directions::infer(program, &callees_first, report);
+    parameters::settle(program, &callees_first, report);
+    let types = typing::infer(program, report);
+    let emitted = emit::program(program, &types, declared, report);
     let source = Source::new("", emitted.text.as_str());
     let checked = check::check(vec![Input::file(source)], &mut Disk, Options::default());
     for error in checked.diagnostics.into_iter().filter(Diagnostic::is_error) {

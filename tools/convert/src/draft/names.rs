@@ -1,6 +1,6 @@
 //! Turning the names of another tool into identifiers that do not collide.
 
-use super::{Declaration, GLOBAL, Kind, Origin, Program, TEMPORARY, Tree};
+use super::{Declaration, Expr, GLOBAL, Kind, Node, Origin, Program, TEMPORARY, Tree};
 use crate::report::{Report, quoted};
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::model::{self, Model};
@@ -93,8 +93,13 @@ fn identifier(name: &str) -> String {
 
 fn node_keys(node: &Declaration, name: &str) -> Vec<Key> {
     let name = Name { text: name.to_owned(), ..Name::default() };
-    let named =
-        model::Declaration { name, returns: node.returns, children: node.children, ..Default::default() };
+    let named = model::Declaration {
+        name,
+        returns: node.returns,
+        children: node.children,
+        winds_down: node.storage.iter().any(|member| member == "winds_down"),
+        ..Default::default()
+    };
     let ports = (!node.ports.is_empty() || !node.storage.is_empty()).then(|| Key::Type(named.ports_name()));
     named.method_names().into_iter().map(Key::Method).chain(ports).collect()
 }
@@ -118,7 +123,7 @@ fn item_scope(program: &Program, declared: &Model) -> Scope {
     let (api, main) = (model::Api::default(), model::Tree { path: "main".to_owned(), ..Default::default() });
     let types = main.type_names().into_iter().chain([api.trait_name().to_owned()]);
     let mut taken: HashSet<_> = types.flat_map(|name| [tree_name_key(&name), Key::Type(name)]).collect();
-    if program.nodes.all.iter().any(|node| node.origin == Origin::Given) {
+    if program.needs(declared) {
         taken.extend(declared.enums.iter().map(|known| Key::Type(usable(&known.name.text))));
     }
     Scope { taken, ..Scope::default() }
@@ -141,6 +146,10 @@ impl Names {
             .filter_map(|node| if let Kind::Builtin(name) = node.kind { Some(name) } else { None });
         let mut reserved: HashSet<_> =
             builtins.chain([Builtin::Sequence.name(), "main"]).map(str::to_owned).collect();
+        let exprs = program.trees.iter().flat_map(|tree| tree.root.descendants()).flat_map(Node::expressions);
+        reserved.extend(
+            exprs.flat_map(Expr::parts).find(|part| **part == Expr::Unset).map(|_| "None".to_owned()),
+        );
         let declarations = &program.nodes.all;
         let mut scope = item_scope(program, declared);
         let mut nodes = vec![String::new(); declarations.len()];

@@ -6,6 +6,7 @@ use crate::report::{Report, quoted};
 use bracetree_compiler::model::{self, Model};
 use bracetree_syntax::ast::{Arity, Direction, Returns};
 use bracetree_syntax::source::Span;
+use bracetree_syntax::types::Type;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +23,15 @@ pub struct Declaration {
     pub name: String,
     pub span: Span,
     pub origin: Origin,
+    /// Whether it is given by an XML model, whose nodes are called even when an input is unset.
+    pub is_modelled: bool,
     pub comments: Vec<String>,
     pub docs: Vec<String>,
     pub ports: Vec<Port>,
     pub children: Option<Arity>,
     pub returns: Returns,
+    /// The `E` of a `Result`.
+    pub error: Option<Type>,
     /// Its `state` and `memory`, as written.
     pub storage: Vec<String>,
 }
@@ -35,7 +40,19 @@ impl Declaration {
     pub fn new(name: &str, span: Span, origin: Origin) -> Declaration {
         let (comments, docs, ports, storage) = Default::default();
         let (name, returns) = (name.to_owned(), Returns::Status);
-        Declaration { name, span, origin, comments, docs, ports, children: None, returns, storage }
+        Declaration {
+            name,
+            span,
+            origin,
+            is_modelled: false,
+            comments,
+            docs,
+            ports,
+            children: None,
+            returns,
+            error: None,
+            storage,
+        }
     }
 
     fn given(given: &model::Declaration, declared: &Model, span: Span) -> Declaration {
@@ -54,6 +71,7 @@ impl Declaration {
             ports: ports.collect(),
             children: given.children,
             returns: given.returns,
+            error: given.error.clone(),
             storage: model::Declaration { children: None, ..given.clone() }.other_members_text(),
             ..Declaration::new(&given.name.text, span, Origin::Given)
         }

@@ -1,5 +1,6 @@
 //! Giving each tree its parameters: what its callers bind, and what only the host can set.
 
+use super::builtin_ports::builtin_direction;
 use super::{Argument, Expr, Kind, Node, Port, Program};
 use crate::report::{Report, quoted};
 use bracetree_compiler::builtin::Builtin;
@@ -21,14 +22,25 @@ pub fn settle(program: &mut Program, callees_first: &[usize], report: &mut Repor
     let bindings = bindings(program);
     let mut usages = vec![Usages::new(); program.trees.len()];
     let mut temporaries = 0;
+    let can_skip = program
+        .trees
+        .iter()
+        .flat_map(|tree| tree.root.descendants())
+        .any(|node| matches!(node.kind, Kind::Builtin("Skip")));
     for &id in callees_first {
         let mut root = take(&mut program.trees[id].root);
         root.edit(&mut |node| match node.kind {
             Kind::User(declaration) => {
                 name_outputs(node, |port| program.nodes.port(declaration, port), report)
             }
-            Kind::Call { tree, .. } => store_literals(node, &usages[tree], &mut temporaries),
-            Kind::Builtin(_) | Kind::If | Kind::Match(..) | Kind::Condition(_) | Kind::Assign(..) => {}
+            Kind::Call { tree, .. } => store_literals(node, &usages[tree], &mut temporaries, can_skip),
+            Kind::Builtin(_)
+            | Kind::If
+            | Kind::Select(_)
+            | Kind::For { .. }
+            | Kind::Match(..)
+            | Kind::Condition(_)
+            | Kind::Assign(..) => {}
         });
         usages[id] = usage(program, &root, &usages);
         program.trees[id].root = root;
@@ -86,7 +98,7 @@ fn name_outputs<'a>(node: &mut Node, port: impl Fn(&str) -> &'a Port, report: &m
 }
 
 /// A literal that the subtree changes needs a variable, which gets that value once.
-fn store_literals(call: &mut Node, callee: &Usages, temporaries: &mut usize) {
+fn store_literals(call: &mut Node, callee: &Usages, temporaries: &mut usize, can_skip: bool) {
     let mut stores = Vec::new();
     for argument in call.arguments.iter_mut().filter(|argument| argument.value.variable().is_none()) {
         if callee.get(&argument.port).is_some_and(|usage| usage.changed) {
@@ -98,7 +110,12 @@ fn store_literals(call: &mut Node, callee: &Usages, temporaries: &mut usize) {
     }
     if !stores.is_empty() {
         let once = Node::builtin(Builtin::RunOnce, call.span, vec![Node::series(stores, call.span)]);
-        *call = Node::builtin(Builtin::Sequence, call.span, vec![once, take(call)]);
+        // A Sequence would hide that the subtree was skipped.
+        *call = Node::builtin(
+            if can_skip { Builtin::IfThenElse } else { Builtin::Sequence },
+            call.span,
+            vec![once, take(call)],
+        );
     }
 }
 
@@ -113,8 +130,9 @@ fn usage(program: &Program, root: &Node, usages: &[Usages]) -> Usages {
     for node in root.descendants() {
         let reads = node.reads();
         reads.iter().for_each(|name| note(name, READ));
+        let unsets = matches!(node.kind, Kind::Assign(_, Expr::Unset));
         if let Some(name) = node.assigned() {
-            note(name, Usage { read: false, changed: true, set: !reads.contains(&name) });
+            note(name, Usage { read: false, changed: true, set: !reads.contains(&name) && !unsets });
         }
         for argument in &node.arguments {
             let usage = match node.kind {
@@ -124,7 +142,16 @@ fn usage(program: &Program, root: &Node, usages: &[Usages]) -> Usages {
                     _ => READ,
                 },
                 Kind::Call { tree, .. } => usages[tree].get(&argument.port).copied().unwrap_or(READ),
-                Kind::Builtin(_) | Kind::If | Kind::Match(..) | Kind::Condition(_) | Kind::Assign(..) => READ,
+                Kind::Builtin(name) if builtin_direction(name, &argument.port) != Direction::In => {
+                    Usage { changed: true, ..READ }
+                }
+                Kind::Builtin(_)
+                | Kind::If
+                | Kind::Select(_)
+                | Kind::For { .. }
+                | Kind::Match(..)
+                | Kind::Condition(_)
+                | Kind::Assign(..) => READ,
             };
             argument.value.variables().into_iter().for_each(|name| note(name, usage));
         }
@@ -138,6 +165,8 @@ fn declare(program: &mut Program, id: usize, usages: &Usages, bindings: &Binding
     let mut known: HashSet<_> = tree.parameters.iter().map(|port| &port.name).collect();
     let bound = bindings.names.iter().filter(|name| known.insert(name));
     parameters.extend(bound.map(|name| Port::inferred(name, tree.span)));
+    let bound = tree.root.descendants().flat_map(|node| &node.arguments);
+    let on_ports: HashSet<_> = bound.filter_map(|argument| argument.value.variable()).collect();
     for (name, span) in tree.variables() {
         if known.contains(&name.to_owned()) || usages.get(name).is_none_or(|usage| usage.set) {
             continue;
@@ -147,8 +176,8 @@ fn declare(program: &mut Program, id: usize, usages: &Usages, bindings: &Binding
                 format!("{} reads {}, which nothing sets or passes to it", quoted(&tree.name), quoted(name));
             report.warn_with(span, message, "it becomes a parameter that no call binds");
         }
-        if name.contains(char::is_uppercase) && !name.contains(char::is_lowercase) {
-            let help = "if it is a scripting enum, declare an `enum` and write its variant here";
+        if name.starts_with(char::is_uppercase) && !on_ports.contains(name) {
+            let help = "if it is a scripting enum, declare an `enum` that has it in a file for `--nodes`";
             report.warn_with(
                 span,
                 format!("{} is taken as a variable that the host sets", quoted(name)),
@@ -168,6 +197,17 @@ fn declare(program: &mut Program, id: usize, usages: &Usages, bindings: &Binding
         port.optional = left_out && port.direction != Some(Direction::Out);
         // Each call has been given the default as an argument.
         port.default.take_if(|default| tree.is_called || default.variable().is_some());
+    }
+    let passed: HashSet<_> = parameters.iter().filter(|_| tree.is_called).map(|port| &port.name).collect();
+    for node in tree
+        .root
+        .descendants()
+        .filter(|node| matches!(&node.kind, Kind::Assign(name, Expr::Unset) if passed.contains(name)))
+    {
+        report.warn(
+            node.span,
+            "this unsets the caller's variable, where BehaviorTree.CPP unsets only a subtree's own",
+        );
     }
     program.trees[id].parameters = parameters;
 }

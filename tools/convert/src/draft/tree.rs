@@ -2,7 +2,7 @@
 
 use super::expr::Expr;
 use bracetree_compiler::builtin::Builtin;
-use bracetree_syntax::ast::Direction;
+use bracetree_syntax::ast::{ArmKind, Direction};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
 
@@ -47,6 +47,8 @@ pub struct Node {
     pub comments_after: Vec<String>,
     pub arguments: Vec<Argument>,
     pub children: Vec<Node>,
+    /// For an assignment or a match, whether its value may meet an unset variable or overflow.
+    pub may_fault: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +66,14 @@ pub enum Kind {
     If,
     /// A child for each literal, and one for any other value.
     Match(Expr, Vec<Expr>),
+    /// A guard, its node, and perhaps one for when it fails.
+    Select(ArmKind),
+    /// Its one child is a Sequence. The list is a variable, or the text of its elements.
+    For {
+        variable: String,
+        list: Expr,
+        element: Type,
+    },
     Condition(Expr),
     Assign(String, Expr),
 }
@@ -78,7 +88,7 @@ pub struct Argument {
 impl Node {
     pub fn new(kind: Kind, span: Span, children: Vec<Node>) -> Node {
         let (comments, comments_after, arguments) = Default::default();
-        Node { kind, span, label: None, comments, comments_after, arguments, children }
+        Node { kind, span, label: None, comments, comments_after, arguments, children, may_fault: false }
     }
 
     pub fn builtin(builtin: Builtin, span: Span, children: Vec<Node>) -> Node {
@@ -124,16 +134,43 @@ impl Node {
         visit(self);
     }
 
-    /// The variables that its own expressions read, apart from its arguments.
-    pub fn reads(&self) -> Vec<&str> {
+    /// The expression that its kind holds.
+    fn value(&self) -> Option<&Expr> {
         match &self.kind {
-            Kind::Match(value, _) | Kind::Condition(value) | Kind::Assign(_, value) => value.variables(),
-            Kind::Builtin(_) | Kind::User(_) | Kind::Call { .. } | Kind::If => Vec::new(),
+            Kind::Match(value, _)
+            | Kind::Condition(value)
+            | Kind::Assign(_, value)
+            | Kind::For { list: value, .. } => Some(value),
+            Kind::Builtin(_) | Kind::User(_) | Kind::Call { .. } | Kind::If | Kind::Select(_) => None,
         }
     }
 
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.value().into_iter().chain(self.arguments.iter().map(|argument| &argument.value))
+    }
+
+    pub fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let value = match &mut self.kind {
+            Kind::Match(value, _)
+            | Kind::Condition(value)
+            | Kind::Assign(_, value)
+            | Kind::For { list: value, .. } => Some(value),
+            Kind::Builtin(_) | Kind::User(_) | Kind::Call { .. } | Kind::If | Kind::Select(_) => None,
+        };
+        value.into_iter().chain(self.arguments.iter_mut().map(|argument| &mut argument.value))
+    }
+
+    /// The variables that its own expressions read, apart from its arguments.
+    pub fn reads(&self) -> Vec<&str> {
+        self.value().map(Expr::variables).unwrap_or_default()
+    }
+
     pub fn assigned(&self) -> Option<&str> {
-        if let Kind::Assign(variable, _) = &self.kind { Some(variable) } else { None }
+        if let Kind::Assign(variable, _) | Kind::For { variable, .. } = &self.kind {
+            Some(variable)
+        } else {
+            None
+        }
     }
 
     /// Every variable that it names.

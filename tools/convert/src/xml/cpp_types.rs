@@ -1,5 +1,6 @@
 //! The C++ types in node models, and their Rust twins.
 
+use crate::draft::vec_of;
 use bracetree_compiler::names::upper_camel_case;
 use bracetree_syntax::lexer::is_name;
 use bracetree_syntax::types::Type;
@@ -41,10 +42,7 @@ pub fn to_rust(cpp: &str) -> Option<Type> {
     }
     let opaque = |text, element| Some(Type::Opaque { text, element });
     match (short, &arguments[..]) {
-        ("vector", [element, ..]) => {
-            let element = to_rust(element)?;
-            opaque(format!("Vec<{element}>"), Some(Box::new(element)))
-        }
+        ("vector", [element, ..]) => to_rust(element).map(vec_of),
         ("array", [element, length]) => {
             Some(Type::Array(Box::new(to_rust(element)?), length.trim_end_matches(['u', 'l']).parse().ok()?))
         }

@@ -47,6 +47,14 @@ impl Element {
         quoted(&format!("<{}>", self.name))
     }
 
+    /// From its name to the last name or attribute inside it.
+    pub fn extent(&self) -> Span {
+        let spans = self
+            .descendants()
+            .flat_map(|inner| inner.attributes.iter().map(|attribute| attribute.span).chain([inner.span]));
+        self.span.to(spans.max().unwrap_or(self.span))
+    }
+
     /// This element and all inside it, parents first.
     pub fn descendants(&self) -> impl Iterator<Item = &Element> {
         let mut pending = vec![self];

@@ -2,37 +2,43 @@
 
 use super::document::{Element, unindent};
 use super::load::Version;
-use super::reader::{Reader, Skip, Use};
+use super::reader::{Reader, Use};
+use super::skips::Place;
 use super::vocabulary::{
-    CATEGORIES, GUARDS, NEW_IN_FORMAT_4, WITHOUT_TWIN, is_builtin, is_sequence, port_value,
+    CATEGORIES, GUARDS, NAV2, NEW_IN_FORMAT_4, WITHOUT_TWIN, is_builtin, is_loop, is_nav2, is_sequence,
+    node_name, port_value,
 };
-use crate::draft::{Expr, Kind, Node};
+use crate::draft::{Argument, Expr, Kind, Node};
 use crate::report::quoted;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::diagnostic::Diagnostic;
 
-fn node_name(element: &Element) -> Option<&str> {
-    if CATEGORIES.contains(&element.name.as_str()) { element.value("ID") } else { Some(&element.name) }
-}
-
 impl Reader<'_> {
-    pub fn children(&mut self, parent: &Element, skip: Skip) -> Vec<Node> {
-        let in_order = node_name(parent).is_some_and(is_sequence);
-        let (mut children, mut assigned) = (Vec::new(), Vec::new());
-        for element in &parent.children {
-            let children_skip = skip.beneath(node_name(element).unwrap_or_default());
-            let inner = self.children(element, children_skip);
-            let child = self.node(element, inner, skip);
-            for variable in assignments(&child).filter(|_| in_order) {
-                *self.assigned.entry(variable.clone()).or_default() += 1;
-                assigned.push(variable.clone());
+    /// Reads the children of `first.parent`.
+    pub fn children(&mut self, first: Place) -> Vec<Node> {
+        let parent = first.parent;
+        let name = node_name(parent).unwrap_or_default();
+        let (mut children, mark) = (Vec::<Node>::new(), self.assigned.mark());
+        if is_loop(name)
+            && let Some(value) = parent.attribute("value")
+        {
+            port_value(&value.name, &value.value)
+                .variable()
+                .into_iter()
+                .for_each(|name| self.assigned.add(name));
+        }
+        for (index, element) in parent.children.iter().enumerate() {
+            let place = Place { index, ..first };
+            let inner = self.children(place.beneath(element));
+            let just_assigned = children.last().filter(|_| name == "Sequence").and_then(Node::assigned);
+            let child = self.node(element, inner, place, just_assigned);
+            if is_sequence(name) {
+                self.assigned.add_after(&child);
             }
             children.push(child);
         }
-        for variable in assigned {
-            self.assigned.entry(variable).and_modify(|count| *count -= 1);
-        }
+        self.assigned.rewind(mark);
         if let Some(last) = children.last_mut() {
             last.comments_after.extend_from_slice(&parent.last_comments);
         }
@@ -46,12 +52,25 @@ impl Reader<'_> {
 
     // Kept out of `children`, whose frame is on the stack once for each level.
     #[inline(never)]
-    fn node(&mut self, element: &Element, children: Vec<Node>, skip: Skip) -> Node {
+    fn node(
+        &mut self,
+        element: &Element,
+        children: Vec<Node>,
+        place: Place,
+        just_assigned: Option<&str>,
+    ) -> Node {
         let Some(name) = node_name(element) else {
             self.report.error(element.span, format!("{} needs an `ID`", element.tag()));
             return Node::series(children, element.span);
         };
-        let mut used = Use { element, name, attributes: element.attributes.iter().collect(), children, skip };
+        let mut used = Use {
+            element,
+            name,
+            attributes: element.attributes.iter().collect(),
+            children,
+            place,
+            just_assigned,
+        };
         if CATEGORIES.contains(&element.name.as_str()) {
             used.take("ID");
         }
@@ -74,7 +93,20 @@ impl Reader<'_> {
                 Diagnostic::warning(unread.span, message).suggest(self.report.nearest(&unread.name, known)),
             );
         }
-        let mut node = self.guarded(node, guards, skip);
+        if guards.iter().any(Option::is_some) {
+            let is_tested = guards[..4].iter().any(Option::is_some);
+            if place.keeps_succeeded() && (is_tested || name == "RateController") {
+                let help =
+                    "BehaviorTree.CPP does not start it anew there, and so tests none of its conditions";
+                self.report.warn_with(
+                    element.span,
+                    "after a success in this place, a node with scripts starts anew",
+                    help,
+                );
+            }
+            let can_skip = self.skips.can_skip_unguarded(element);
+            node = self.guarded(node, guards, can_skip);
+        }
         let inside = if element.children.is_empty() { &element.last_comments[..] } else { &[] };
         node.comments.splice(..0, element.comments.iter().chain(inside).cloned().chain(description));
         node
@@ -87,8 +119,18 @@ impl Reader<'_> {
         let may_be_users = self.version == Version::Three && NEW_IN_FORMAT_4.contains(&name);
         let is_users =
             may_be_users && (is_declared || name == "Sleep" && element.attribute("msec").is_none());
-        if !is_subtree && !is_users && is_builtin(name) {
+        // These were the user's to write before they had twins.
+        let was_users = self.nodes.is_given(name) && (is_loop(name) || name == "UnsetBlackboard");
+        if !is_subtree && !is_users && !was_users && is_builtin(name) {
             return self.builtin(used);
+        }
+        let ports =
+            used.attributes.iter().map(|port| port.name.as_str()).filter(|port| !port.starts_with('_'));
+        let has_its_children = NAV2
+            .iter()
+            .any(|&(known, _, min, max)| known == name && (min..=max).contains(&used.children.len()));
+        if !is_declared && has_its_children && is_nav2(name, ports) {
+            return self.nav2(used);
         }
         // Format 3 lets a tree's name stand as a tag.
         if is_subtree
@@ -108,10 +150,27 @@ impl Reader<'_> {
         self.nodes.apply(name, node, returns, self.declared, self.report)
     }
 
+    /// A subtree's literal is a number if it looks like one.
+    fn read_as_number(&mut self, argument: &mut Argument) {
+        let Expr::Text(text) = &argument.value else { return };
+        if text.starts_with('+') || !text.parse::<f64>().is_ok_and(f64::is_finite) {
+            return;
+        }
+        let number = text.parse::<i64>().map_or_else(|_| text.clone(), |whole| whole.to_string());
+        if number != *text {
+            self.report.warn(
+                argument.span,
+                format!("{} is the number {number}, as in BehaviorTree.CPP 4.10", quoted(text)),
+            );
+        }
+        argument.value = Expr::Number(number);
+    }
+
     fn subtree(&mut self, used: &mut Use) -> Node {
         let (name, span) = (used.name, used.element.span);
+        let is_old = self.version == Version::Three;
         let mut flag = |name| used.take(name).is_some_and(|flag| self.flag(flag));
-        let shares = flag("_autoremap") | flag("__autoremap") | flag("__shared_blackboard");
+        let shares = flag("_autoremap") | (is_old && flag("__autoremap") | flag("__shared_blackboard"));
         // A plain SubTree of format 3 takes only variables, and names them without braces.
         let names_variables = self.version == Version::Three && used.element.name != "SubTreePlus";
         let mut node = used.take_ports(|port| {
@@ -131,6 +190,9 @@ impl Reader<'_> {
             if !node.children.is_empty() {
                 self.report.error(span, "a `<SubTree>` takes no children");
             }
+            if !is_old {
+                node.arguments.iter_mut().for_each(|argument| self.read_as_number(argument));
+            }
             return Node { kind: Kind::Call { tree, shares }, ..node };
         }
         if self.nodes.named(name).is_none() {
@@ -143,13 +205,4 @@ impl Reader<'_> {
         }
         self.nodes.apply(name, node, Returns::Status, self.declared, self.report)
     }
-}
-
-/// The variables that have a value once a script has succeeded.
-fn assignments(node: &Node) -> impl Iterator<Item = &String> {
-    let is_series = node.is(Builtin::Sequence);
-    let statements = if is_series { &node.children[..] } else { std::slice::from_ref(node) };
-    statements
-        .iter()
-        .filter_map(|node| if let Kind::Assign(variable, _) = &node.kind { Some(variable) } else { None })
 }

@@ -1,17 +1,19 @@
 //! The files' top level: their trees and models, and which tree to run.
 
+use super::assigned::Assigned;
 use super::document::Element;
 use super::load::{self, Document, Version};
 use super::models;
-use super::reader::{Reader, Skip};
-use super::vocabulary::{NEW_IN_FORMAT_4, WITHOUT_TWIN, is_builtin};
+use super::reader::Reader;
+use super::skips::{Place, Skips};
+use super::vocabulary::{NEW_IN_FORMAT_4, WITHOUT_TWIN, is_builtin, is_nav2, node_name};
 use crate::draft::{Declaration, Node, Nodes, Program, Tree};
 use crate::report::{Report, quoted};
 use bracetree_compiler::model::Model;
 use bracetree_syntax::diagnostic::{Diagnostic, nearest};
 use bracetree_syntax::files::Files;
-use bracetree_syntax::source::{Source, Sources};
-use std::collections::{HashMap, HashSet};
+use bracetree_syntax::source::{Source, Sources, Span};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A `<BehaviorTree>`, before its nodes are read.
 struct Definition<'a> {
@@ -26,6 +28,7 @@ struct Definition<'a> {
 pub fn read(
     source: Source,
     declared: &Model,
+    joins_numbers: &BTreeSet<Span>,
     sources: &mut Sources,
     files: &mut dyn Files,
     report: &mut Report,
@@ -33,17 +36,34 @@ pub fn read(
     let documents = load::load(source, sources, files, report);
     let mut program = Program { nodes: Nodes::new(declared), ..Program::default() };
     let Some(own) = documents.last().filter(|_| !report.has_errors()) else { return program };
-    let (definitions, mut subtree_models) = gather(&documents, &mut program, report);
+    let trees = documents
+        .iter()
+        .flat_map(|document| &document.root.children)
+        .filter(|child| child.name == "BehaviorTree");
+    let used: HashSet<_> = trees.flat_map(Element::descendants).filter_map(node_name).collect();
+    let (definitions, mut subtree_models) =
+        gather(&documents, &|name| used.is_empty() || used.contains(name), &mut program, report);
     let trees = index(&definitions, report);
     program.main = main_tree(&own.root, &definitions, &trees, report);
-    let mut reader = Reader::new(&mut program.nodes, declared, &trees, report);
+
     for definition in &definitions {
         let parameters = subtree_models.remove(definition.name).map(|model| model.ports).unwrap_or_default();
         let (name, span) = (definition.name.to_owned(), definition.element.span);
         let (comments, root) = (definition.comments.clone(), Node::series(Vec::new(), span));
         program.trees.push(Tree { name, span, comments, parameters, root, is_called: false });
     }
-    reader.undefined_subtrees = subtree_models;
+    let mut reader = Reader {
+        nodes: &mut program.nodes,
+        declared,
+        trees: &trees,
+        undefined_subtrees: subtree_models,
+        report,
+        version: Version::Four,
+        assigned: Assigned::new(used.contains("UnsetBlackboard")),
+        skips: Skips::new(definitions.iter().map(|tree| (tree.name, tree.element)).collect()),
+        joins_numbers,
+        temporaries: 0,
+    };
     for (tree, definition) in program.trees.iter_mut().zip(&definitions) {
         tree.root = root(definition, &mut reader);
     }
@@ -59,17 +79,25 @@ pub fn read(
     program
 }
 
-/// Reads the models alone.
+/// Reads the models alone, but for the nodes that are `declared`. It warns only of those that are used.
 pub fn read_declarations(
     source: Source,
+    declared: &Model,
+    is_used: &dyn Fn(&str) -> bool,
     sources: &mut Sources,
     files: &mut dyn Files,
     report: &mut Report,
 ) -> Program {
     let documents = load::load(source, sources, files, report);
-    let mut program = Program::default();
-    gather(&documents, &mut program, report);
-    if let Some(own) = documents.last().filter(|_| program.nodes.all.is_empty()) {
+    let mut program = Program { nodes: Nodes::new(declared), ..Program::default() };
+    gather(&documents, is_used, &mut program, report);
+    let mut models = documents
+        .iter()
+        .flat_map(|document| &document.root.children)
+        .filter(|child| child.name == "TreeNodesModel");
+    if let Some(own) = documents.last()
+        && models.all(|model| model.children.is_empty())
+    {
         report.warn(own.root.span, "the file declares no nodes: it has none in a `<TreeNodesModel>`");
     }
     program.nodes.warn_of_default_bindings(report);
@@ -79,6 +107,7 @@ pub fn read_declarations(
 /// Declares the nodes of the models, and gives the trees and the models of subtrees.
 fn gather<'a>(
     documents: &'a [Document],
+    is_used: &dyn Fn(&str) -> bool,
     program: &mut Program,
     report: &mut Report,
 ) -> (Vec<Definition<'a>>, HashMap<String, Declaration>) {
@@ -110,6 +139,9 @@ fn gather<'a>(
                 }
                 "TreeNodesModel" => {
                     for entry in &element.children {
+                        if entry.name != "SubTree" && entry.value("ID").is_some_and(|name| !is_used(name)) {
+                            report.mute(entry.extent());
+                        }
                         let Some(mut model) = models::entry(entry, report) else { continue };
                         if entry.name.to_ascii_lowercase().starts_with("subtree") {
                             comments.append(&mut model.comments);
@@ -141,7 +173,9 @@ fn declare(
     comments.append(&mut model.comments);
     let name = model.name.as_str();
     let is_users = version == Version::Three && NEW_IN_FORMAT_4.contains(&name);
-    if is_builtin(name) && !is_users || WITHOUT_TWIN.contains(&name) || nodes.is_given(name) {
+    let is_nav2 =
+        model.children.is_some() && is_nav2(name, model.ports.iter().map(|port| port.name.as_str()));
+    if is_builtin(name) && !is_users || is_nav2 || WITHOUT_TWIN.contains(&name) || nodes.is_given(name) {
         return;
     }
     match nodes.named(name) {
@@ -211,7 +245,7 @@ fn root(definition: &Definition, reader: &mut Reader) -> Node {
         let error = Diagnostic::error(second.span, "a `<BehaviorTree>` has only one root node");
         reader.report.push(error.help("put its nodes in a `<Sequence>`"));
     }
-    reader.children(element, Skip::Seen).pop().unwrap_or_else(|| {
+    reader.children(Place::root(element)).pop().unwrap_or_else(|| {
         let message = format!(
             "the tree {} is empty; it becomes an empty Sequence, which succeeds",
             quoted(definition.name)

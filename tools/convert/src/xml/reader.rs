@@ -1,12 +1,16 @@
-//! What is known while a tree's elements are read. `nodes` walks them, with `builtins` and `guards`.
+//! What is known while a tree's elements are read. `nodes` walks them, and the others translate.
 
+use super::assigned::Assigned;
 use super::document::{Attribute, Element};
 use super::load::Version;
-use super::vocabulary::{is_fallback, is_sequence};
+use super::shapes::{leaf, skip};
+use super::skips::{Place, Skips};
 use crate::draft::{self, Argument, Declaration, Expr, Kind, Node, Nodes};
 use crate::report::Report;
+use bracetree_compiler::builtin::Builtin::{self, AlwaysFailure, AlwaysRunning, AlwaysSuccess};
 use bracetree_compiler::model::Model;
-use std::collections::HashMap;
+use bracetree_syntax::source::Span;
+use std::collections::{BTreeSet, HashMap};
 
 pub struct Reader<'a> {
     pub nodes: &'a mut Nodes,
@@ -17,9 +21,11 @@ pub struct Reader<'a> {
     pub report: &'a mut Report,
     /// The format of the tree being read.
     pub version: Version,
-    /// How many of the nodes that must have run before this one assign each variable.
-    pub assigned: HashMap<String, usize>,
-    temporaries: usize,
+    pub assigned: Assigned,
+    pub skips: Skips<'a>,
+    /// The scripts that an earlier attempt found to put a number in a string.
+    pub joins_numbers: &'a BTreeSet<Span>,
+    pub temporaries: usize,
 }
 
 /// An element whose children have been read. What reads it takes the attributes that it understands.
@@ -28,8 +34,9 @@ pub struct Use<'e> {
     pub name: &'e str,
     pub attributes: Vec<&'e Attribute>,
     pub children: Vec<Node>,
-    /// What stands for SKIPPED in its place.
-    pub skip: Skip,
+    pub place: Place<'e>,
+    /// The variable that the node just before it assigns, in a Sequence.
+    pub just_assigned: Option<&'e str>,
 }
 
 impl<'e> Use<'e> {
@@ -48,60 +55,50 @@ impl<'e> Use<'e> {
     }
 }
 
-/// What a node gives where BehaviorTree.CPP gives SKIPPED.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Skip {
-    /// Success, which lets a sequence go on.
-    Succeed,
-    /// Failure, which lets a fallback go on.
-    Fail,
-    /// Success, which its parent takes at face value.
-    Seen,
-}
-
-impl Skip {
-    /// The choice for the children of a node, where `self` is the node's own.
-    pub fn beneath(self, parent: &str) -> Skip {
-        match (parent, self) {
-            _ if is_sequence(parent) => Skip::Succeed,
-            _ if is_fallback(parent) => Skip::Fail,
-            ("Inverter", Skip::Succeed) => Skip::Fail,
-            ("Inverter", Skip::Fail) => Skip::Succeed,
-            ("ForceSuccess", Skip::Succeed) | ("ForceFailure", Skip::Fail) => self,
-            ("Timeout" | "Delay" | "Precondition", _) => self,
-            _ => Skip::Seen,
-        }
-    }
-}
-
-impl<'a> Reader<'a> {
-    pub fn new(
-        nodes: &'a mut Nodes,
-        declared: &'a Model,
-        trees: &'a HashMap<&str, usize>,
-        report: &'a mut Report,
-    ) -> Self {
-        let (undefined_subtrees, assigned) = Default::default();
-        Reader {
-            nodes,
-            declared,
-            trees,
-            undefined_subtrees,
-            report,
-            version: Version::Four,
-            assigned,
-            temporaries: 0,
-        }
-    }
-
+impl Reader<'_> {
     pub fn temporary(&mut self, purpose: &str) -> String {
         self.temporaries += 1;
         draft::temporary(purpose, self.temporaries)
     }
 
-    /// Whether the node being read cannot be reached before the variable has a value.
-    pub fn is_assigned(&self, variable: &str) -> bool {
-        self.assigned.get(variable).is_some_and(|&count| count > 0)
+    pub fn required<'e>(&mut self, used: &mut Use<'e>, name: &str) -> Option<&'e Attribute> {
+        let attribute = used.take(name);
+        if attribute.is_none() {
+            self.report.error(used.element.span, format!("`{}` needs the attribute `{name}`", used.name));
+        }
+        attribute
+    }
+
+    pub fn takes(&mut self, used: &Use, wanted: usize) -> Option<()> {
+        let found = used.children.len();
+        if found != wanted {
+            let noun = if wanted == 1 { "child" } else { "children" };
+            self.report
+                .error(used.element.span, format!("`{}` takes {wanted} {noun}, but has {found}", used.name));
+        }
+        (found == wanted).then_some(())
+    }
+
+    pub fn only_child(&mut self, used: &mut Use) -> Option<Node> {
+        self.takes(used, 1).and_then(|()| used.children.pop())
+    }
+
+    /// The leaf for a status that an attribute names.
+    pub fn status(&mut self, used: &mut Use, name: &str, default: Builtin) -> Option<Node> {
+        let Some(attribute) = used.take(name) else { return Some(leaf(default, used.element.span)) };
+        let builtin = match attribute.value.trim() {
+            "SUCCESS" => AlwaysSuccess,
+            "FAILURE" => AlwaysFailure,
+            "" => default,
+            "RUNNING" => AlwaysRunning,
+            "SKIPPED" => return Some(skip(attribute.span)),
+            _ => {
+                self.report
+                    .error(attribute.span, format!("`{name}` must be SUCCESS, FAILURE, RUNNING or SKIPPED"));
+                return None;
+            }
+        };
+        Some(leaf(builtin, attribute.span))
     }
 
     pub fn flag(&mut self, attribute: &Attribute) -> bool {

@@ -2,24 +2,31 @@
 
 use crate::draft::{Expr, GLOBAL};
 use crate::report::quoted;
-use bracetree_syntax::ast::Operator;
+use bracetree_syntax::ast::{BitOperator, Operator};
 use bracetree_syntax::lexer::{continues_word, starts_word};
 use bracetree_syntax::limits;
 
-/// A script's forms: those that are expressions in `.btc`, and two that are nodes there.
+/// An expression of a script, where an assignment is one too.
 #[derive(Clone, Debug)]
 pub enum Script {
-    Value(Expr),
-    Assign(String, Box<Script>),
+    /// A literal or a name.
+    Atom(Expr),
+    Not(Box<Script>),
+    Negate(Box<Script>),
+    Binary(Infix, Box<Script>, Box<Script>),
+    /// `a < b <= c`, which is `a < b && b <= c`.
+    Compare(Box<Script>, Vec<(Operator, Script)>),
+    /// `a := b`, or with an operator `a += b`.
+    Assign(String, Option<Operator>, Box<Script>),
     /// `a ? b : c`
-    Choose(Expr, Box<Script>, Box<Script>),
+    Choose(Box<[Script; 3]>),
 }
 
-pub enum Problem {
-    /// Not a script.
-    Syntax(String),
-    /// A script that uses this, which `.btc` lacks.
-    NoTwin(String),
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Infix {
+    Plain(Operator),
+    Bits(BitOperator),
+    Join,
 }
 
 pub struct Parsed {
@@ -28,26 +35,45 @@ pub struct Parsed {
     pub is_ambiguous: bool,
 }
 
-pub fn parse(text: &str) -> Result<Parsed, Problem> {
+/// The error says why the text is no script.
+pub fn parse(text: &str) -> Result<Parsed, String> {
     let mut parser = Parser { rest: text.trim_start(), depth: 0, operators: 0, is_ambiguous: false };
     let mut statements = Vec::new();
+    // A statement ends where it cannot go on, with or without a `;`.
     while !parser.rest.is_empty() {
-        if parser.eat(";") {
-            continue;
-        }
-        parser.operators = 0;
-        statements.push(parser.statement()?);
-        if !parser.rest.is_empty() && !parser.eat(";") {
-            return Err(parser.expected("an operator or `;`"));
+        if !parser.eat(";") {
+            parser.operators = 0;
+            statements.push(parser.statement()?);
         }
     }
     Ok(Parsed { statements, is_ambiguous: parser.is_ambiguous })
 }
 
-/// Each comes before any that it starts with.
-const SYMBOLS: [&str; 17] =
-    [":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "..", "&", "|", "^", "~", "%"];
+/// Those of two characters.
+const SYMBOLS: [&str; 12] = [":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", ".."];
 const DEEPEST: usize = 48;
+
+/// The operators, from those that bind most loosely.
+const LEVELS: [&[(&str, Infix)]; 7] = {
+    use Infix::Plain;
+    use Operator::*;
+    [
+        &[("||", Plain(Or))],
+        &[("&&", Plain(And))],
+        &[
+            ("==", Plain(Equal)),
+            ("!=", Plain(NotEqual)),
+            ("<", Plain(Less)),
+            (">", Plain(Greater)),
+            ("<=", Plain(LessOrEqual)),
+            (">=", Plain(GreaterOrEqual)),
+        ],
+        &[("|", Infix::Bits(BitOperator::Or)), ("^", Infix::Bits(BitOperator::Xor))],
+        &[("&", Infix::Bits(BitOperator::And))],
+        &[("+", Plain(Add)), ("-", Plain(Subtract)), ("..", Infix::Join)],
+        &[("*", Plain(Multiply)), ("/", Plain(Divide))],
+    ]
+};
 
 struct Parser<'a> {
     rest: &'a str,
@@ -55,23 +81,6 @@ struct Parser<'a> {
     /// In this statement. It bounds the depth of a chain such as `a + b + c`.
     operators: usize,
     is_ambiguous: bool,
-}
-
-fn value(script: Script) -> Result<Expr, Problem> {
-    match script {
-        Script::Value(value) => Ok(value),
-        Script::Assign(..) => Err(Problem::NoTwin("an assignment inside an expression".to_owned())),
-        Script::Choose(..) => Err(Problem::NoTwin("`? :` inside an expression".to_owned())),
-    }
-}
-
-fn combine(operator: Operator, left: Script, right: Script) -> Result<Script, Problem> {
-    let (left, right) = (value(left)?, value(right)?);
-    let is_string = |side: &Expr| matches!(side, Expr::String(_));
-    if operator.is_arithmetic() && (is_string(&left) || is_string(&right)) {
-        return Err(Problem::NoTwin(format!("`{}` on strings", operator.symbol())));
-    }
-    Ok(Script::Value(Expr::binary(operator, left, right)))
 }
 
 impl<'a> Parser<'a> {
@@ -90,17 +99,16 @@ impl<'a> Parser<'a> {
         self.symbol() == symbol && !self.take(symbol.len()).is_empty()
     }
 
-    fn expected(&self, what: &str) -> Problem {
-        match self.symbol() {
-            symbol @ (".." | "&" | "|" | "^" | "~") => Problem::NoTwin(format!("`{symbol}`")),
-            "" => Problem::Syntax(format!("expected {what} at its end")),
-            _ => Problem::Syntax(format!("expected {what} at {}", quoted(self.rest))),
+    fn expected(&self, what: &str) -> String {
+        match self.rest {
+            "" => format!("expected {what} at its end"),
+            rest => format!("expected {what} at {}", quoted(rest)),
         }
     }
 
-    fn nested(&mut self, rule: fn(&mut Self) -> Result<Script, Problem>) -> Result<Script, Problem> {
+    fn nested(&mut self, rule: fn(&mut Self) -> Result<Script, String>) -> Result<Script, String> {
         if self.depth == DEEPEST {
-            return Err(Problem::Syntax(format!("it is nested deeper than the limit of {DEEPEST} levels")));
+            return Err(format!("it is nested deeper than the limit of {DEEPEST} levels"));
         }
         self.depth += 1;
         let script = rule(self);
@@ -108,28 +116,23 @@ impl<'a> Parser<'a> {
         script
     }
 
-    fn statement(&mut self) -> Result<Script, Problem> {
+    fn statement(&mut self) -> Result<Script, String> {
         let target = self.choice()?;
         let symbol = self.symbol();
         if !matches!(symbol, ":=" | "=" | "+=" | "-=" | "*=" | "/=") {
             return Ok(target);
         }
-        let Script::Value(Expr::Variable(name)) = target.clone() else {
-            return Err(Problem::Syntax(format!("`{symbol}` needs a variable on its left")));
+        let Script::Atom(Expr::Variable(name)) = target else {
+            return Err(format!("`{symbol}` needs a variable on its left"));
         };
         self.take(symbol.len());
-        let new = self.nested(Self::choice)?;
         let operator =
             Operator::ALL.into_iter().find(|operator| symbol.strip_suffix('=') == Some(operator.symbol()));
-        let new = match operator {
-            Some(operator) => combine(operator, target, new)?,
-            None => new,
-        };
-        Ok(Script::Assign(name, Box::new(new)))
+        Ok(Script::Assign(name, operator, Box::new(self.nested(Self::statement)?)))
     }
 
-    fn choice(&mut self) -> Result<Script, Problem> {
-        let condition = self.binary(Operator::Or.precedence())?;
+    fn choice(&mut self) -> Result<Script, String> {
+        let condition = self.binary(0)?;
         if !self.eat("?") {
             return Ok(condition);
         }
@@ -137,74 +140,79 @@ impl<'a> Parser<'a> {
         if !self.eat(":") {
             return Err(self.expected("`:`"));
         }
-        Ok(Script::Choose(value(condition)?, Box::new(then), Box::new(self.nested(Self::choice)?)))
+        Ok(Script::Choose(Box::new([condition, then, self.nested(Self::choice)?])))
     }
 
-    fn operator(&self) -> Option<Operator> {
+    /// Takes the next operator, with its level, if that is at least `lowest`.
+    fn infix(&mut self, lowest: usize) -> Result<Option<(usize, Infix)>, String> {
         let symbol = self.symbol();
-        Operator::ALL
-            .into_iter()
-            .find(|operator| operator.symbol() == symbol && *operator != Operator::Remainder)
+        let found = LEVELS.iter().enumerate().skip(lowest).find_map(|(level, operators)| {
+            operators.iter().find(|(known, _)| *known == symbol).map(|&(_, infix)| (level, infix))
+        });
+        if found.is_some() {
+            self.take(symbol.len());
+            self.operators += 1;
+        }
+        if self.operators > limits::NESTING {
+            return Err(format!("it has more than the limit of {} operators", limits::NESTING));
+        }
+        Ok(found)
     }
 
-    fn binary(&mut self, level: u8) -> Result<Script, Problem> {
+    fn binary(&mut self, lowest: usize) -> Result<Script, String> {
         let mut left = self.unary()?;
-        // The right side of a comparison just read, since `a < b < c` is `a < b && b < c`.
-        let mut compared = None;
-        while let Some(operator) = self.operator().filter(|operator| operator.precedence() >= level) {
-            self.operators += 1;
-            if self.operators > limits::NESTING {
-                return Err(Problem::Syntax(format!(
-                    "it has more than the limit of {} operators",
-                    limits::NESTING
-                )));
-            }
-            self.is_ambiguous |= operator == Operator::And && level == Operator::And.precedence();
-            self.take(operator.symbol().len());
-            let right = self.binary(operator.precedence() + 1)?;
-            let middle = compared.take().filter(|_| operator.is_comparison());
-            if operator.is_comparison() {
-                compared = Some(right.clone());
-            }
-            left = match middle {
-                Some(Script::Value(Expr::Binary(..) | Expr::Not(_) | Expr::Negate(_))) => {
-                    return Err(Problem::NoTwin("a computed value between two comparisons".to_owned()));
-                }
-                Some(middle) => combine(Operator::And, left, combine(operator, middle, right)?)?,
-                None => combine(operator, left, right)?,
+        let mut follows_comparison = false;
+        while let Some((level, infix)) = self.infix(lowest)? {
+            self.is_ambiguous |= infix == Infix::Plain(Operator::And) && level == lowest;
+            let right = self.binary(level + 1)?;
+            let comparison = if let Infix::Plain(operator) = infix {
+                operator.is_comparison().then_some(operator)
+            } else {
+                None
             };
+            match (comparison, &mut left) {
+                (Some(operator), Script::Compare(_, rest)) if follows_comparison => {
+                    rest.push((operator, right))
+                }
+                (Some(operator), _) => left = Script::Compare(Box::new(left), vec![(operator, right)]),
+                (None, _) => left = Script::Binary(infix, Box::new(left), Box::new(right)),
+            }
+            follows_comparison = comparison.is_some();
         }
         Ok(left)
     }
 
-    fn unary(&mut self) -> Result<Script, Problem> {
-        let value = if self.eat("!") {
-            Expr::Not(Box::new(value(self.nested(Self::unary)?)?))
+    fn unary(&mut self) -> Result<Script, String> {
+        if self.eat("!") {
+            Ok(Script::Not(Box::new(self.nested(Self::unary)?)))
+        } else if self.eat("~") {
+            let all_ones = Script::Atom(Expr::Number("-1".to_owned()));
+            Ok(Script::Binary(
+                Infix::Bits(BitOperator::Xor),
+                Box::new(self.nested(Self::unary)?),
+                Box::new(all_ones),
+            ))
         } else if self.eat("-") {
-            let operand = value(self.nested(Self::unary)?)?;
-            if let Expr::Number(digits) = &operand
+            let operand = self.nested(Self::unary)?;
+            if let Script::Atom(Expr::Number(digits)) = &operand
                 && !digits.starts_with('-')
             {
-                Expr::Number(format!("-{digits}"))
-            } else {
-                Expr::Negate(Box::new(operand))
+                return Ok(Script::Atom(Expr::Number(format!("-{digits}"))));
             }
+            Ok(Script::Negate(Box::new(operand)))
         } else if self.eat("(") {
             let inner = self.nested(Self::statement)?;
-            return if self.eat(")") { Ok(inner) } else { Err(self.expected("`)`")) };
+            if self.eat(")") { Ok(inner) } else { Err(self.expected("`)`")) }
         } else {
-            self.atom()?
-        };
-        Ok(Script::Value(value))
+            self.atom().map(Script::Atom)
+        }
     }
 
-    fn atom(&mut self) -> Result<Expr, Problem> {
+    fn atom(&mut self) -> Result<Expr, String> {
         let rest = self.rest;
         match rest.chars().next() {
             Some(quote @ ('\'' | '"')) => {
-                let length = rest[1..].find(quote);
-                let length =
-                    length.ok_or_else(|| Problem::Syntax("a string has no closing quote".to_owned()))?;
+                let length = rest[1..].find(quote).ok_or("a string has no closing quote")?;
                 Ok(Expr::String(self.take(length + 2)[1..=length].to_owned()))
             }
             Some('0'..='9') => self.number(),
@@ -217,7 +225,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn number(&mut self) -> Result<Expr, Problem> {
+    fn number(&mut self) -> Result<Expr, String> {
         let bytes = self.rest.as_bytes();
         let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
         let goes_on = |&at: &usize| match bytes[at] {
@@ -233,6 +241,6 @@ impl<'a> Parser<'a> {
                 text.parse::<f64>().ok().filter(|real| real.is_finite()).map(|real| format!("{real:?}"))
             }
         };
-        number.map(Expr::Number).ok_or_else(|| Problem::Syntax(format!("{} is not a number", quoted(text))))
+        number.map(Expr::Number).ok_or_else(|| format!("{} is not a number", quoted(text)))
     }
 }

@@ -40,13 +40,24 @@ pub const RENAMED: [(&str, &str, Option<&str>); 6] = [
     ("AsyncFallback", "Fallback", Some("goes on to the next child within one tick")),
 ];
 
+/// Nav2's control nodes, with their attributes and their fewest and most children.
+pub const NAV2: [(&str, &[&str], usize, usize); 6] = [
+    ("RecoveryNode", &["number_of_retries"], 2, 2),
+    ("PipelineSequence", &[], 1, usize::MAX),
+    ("NonblockingSequence", &[], 1, usize::MAX),
+    ("RoundRobin", &["wrap_around"], 1, usize::MAX),
+    ("PersistentSequence", &["current_child_idx"], 1, usize::MAX),
+    ("RateController", &["hz"], 1, 1),
+];
+
 pub const OLD_ATTRIBUTES: [(&str, &str); 3] = [
     ("success_threshold", "success_count"),
     ("threshold", "success_count"),
     ("failure_threshold", "failure_count"),
 ];
 
-const OTHERS: [&str; 16] = [
+const OTHERS: [&str; 17] = [
+    "UnsetBlackboard",
     "Script",
     "ScriptCondition",
     "SetBlackboard",
@@ -73,6 +84,16 @@ pub fn is_builtin(name: &str) -> bool {
     SAME.iter().any(|same| same.0 == name)
         || RENAMED.iter().any(|old| old.0 == name)
         || OTHERS.contains(&name)
+        || is_loop(name)
+}
+
+pub fn is_loop(name: &str) -> bool {
+    matches!(name, "LoopBool" | "LoopDouble" | "LoopInt" | "LoopString")
+}
+
+/// Whether a node with this name and these ports can be Nav2's.
+pub fn is_nav2<'a>(name: &str, mut ports: impl Iterator<Item = &'a str>) -> bool {
+    NAV2.iter().any(|(known, attributes, ..)| *known == name && ports.all(|port| attributes.contains(&port)))
 }
 
 pub fn is_sequence(name: &str) -> bool {
@@ -88,22 +109,16 @@ pub const GUARDS: [&str; 8] =
     ["_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_post", "_onHalted"];
 
 /// The nodes that BehaviorTree.CPP has and that `.btc` leaves to the user.
-pub const WITHOUT_TWIN: [&str; 10] = [
-    "LoopBool",
-    "LoopDouble",
-    "LoopInt",
-    "LoopString",
-    "ManualSelector",
-    "ConsumeQueue",
-    "SkipUnlessUpdated",
-    "WaitValueUpdate",
-    "WasEntryUpdated",
-    "UnsetBlackboard",
-];
+pub const WITHOUT_TWIN: [&str; 5] =
+    ["ManualSelector", "ConsumeQueue", "SkipUnlessUpdated", "WaitValueUpdate", "WasEntryUpdated"];
 
 /// The tags that give a node's name in an `ID`.
 pub const CATEGORIES: [&str; 7] =
     ["Action", "Condition", "Control", "Decorator", "SubTree", "SubTreePlus", "Subtree"];
+
+pub fn node_name(element: &Element) -> Option<&str> {
+    if CATEGORIES.contains(&element.name.as_str()) { element.value("ID") } else { Some(&element.name) }
+}
 
 pub fn is_only_in_format_4(element: &Element) -> bool {
     let is_new = |name: &str| name == "_autoremap" || GUARDS.contains(&name);
@@ -111,12 +126,17 @@ pub fn is_only_in_format_4(element: &Element) -> bool {
         || element.attributes.iter().any(|attribute| is_new(&attribute.name))
 }
 
+/// Whether what stands between braces is JSON or the like, and no variable's name.
+fn is_data(text: &str) -> bool {
+    text.contains(['"', '\'', ',', '{', '}']) || text.replace("::", "").contains(':')
+}
+
 /// The value of an attribute on a port: `{variable}`, `{=}` for the port's own name, or a literal.
 pub fn port_value(port: &str, text: &str) -> Expr {
     let trimmed = text.trim_matches(' ');
     let braced =
         trimmed.strip_prefix("${").or(trimmed.strip_prefix('{')).and_then(|rest| rest.strip_suffix('}'));
-    match braced.filter(|name| !name.is_empty()) {
+    match braced.filter(|name| !name.is_empty() && !is_data(name)) {
         Some("=") => Expr::Variable(port.to_owned()),
         Some(name) => Expr::Variable(name.to_owned()),
         None if text == "=" => Expr::Variable(port.to_owned()),

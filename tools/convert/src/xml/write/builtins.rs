@@ -4,7 +4,7 @@ use super::Writer;
 use super::entries::port_type;
 use super::markup::{Tag, script};
 use crate::report::quoted;
-use crate::xml::vocabulary::is_builtin;
+use crate::xml::vocabulary::{NAV2, is_builtin};
 use bracetree_compiler::builtin::{Builtin, PortKind};
 use bracetree_compiler::model::{Expr, ExprKind, Node, NodeKind, Tree, VariableId};
 use bracetree_syntax::ast::Direction;
@@ -49,7 +49,10 @@ impl Writer<'_> {
             },
             (Retry, _) => "RetryUntilSuccessful",
             (Wait, _) => "Sleep",
-            _ if is_builtin(builtin.name()) => builtin.name(),
+            (Skip, Some(when)) => return self.skip(tree, when, children),
+            _ if is_builtin(builtin.name()) || NAV2.iter().any(|known| known.0 == builtin.name()) => {
+                builtin.name()
+            }
             _ => return Tag::leaf(&self.refuse(node.head, &quoted(builtin.name()))),
         };
         node.arguments.iter().fold(Tag::new(name, children), |tag, argument| {

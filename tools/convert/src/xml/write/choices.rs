@@ -8,14 +8,24 @@ use bracetree_compiler::model::{Expr, ExprKind, Node, NodeKind, Pattern, Tree};
 use bracetree_syntax::ast::{ArmKind, Operator};
 use bracetree_syntax::types::Type;
 
+/// What a pattern asks of a variable that is set.
+fn when_set(pattern: &Pattern) -> &Pattern {
+    if let Pattern::Set(inner) = pattern { inner } else { pattern }
+}
+
+/// Whether a pattern is `_`, or only lists values.
+pub fn is_plain(pattern: &Pattern) -> bool {
+    pattern.is_plain() || when_set(pattern).is_plain() && !when_set(pattern).is_irrefutable()
+}
+
 /// Whether a node is made of scripts alone, and so ends in the tick in which it starts.
 fn is_instant(tree: &Tree, node: &Node) -> bool {
     use Builtin::*;
-    let is_plain = matches!(
+    let is_simple = matches!(
         node.kind,
         NodeKind::Condition(_) | NodeKind::Assign(..) | NodeKind::If | NodeKind::Select(_)
-    ) || matches!(node.kind, NodeKind::Builtin(builtin) if matches!(builtin, Sequence | Fallback | Inverter | IsTrue | AlwaysSuccess | AlwaysFailure) || builtin.name() == "Skip");
-    is_plain && node.children.iter().all(|&child| is_instant(tree, &tree.nodes[child]))
+    ) || matches!(node.kind, NodeKind::Builtin(builtin) if matches!(builtin, Sequence | Fallback | Inverter | IsTrue | AlwaysSuccess | AlwaysFailure | Skip));
+    is_simple && node.children.iter().all(|&child| is_instant(tree, &tree.nodes[child]))
 }
 
 impl Writer<'_> {
@@ -70,7 +80,7 @@ impl Writer<'_> {
             && value.variable().is_some()
             && !matches!(value.ty, Type::Bool | Type::Duration | Type::F32 | Type::F64);
         let case = |writer: &mut Self, arm: &Pattern| {
-            let Pattern::Value(case) = arm else { return None };
+            let Pattern::Value(case) = when_set(arm) else { return None };
             // A Switch would take "1.1" for "1.10".
             writer
                 .attribute(tree, case)
@@ -90,6 +100,12 @@ impl Writer<'_> {
         const MOST_ARMS: usize = 64;
         if tested > MOST_ARMS {
             return Tag::leaf(&self.refuse(value.span, &format!("a `match` of more than {MOST_ARMS} arms")));
+        }
+        if arms.iter().any(|arm| matches!(arm, Pattern::Set(_))) {
+            self.report.warn(
+                value.span,
+                "while this is unset BehaviorTree.CPP throws, and does not run the last arm",
+            );
         }
         let last = children.pop().unwrap_or_default();
         if arms.is_empty() {

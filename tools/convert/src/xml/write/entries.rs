@@ -15,6 +15,7 @@ pub fn port_type(builtin: Builtin, port: usize) -> Type {
         (PortKind::Time, Type::Int(IntType::U32)),
         (PortKind::Flag, Type::Bool),
         (PortKind::Number, Type::F64),
+        (PortKind::Rate, Type::F64),
         (PortKind::Comparable, Type::String),
     ];
     known.into_iter().find(|(known, _)| *known == kind).map_or(Type::Int(IntType::I32), |(_, ty)| ty)

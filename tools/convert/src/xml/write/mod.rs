@@ -4,17 +4,19 @@ mod builtins;
 mod choices;
 mod comments;
 mod entries;
+mod loops;
 mod markup;
 mod names;
 mod nodes;
+mod skips;
 mod values;
 
 use super::cpp_types;
-use super::vocabulary::{WITHOUT_TWIN, is_builtin};
+use super::vocabulary::{WITHOUT_TWIN, is_builtin, is_loop};
 use crate::header::{converted_from, header_length};
 use crate::report::{Report, quoted};
 use bracetree_compiler::check::Checked;
-use bracetree_compiler::model::{Declaration, Model, NodeKind, Port, Tree, TreeId, VariableId};
+use bracetree_compiler::model::{Declaration, Model, NodeKind, Port, Skipping, Tree, TreeId, VariableId};
 use bracetree_syntax::ast::{Direction, Name, Returns};
 use bracetree_syntax::source::{FileId, Sources, Span};
 use comments::Comments;
@@ -33,7 +35,9 @@ struct Writer<'a> {
     variables: HashSet<&'a str>,
     temporaries: usize,
     tree: TreeId,
+    is_called: bool,
     entries: Entries,
+    skipping: Skipping,
     /// The variables in scripts whose names are not ASCII.
     unreadable: BTreeSet<(TreeId, VariableId)>,
 }
@@ -68,7 +72,9 @@ fn document(
         variables,
         temporaries: 0,
         tree: 0,
+        is_called: false,
         entries,
+        skipping: Skipping::new(model, trees.iter().copied()),
         unreadable,
     };
     let header = Span::new(FileId(0), 0..header_length(checked));
@@ -144,19 +150,20 @@ impl Writer<'_> {
 
     fn tree(&mut self, id: TreeId, is_called: bool) -> Tag {
         let tree = &self.model.trees[id];
-        (self.tree, self.entries) = (id, Entries::new(tree, is_called));
+        (self.tree, self.is_called, self.entries) = (id, is_called, Entries::new(tree, is_called));
         self.item = self.comments.item_around(tree.name.span);
         self.variables = tree.variables.iter().map(|variable| variable.name.text.as_str()).collect();
         let mut comments = self.comments.take(Span { end: tree.name.span.start, ..self.item });
         comments.retain(|comment| converted_from(comment) != Some(&tree.path));
-        let root = self.root(tree, is_called);
+        let root = self.root(tree);
         let last_comments = self.comments.take(self.item);
         Tag { comments, last_comments, ..Tag::new("BehaviorTree", vec![root]) }.with("ID", &tree.path)
     }
 
     fn node_model(&mut self, declaration: &Declaration) -> Tag {
         let Name { text: name, span } = &declaration.name;
-        if is_builtin(name) || name == "SubTree" {
+        let is_replaced = WITHOUT_TWIN.contains(&name.as_str()) || is_loop(name) || name == "UnsetBlackboard";
+        if is_builtin(name) && !is_replaced || name == "SubTree" {
             self.report
                 .error(*span, format!("BehaviorTree.CPP has its own {}, so rename this node", quoted(name)));
         }
@@ -174,7 +181,7 @@ impl Writer<'_> {
             entry.comments = self.comments.take(self.comments.item_around(*span));
             entry.comments.retain(|comment| !described.contains(comment.as_str()));
         }
-        if WITHOUT_TWIN.contains(&name.as_str()) {
+        if is_replaced {
             self.report
                 .warn(*span, format!("BehaviorTree.CPP has its own `{name}`, which takes this node's place"));
         }

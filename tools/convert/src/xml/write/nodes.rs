@@ -1,12 +1,14 @@
 //! Nodes to elements.
 
+use super::choices::is_plain;
+use super::loops::is_queue_loop;
 use super::markup::{Tag, script};
 use super::{Writer, category};
 use crate::report::quoted;
 use crate::xml::vocabulary::CATEGORIES;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::find::is_lone_block;
-use bracetree_compiler::model::{Expr, Node, NodeKind, Port, Tree, VariableId};
+use bracetree_compiler::model::{Expr, Node, NodeKind, Port, Tree, Update, VariableId};
 
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Value;
@@ -31,14 +33,14 @@ fn set_first(tree: &Tree) -> HashSet<VariableId> {
 
 impl Writer<'_> {
     /// The root, after a script for the values that variables hold from the start.
-    pub fn root(&mut self, tree: &Tree, is_called: bool) -> Tag {
+    pub fn root(&mut self, tree: &Tree) -> Tag {
         let set_first = set_first(tree);
         let mut statements = Vec::new();
         for (id, variable) in tree.variables.iter().enumerate().filter(|(id, _)| !set_first.contains(id)) {
             let Some(initial) = &variable.initial else { continue };
             if id >= tree.parameters.len() {
                 statements.push(self.assignment(tree, id, initial));
-            } else if !is_called {
+            } else if !self.is_called {
                 let message =
                     format!("BehaviorTree.CPP applies no default to {}", quoted(&variable.name.text));
                 self.report.warn_with(
@@ -49,6 +51,7 @@ impl Writer<'_> {
             }
         }
         let root = self.node(tree, &tree.nodes[0]);
+        let root = self.placed(tree, None, 0, root);
         if statements.is_empty() {
             return root;
         }
@@ -62,7 +65,13 @@ impl Writer<'_> {
 
     fn node(&mut self, tree: &Tree, node: &Node) -> Tag {
         let comments = self.comments.take(Span { end: node.head.start, ..self.item });
-        let children = node.children.iter().map(|&child| self.node(tree, &tree.nodes[child])).collect();
+        let is_loop = matches!(node.kind, NodeKind::For(..)) && is_queue_loop(tree, node);
+        let children = if is_loop { &tree.nodes[node.children[0]].children[..1] } else { &node.children[..] };
+        let children = children.iter().map(|&child| {
+            let tag = self.node(tree, &tree.nodes[child]);
+            self.placed(tree, Some(node), child, tag)
+        });
+        let children = children.collect();
         let mut tag = self.element(tree, node, children);
         if !node.children.is_empty() && !tag.children.is_empty() {
             tag.last_comments.extend(self.comments.take(node.span));
@@ -87,6 +96,9 @@ impl Writer<'_> {
                 };
                 self.bind(tree, node, &declaration.ports, tag, &mut statements)
             }
+            NodeKind::Call(id) if self.model.trees[*id].instance_of.is_some() => {
+                Tag::leaf(&self.refuse(node.head, "a subtree with children"))
+            }
             NodeKind::Call(id) => {
                 let callee = &self.model.trees[*id];
                 self.bind(
@@ -102,16 +114,26 @@ impl Writer<'_> {
                 children.resize_with(3, || Tag::leaf("AlwaysSuccess"));
                 Tag::new("IfThenElse", children)
             }
-            NodeKind::Match(_, arms) if !arms.iter().all(|arm| arm.is_plain()) => {
+            NodeKind::Match(_, arms) if !arms.iter().all(|arm| is_plain(arm)) => {
                 Tag::leaf(&self.refuse(node.head, "a `match` on ranges, data or `None`"))
             }
-            NodeKind::Let(..) | NodeKind::Update(_) => {
-                Tag::leaf(&self.refuse(node.head, &quoted(&self.model.title(tree, node))))
-            }
+            NodeKind::Update(update) => match **update {
+                // There, a subtree cannot unset its caller's variable.
+                Update::Unset(id) if id >= tree.parameters.len() || !self.is_called => {
+                    Tag::leaf("UnsetBlackboard").with("key", &tree.variables[id].name.text)
+                }
+                Update::Unset(_) | Update::Optional(..) | Update::Field(..) => {
+                    Tag::leaf(&self.refuse(node.head, &quoted(&self.model.title(tree, node))))
+                }
+            },
+            NodeKind::Let(..) => Tag::leaf(&self.refuse(node.head, &quoted(&self.model.title(tree, node)))),
             NodeKind::Match(value, arms) => self.choice(tree, value, arms, children),
             NodeKind::Condition(test) => Tag::leaf("ScriptCondition").with("code", self.script(tree, test)),
             NodeKind::Assign(variable, value) => script(&[self.assignment(tree, *variable, value)]),
             NodeKind::Select(_) => self.select(tree, node, children),
+            NodeKind::For(variable, list) if is_queue_loop(tree, node) => {
+                self.queue_loop(tree, *variable, list, children)
+            }
             NodeKind::While | NodeKind::For(..) | NodeKind::Do(_) | NodeKind::Error => {
                 Tag::leaf(&self.refuse(node.head, &quoted(self.sources.text(node.head))))
             }

@@ -4,10 +4,10 @@ use super::Writer;
 use super::markup::is_writable;
 use crate::report::quoted;
 
-use bracetree_compiler::model::{Expr, ExprKind, Tree};
-use bracetree_syntax::ast::Operator;
+use bracetree_compiler::model::{Expr, ExprKind, Intrinsic, Tree};
+use bracetree_syntax::ast::{BitOperator, Infix, Operator};
 use bracetree_syntax::source::Span;
-use bracetree_syntax::types::{Type, Value};
+use bracetree_syntax::types::{IntType, Type, Value};
 
 impl Writer<'_> {
     pub fn text(&mut self, text: &str, span: Span) -> String {
@@ -110,10 +110,30 @@ impl Writer<'_> {
                 let left = if is_chain { self.script(tree, left) } else { self.side(tree, left, *operator) };
                 format!("{left} {} {}", operator.symbol(), self.side(tree, right, *operator))
             }
-            ExprKind::Associated(_) | ExprKind::Field(..) | ExprKind::Apply(..) | ExprKind::Intrinsic(..) => {
+            ExprKind::Intrinsic(intrinsic, operands) => self.intrinsic(tree, expr, *intrinsic, operands),
+            ExprKind::Associated(_) | ExprKind::Field(..) | ExprKind::Apply(..) => {
                 self.refuse(span, &quoted(&self.model.expression_text(tree, expr)))
             }
             ExprKind::Error => String::new(),
+        }
+    }
+
+    fn intrinsic(&mut self, tree: &Tree, expr: &Expr, intrinsic: Intrinsic, operands: &[Expr]) -> String {
+        let mut joined = |symbol: &str| {
+            let sides: Vec<_> = operands.iter().map(|side| self.operand(tree, side)).collect();
+            format!("({})", sides.join(&format!(" {symbol} ")))
+        };
+        // A script computes with doubles, so only a cast to one changes nothing.
+        let is_widening = |from: &Type| {
+            expr.ty == Type::F64 || expr.ty == Type::Int(IntType::I64) && matches!(from, Type::Int(_))
+        };
+        match (intrinsic, operands) {
+            (Intrinsic::Bits(operator @ (BitOperator::And | BitOperator::Or | BitOperator::Xor)), _) => {
+                joined(Infix::Bits(operator).symbol())
+            }
+            (Intrinsic::Join, _) => joined(".."),
+            (Intrinsic::Cast, [inner]) if is_widening(&inner.ty) => self.operand(tree, inner),
+            _ => self.refuse(expr.span, &quoted(&self.model.expression_text(tree, expr))),
         }
     }
 
@@ -137,7 +157,8 @@ impl Writer<'_> {
     fn operand(&mut self, tree: &Tree, expr: &Expr) -> String {
         let text = self.script(tree, expr);
         let is_atom =
-            matches!(expr.kind, ExprKind::Variable(_) | ExprKind::Value(_)) && !text.starts_with('-');
+            matches!(expr.kind, ExprKind::Variable(_) | ExprKind::Value(_) | ExprKind::Intrinsic(..))
+                && !text.starts_with('-');
         if is_atom { text } else { format!("({text})") }
     }
 }
