@@ -50,6 +50,8 @@ pub enum Event<'a> {
     Write(NodeId, &'a str, Value<'a>),
     /// A node is about to fail for a reason other than its own answer or a child's.
     Fault(NodeId, Cause<'a>),
+    /// A node is skipped. The `Result` that follows says success, but its parent goes on as if it were not there.
+    Skipped(NodeId),
 }
 
 impl Event<'_> {
@@ -61,6 +63,7 @@ impl Event<'_> {
         | Event::Result(node, _)
         | Event::Halt(node)
         | Event::Stopping(node)
+        | Event::Skipped(node)
         | Event::Stopped(node, _)
         | Event::Write(node, ..)
         | Event::Fault(node, _)) = *self;

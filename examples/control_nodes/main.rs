@@ -1,5 +1,4 @@
-//! A user's own control nodes: four of Nav2's, written from its documentation, and a throttle. A robot
-//! replans once a second while it drives, and tries one remedy after another when it is stuck.
+//! A user's own control nodes. A robot reports while it drives, and then sends its log by whichever radio works.
 //!
 //! `cargo run --example control_nodes`
 
@@ -14,13 +13,14 @@ behavior_tree! {
     trait Robot;
     include "./nodes.btc";
 
-    tree main = RecoveryNode (number_of_retries <- 6) {
-        PipelineSequence {
-            RateController (hz <- 1.0) { Act (name <- "plan") }
-            ForceSuccess { Throttle (time <- 2s) { Act (name <- "report") } }
+    tree main = Sequence {
+        Alongside {
             Act (name <- "drive")
+            Throttle (time <- 1s) { Act (name <- "report") }
         }
-        RoundRobin { Act (name <- "spin")  Act (name <- "back up") }
+        Backoff (pause <- 1s) {
+            Favourite { Act (name <- "wifi")  Act (name <- "modem") }
+        }
     }
 }
 
@@ -65,20 +65,16 @@ impl Robot for World {
         self.log.push(format!("{name} halted"));
     }
 
-    fn recovery_node(&mut self, p: RecoveryNodePorts, children: &mut impl Children<Self>) -> Status {
-        rules::recovery_node(p, children, self)
+    fn backoff(&mut self, p: BackoffPorts, children: &mut impl Children<Self>) -> Status {
+        rules::backoff(p, children, self)
     }
 
-    fn pipeline_sequence(&mut self, p: PipelineSequencePorts, children: &mut impl Children<Self>) -> Status {
-        rules::pipeline_sequence(p, children, self)
+    fn alongside(&mut self, children: &mut impl Children<Self>) -> Status {
+        rules::alongside(children, self)
     }
 
-    fn round_robin(&mut self, p: RoundRobinPorts, children: &mut impl Children<Self>) -> Status {
-        rules::round_robin(p, children, self)
-    }
-
-    fn rate_controller(&mut self, p: RateControllerPorts, children: &mut impl Children<Self>) -> Status {
-        rules::rate_controller(p, children, self)
+    fn favourite(&mut self, p: FavouritePorts, children: &mut impl Children<Self>) -> Status {
+        rules::favourite(p, children, self)
     }
 
     fn throttle(&mut self, p: ThrottlePorts, children: &mut impl Children<Self>) -> Status {
@@ -87,7 +83,8 @@ impl Robot for World {
 }
 
 fn journey() -> Vec<String> {
-    let (mut tree, mut world) = (Main::new(), World::new(&[("drive", "RRRFRFS"), ("spin", "RS")]));
+    let (mut tree, mut world) =
+        (Main::new(), World::new(&[("drive", "RRR"), ("wifi", "FF"), ("modem", "F")]));
     (0..7).map(|_| world.step(&mut tree)).collect()
 }
 

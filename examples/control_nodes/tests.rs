@@ -6,10 +6,9 @@ behavior_tree! {
     use trait super::Robot;
     include "./nodes.btc";
 
-    pub tree Recover = RecoveryNode (number_of_retries <- 2) { Act (name <- "a")  Act (name <- "b") }
-    pub tree Pipeline = PipelineSequence { Act (name <- "a")  Act (name <- "b")  Act (name <- "c") }
-    pub tree Round = RoundRobin { Act (name <- "a")  Act (name <- "b")  Act (name <- "c") }
-    pub tree Paced = RateController (hz <- 1.0) { Act (name <- "a") }
+    pub tree Patient = Backoff (pause <- 1s) { Act (name <- "a") }
+    pub tree Accompanied = Alongside { Act (name <- "a")  Act (name <- "b")  Act (name <- "c") }
+    pub tree Loyal = Favourite { Act (name <- "a")  Act (name <- "b")  Act (name <- "c") }
     pub tree Throttled = Throttle (time <- 1500ms) { Act (name <- "a") }
 }
 
@@ -21,31 +20,22 @@ fn check(mut tree: impl Tree<World>, [a, b, c]: [&'static str; 3], expected: &[&
 }
 
 #[test]
-fn recovery_node_retries_after_each_remedy() {
-    check(Recover::new(), ["FS", "RS", ""], &["a F, b R: Running", "b S, a S: Success"]);
-    check(Recover::new(), ["F", "F", ""], &["a F, b F: Failure"]);
-    check(Recover::new(), ["FFFFFF", "", ""], &["a F, b S, a F, b S, a F: Failure"; 2]);
-}
-
-#[test]
-fn pipeline_sequence_ticks_earlier_children_again() {
+fn backoff_doubles_its_pause_until_its_tries_are_used_up() {
     let steps =
-        ["a R: Running", "a S, b R: Running", "a R, b S, c R: Running", "a R, b S, c S, a halted: Success"];
-    check(Pipeline::new(), ["RSRR", "R", "R"], &steps);
-    check(Pipeline::new(), ["SF", "R", ""], &["a S, b R: Running", "a F, b halted: Failure"]);
+        ["a F: Running", ": Running", "a F: Running", ": Running", ": Running", ": Running", "a F: Failure"];
+    check(Patient::new(), ["FFF", "", ""], &steps);
 }
 
 #[test]
-fn round_robin_goes_on_from_its_last_success() {
-    let steps = ["a R: Running", "a F, b R: Running", "b S: Success", "c R: Running", "c F, a R: Running"];
-    check(Round::new(), ["RFR", "RS", "RF"], &steps);
-    check(Round::new(), ["SF", "F", "F"], &["a S: Success", "b F, c F, a F: Failure"]);
+fn alongside_ends_with_its_first_child_and_the_others_are_halted_for_it() {
+    let steps = ["a R, b F, c R: Running", "a R, b S, c R: Running", "a S, c halted: Success"];
+    check(Accompanied::new(), ["RR", "F", "RR"], &steps);
 }
 
 #[test]
-fn rate_controller_waits_out_its_period_but_never_holds_up_a_running_child() {
-    let steps = ["a S: Success", ": Running", "a R: Running", "a S: Success", ": Running", "a F: Failure"];
-    check(Paced::new(), ["SRSF", "", ""], &steps);
+fn favourite_starts_at_its_last_success() {
+    let steps = ["a F, b R: Running", "b S: Success", "b F, c F, a F: Failure", "b S: Success"];
+    check(Loyal::new(), ["FF", "RSF", "F"], &steps);
 }
 
 #[test]
@@ -54,15 +44,15 @@ fn throttle_counts_from_the_childs_start() {
 }
 
 #[test]
-fn the_robot_replans_while_it_drives_and_tries_each_remedy() {
+fn the_robot_reports_while_it_drives_and_keeps_to_the_radio_that_works() {
     let expected = [
-        "plan S, report S, drive R: Running",
+        "drive R, report S: Running",
         "drive R: Running",
-        "plan S, drive R: Running",
-        "drive F, spin R: Running",
-        "spin S, plan S, report S, drive R: Running",
-        "drive F, back up S: Running",
-        "plan S, drive S: Success",
+        "drive R, report S: Running",
+        "drive S, wifi F, modem F: Running",
+        ": Running",
+        "wifi F, modem S: Success",
+        "drive S, modem S: Success",
     ];
     assert_eq!(journey(), expected);
 }

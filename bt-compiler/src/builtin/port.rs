@@ -23,12 +23,16 @@ pub struct BuiltinPort {
 pub enum PortKind {
     /// Any integer type: a number of rounds, or -1 for ever.
     Rounds,
-    /// Any integer type: a number of ticks.
+    /// Any integer type: a number of ticks or of retries.
     Ticks,
     /// Any integer type: a number of children, counted back from all of them if negative.
     Threshold,
     /// Any number type.
     Number,
+    /// An `f64` above zero: so many times a second.
+    Rate,
+    /// An `i32` variable to read and write: the position of a child.
+    Position,
     /// A `Duration`.
     Time,
     /// A `bool`.
@@ -42,12 +46,18 @@ pub enum PortKind {
 impl BuiltinPort {
     /// Whether every use must bind it. Which cases a `Switch` needs depends on its name.
     pub fn is_required(&self) -> bool {
-        self.default.is_none() && self.direction() == Direction::In && !self.name.starts_with("case_")
+        self.default.is_none() && self.direction() != Direction::Out && !self.name.starts_with("case_")
     }
 
     /// Its direction.
     pub fn direction(&self) -> Direction {
-        if self.kind == PortKind::FlagOutput { Direction::Out } else { Direction::In }
+        if self.kind == PortKind::FlagOutput {
+            Direction::Out
+        } else if self.kind == PortKind::Position {
+            Direction::InOut
+        } else {
+            Direction::In
+        }
     }
 }
 

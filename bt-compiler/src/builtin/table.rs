@@ -136,6 +136,27 @@ builtins! {
     Composite Utility [preset("margin", Number, "0"), addition("fall_through", Flag, "false")], at_least(1),
         gives Either, pace Follows, holds Progress, rates Score,
         "Runs the child with the highest `#[score = ...]`. A running child gives way only to a score higher by more than `margin`. With `fall_through`, a child that fails gives way to the next best.";
+    Composite RecoveryNode [preset("number_of_retries", Ticks, "1")], between(2, 2),
+        gives Either, pace Follows, holds Progress,
+        "Runs its first child. If that fails it runs the second, and after its success tries the first again, up to `number_of_retries` times.";
+    Composite PipelineSequence [], at_least(1),
+        gives Either, pace Reacts, holds Nothing,
+        "A Sequence that also ticks its earlier children on every tick, and lets them run beside the furthest one.";
+    Composite NonblockingSequence [], at_least(1),
+        gives Either, pace Reacts, holds Nothing,
+        "Ticks every child on every tick, until one fails or all succeed in the same tick.";
+    Composite RoundRobin [preset("wrap_around", Flag, "false")], at_least(1),
+        gives Either, pace Follows, holds History,
+        "A Fallback that starts after the child that last succeeded. Without `wrap_around` it fails once its last child has ended.";
+    Composite PersistentSequence [port("current_child_idx", None, Position)], at_least(1),
+        gives Either, pace Follows, holds History,
+        "A Sequence whose place is in a variable, and so outlasts a halt. It sets that to 0 when it ends.";
+    Decorator RateController [preset("hz", Rate, "10")], ONE,
+        gives Child, pace Pauses, holds History,
+        "Directly in a PipelineSequence or a NonblockingSequence, waits for `1 / hz` seconds after its child's success before it starts the child again.";
+    Decorator Skip [preset("when", Flag, "true")], between(0, 1),
+        gives Either, pace Follows, holds Nothing,
+        "If `when` holds as it starts, its parent goes on as if it were not there. Otherwise it runs its child, or succeeds.";
     Decorator Inverter [], ONE,
         gives Opposite, pace Follows, holds Nothing,
         "Exchanges its child's success and failure.";
@@ -205,7 +226,12 @@ impl Builtin {
 
     /// Whether it reads the environment's clock.
     pub fn needs_clock(self) -> bool {
-        self.info().ports.iter().any(|port| port.kind == Time)
+        self.info().ports.iter().any(|port| matches!(port.kind, Time | Rate))
+    }
+
+    /// Whether it ticks a child again that has succeeded, as the same run of that child's `RateController`.
+    pub fn keeps_succeeded(self) -> bool {
+        matches!(self, Builtin::PipelineSequence | Builtin::NonblockingSequence)
     }
 
     /// Whether it draws from the environment's random source.

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::levels::Lint;
 use super::scope::{Owner, ValueName};
-use crate::builtin::BuiltinPort;
+use crate::builtin::{Builtin, BuiltinPort};
 use crate::model::{Argument, Expr, Port, Symbol, TreeId};
 use bracetree_syntax::ast::{self, Binding, Direction};
 use bracetree_syntax::diagnostic::{Diagnostic, listed};
@@ -199,7 +199,7 @@ impl Checker<'_> {
         }
         if direction != Direction::In {
             let variable = value.place();
-            let is_whole = matches!(owner, Owner::Tree(_))
+            let is_whole = matches!(owner, Owner::Tree(_) | Owner::Builtin(Builtin::PersistentSequence))
                 || matches!(owner, Owner::Declaration(id) if self.model.declarations[id].error_port() == Some(position));
             if is_whole && variable.is_some() && value.ungrouped().name().is_none() {
                 let error = Diagnostic::error(

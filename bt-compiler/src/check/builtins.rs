@@ -12,6 +12,7 @@ use bracetree_syntax::types::{IntType, Type, Value};
 use std::time::Duration;
 
 const COUNT: Type = Type::Int(IntType::I64);
+pub(super) const POSITION: Type = Type::Int(IntType::I32);
 
 impl Checker<'_> {
     pub(super) fn builtin_argument(
@@ -25,6 +26,8 @@ impl Checker<'_> {
             PortKind::Flag | PortKind::FlagOutput => self.port_value(Some(tree), value, &Type::Bool, name),
             PortKind::Time if name == port.name => self.port_value(Some(tree), value, &Type::Duration, name),
             PortKind::Time => self.milliseconds(tree, value, name),
+            PortKind::Rate => self.port_value(Some(tree), value, &Type::F64, name),
+            PortKind::Position => self.port_value(Some(tree), value, &POSITION, name),
             PortKind::Number => self.number(tree, value, name, Type::F64),
             PortKind::Rounds | PortKind::Ticks | PortKind::Threshold => self.number(tree, value, name, COUNT),
             // Typed with the other cases, in `switch`.
@@ -95,6 +98,10 @@ impl Checker<'_> {
         if builtin == Builtin::Switch {
             return self.switch(tree, used, children, node);
         }
+        if builtin == Builtin::PersistentSequence {
+            let known = self.model.positions.len();
+            self.model.positions.extend((known..=children).map(|position| Value::Signed(position as _)));
+        }
         for (position, port) in builtin.info().ports.iter().enumerate() {
             if let Some(value) = node.argument(position) {
                 let is_damaged = self.trees[tree].syntax.damaged;
@@ -104,16 +111,18 @@ impl Checker<'_> {
                     PortKind::Flag | PortKind::FlagOutput => {
                         (default.parse().map(Value::Bool).ok(), Type::Bool)
                     }
-                    PortKind::Number => (default.parse().map(Value::Float).ok(), Type::F64),
+                    PortKind::Number | PortKind::Rate => (default.parse().map(Value::Float).ok(), Type::F64),
                     PortKind::Time => {
                         let time = literal::number(default).ok().and_then(|time| {
                             literals::exactly(&time, false, &Type::Duration, node.head).ok()
                         });
                         (time, Type::Duration)
                     }
-                    PortKind::Rounds | PortKind::Ticks | PortKind::Threshold | PortKind::Comparable => {
-                        (default.parse().map(Value::Signed).ok(), COUNT)
-                    }
+                    PortKind::Rounds
+                    | PortKind::Ticks
+                    | PortKind::Threshold
+                    | PortKind::Position
+                    | PortKind::Comparable => (default.parse().map(Value::Signed).ok(), COUNT),
                 };
                 let kind = value.map_or(ExprKind::Error, ExprKind::Value);
                 node.arguments.reserve_exact(1);
@@ -123,6 +132,9 @@ impl Checker<'_> {
     }
 
     fn check_range(&mut self, port: &BuiltinPort, value: &Expr, children: usize) {
+        if port.kind == PortKind::Rate && matches!(value.value(), Some(Value::Float(rate)) if *rate <= 0.0) {
+            return self.report.error(value.span, format!("`{}` must be above 0", port.name));
+        }
         let Some(count) = value.value().and_then(Value::as_i64) else { return };
         let most = i64::from(u32::MAX);
         let help = match port.kind {
@@ -140,6 +152,8 @@ impl Checker<'_> {
             | PortKind::Ticks
             | PortKind::Threshold
             | PortKind::Number
+            | PortKind::Rate
+            | PortKind::Position
             | PortKind::Time
             | PortKind::Flag
             | PortKind::FlagOutput

@@ -47,12 +47,14 @@ pub(super) struct Outcomes {
     pub runs: bool,
     /// Whether a halt of it may leave a wind-down or a cleanup to run, which may fail.
     pub lingers: bool,
+    /// Whether it can be skipped. Its parent may take that for either result.
+    skips: bool,
 }
 
 impl Outcomes {
     /// Of a node with a mistake, which must cause no more messages.
     const UNKNOWN: Outcomes =
-        Outcomes { ever: Ends::EITHER, at_once: Ends::EITHER, runs: false, lingers: false };
+        Outcomes { ever: Ends::EITHER, at_once: Ends::EITHER, runs: false, lingers: false, skips: false };
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -127,12 +129,17 @@ impl Judged<'_> {
         let halts =
             declaration.is_some() || self.node.builtin().is_some_and(|own| own.info().pace == Pace::Reacts);
         let may_fault = self.node.arguments.iter().any(|argument| self.may_fault(argument));
+        let skips = match self.node.callee() {
+            Some(_) => self.beneath.iter().any(|beneath| beneath.skips),
+            None => self.node.can_be_skipped(|position| self.beneath[position].skips),
+        };
         let [ever, at_once] = [Within::AnyTime, Within::OneTick].map(|within| {
-            let ends = self.ends(within);
+            let ends = if skips { Ends::EITHER } else { self.ends(within) };
             Ends { fails: ends.fails || may_fault || halts && child_lingers, ..ends }
         });
-        let runs = passes_on_running || runs_by_itself(self.model, self.node);
-        Outcomes { ever, at_once, runs, lingers: lingers_itself || child_lingers }
+        let waits = self.node.waits_for_skipped() && self.beneath.iter().any(|child| child.skips);
+        let runs = passes_on_running || waits || runs_by_itself(self.model, self.node);
+        Outcomes { ever, at_once, runs, lingers: lingers_itself || child_lingers, skips }
     }
 
     fn ends(&self, within: Within) -> Ends {
@@ -203,7 +210,7 @@ impl Judged<'_> {
         }
         let has_range = self.node.builtin().is_some_and(|builtin| match builtin.info().ports[*port].kind {
             PortKind::Rounds | PortKind::Ticks => !matches!(value.ty, Type::Int(int) if !int.is_signed() && int.max() <= u32::MAX.into() && int.name() != "usize"),
-            PortKind::Threshold => true,
+            PortKind::Threshold | PortKind::Rate | PortKind::Position => true,
             PortKind::Number | PortKind::Time | PortKind::Flag | PortKind::FlagOutput | PortKind::Comparable => false,
         });
         // A literal out of range is an error.

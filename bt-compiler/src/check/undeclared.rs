@@ -10,6 +10,19 @@ use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::limits;
 use bracetree_syntax::types::Type;
 
+/// The built-ins whose names were free for users' nodes in the first release.
+const NEWER_BUILTINS: [Builtin; 9] = [
+    Builtin::Finally,
+    Builtin::Every,
+    Builtin::RecoveryNode,
+    Builtin::PipelineSequence,
+    Builtin::NonblockingSequence,
+    Builtin::RoundRobin,
+    Builtin::PersistentSequence,
+    Builtin::RateController,
+    Builtin::Skip,
+];
+
 impl<'a> Checker<'a> {
     pub(super) fn declare_unknown_nodes(&mut self) {
         let uses: Vec<(TreeId, &'a ast::Use)> = (self.trees.iter().enumerate())
@@ -23,7 +36,7 @@ impl<'a> Checker<'a> {
         for builtin in [Builtin::Timeout, Builtin::Delay, Builtin::Cooldown] {
             self.declare_leaf_named_as(builtin, &uses);
         }
-        for builtin in [Builtin::Finally, Builtin::Every] {
+        for builtin in NEWER_BUILTINS {
             self.declare_namesake(builtin, &uses);
         }
         for (tree, used) in uses {

@@ -30,7 +30,7 @@ fn foreign_word(word: &str) -> Option<&'static str> {
 /// What is written here for a node of another library.
 fn counterpart(name: &str) -> Option<&'static str> {
     Some(match name {
-        "Throttle" | "RateController" | "RateLimit" | "RateLimiter" | "Interval" | "Periodic" => {
+        "Throttle" | "RateLimit" | "RateLimiter" | "Interval" | "Periodic" => {
             "`Every (time <- 200ms) { ... }` starts its child at most once in each period"
         }
         "Finalize" | "Finalizer" | "TryFinally" | "Ensure" | "Defer" | "Eventually" | "Cleanup" => {

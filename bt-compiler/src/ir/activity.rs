@@ -51,6 +51,15 @@ pub enum Control<'m> {
     Parallel(Expr<'m>, Expr<'m>),
     /// `ParallelAll`, with its `max_failures`.
     ParallelAll(Expr<'m>),
+    /// A `Parallel` or a `Race` with a child that can be skipped. Its last two regions are no children, but the
+    /// helpers that `controls::parallel_with_skips` ticks.
+    ParallelWithSkips(Expr<'m>, Expr<'m>),
+    /// The same for a `ParallelAll`.
+    ParallelAllWithSkips(Expr<'m>),
+    /// `PipelineSequence`
+    Pipeline,
+    /// `NonblockingSequence`
+    Nonblocking,
     /// `Race`
     Race,
     /// `TryCatch`, with its `catch_on_halt`.
@@ -87,13 +96,15 @@ impl Control<'_> {
     pub fn progress(&self) -> Progress {
         match self {
             Control::Parallel(..) | Control::ParallelAll(_) => Progress::Parallel,
+            Control::ParallelWithSkips(..) | Control::ParallelAllWithSkips(_) => Progress::ParallelWithSkips,
+            Control::Pipeline => Progress::Pipeline,
             Control::Race => Progress::Race,
             Control::TryCatch(_) => Progress::TryCatch,
             Control::Random { .. } => Progress::Random,
             Control::Utility { falls_through: None, .. } => Progress::Utility,
             Control::Utility { falls_through: Some(_), .. } => Progress::FallThrough,
             Control::Finally => Progress::Finally,
-            Control::Reactive { .. } | Control::WhileDoElse => Progress::Reactive,
+            Control::Reactive { .. } | Control::WhileDoElse | Control::Nonblocking => Progress::Reactive,
         }
     }
 }
@@ -164,10 +175,15 @@ impl Activity<'_> {
         match &self.kind {
             ActivityKind::Declared(..) => !self.children.is_empty(),
             ActivityKind::Control(control) => match **control {
-                Control::Parallel(..) | Control::Race | Control::Reactive { .. } | Control::WhileDoElse => {
-                    true
-                }
+                Control::Parallel(..)
+                | Control::ParallelWithSkips(..)
+                | Control::Pipeline
+                | Control::Nonblocking
+                | Control::Race
+                | Control::Reactive { .. }
+                | Control::WhileDoElse => true,
                 Control::ParallelAll(_)
+                | Control::ParallelAllWithSkips(_)
                 | Control::TryCatch(_)
                 | Control::Random { .. }
                 | Control::Utility { .. }
@@ -182,15 +198,22 @@ impl<'m> Control<'m> {
     /// The expressions that it reads.
     pub fn inputs(&self) -> impl Iterator<Item = &Expr<'m>> {
         let (first, second, rest): (_, _, &[Expr<'m>]) = match self {
-            Control::Parallel(successes, failures) => (Some(successes), Some(failures), &[]),
-            Control::ParallelAll(input) | Control::TryCatch(input) => (Some(input), None, &[]),
+            Control::Parallel(successes, failures) | Control::ParallelWithSkips(successes, failures) => {
+                (Some(successes), Some(failures), &[])
+            }
+            Control::ParallelAll(input) | Control::ParallelAllWithSkips(input) | Control::TryCatch(input) => {
+                (Some(input), None, &[])
+            }
             Control::Random { weights, .. } => (None, None, weights),
             Control::Utility { margin, falls_through, scores } => {
                 (Some(margin), falls_through.as_ref(), scores)
             }
-            Control::Race | Control::Finally | Control::Reactive { .. } | Control::WhileDoElse => {
-                (None, None, &[])
-            }
+            Control::Race
+            | Control::Pipeline
+            | Control::Nonblocking
+            | Control::Finally
+            | Control::Reactive { .. }
+            | Control::WhileDoElse => (None, None, &[]),
         };
         first.into_iter().chain(second).chain(rest)
     }

@@ -26,6 +26,7 @@ mod program;
 mod verify;
 
 pub use activity::{Activity, ActivityKind, Control, Halting, Holding};
+pub use bracetree_runtime::engine::controls::SKIP_HELPERS;
 pub use bracetree_runtime::engine::stopping::Ending;
 pub use bracetree_runtime::engine::{Notes, Plan};
 pub use data::{Applied, Expr, ExprKind, Home, Life, Place, Register, RegisterKind, Variable};

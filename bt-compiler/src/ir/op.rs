@@ -93,7 +93,7 @@ pub enum Op<'m> {
     /// Takes the edge that a count indexes, or the last edge if it is past them.
     Select(RegisterId, Vec<Edge>),
     /// Goes back to a later op, which every way here has passed. It is taken only after something has
-    /// been resumed and has ended, so a tick stays bounded.
+    /// been resumed and has ended, or a count has come nearer to its limit, so a tick stays bounded.
     Again(OpId),
 }
 

@@ -77,6 +77,12 @@ impl Display for Control<'_> {
         match self {
             Control::Parallel(successes, failures) => write!(f, "parallel({successes}, {failures})"),
             Control::ParallelAll(failures) => write!(f, "parallel all({failures})"),
+            Control::ParallelWithSkips(successes, failures) => {
+                write!(f, "parallel with skips({successes}, {failures})")
+            }
+            Control::ParallelAllWithSkips(failures) => write!(f, "parallel all with skips({failures})"),
+            Control::Pipeline => f.write_str("pipeline"),
+            Control::Nonblocking => f.write_str("nonblocking"),
             Control::Race => f.write_str("race"),
             Control::TryCatch(catches) => write!(f, "try({catches})"),
             Control::Random { is_sequence, weights } => {
@@ -251,6 +257,7 @@ impl Listing<'_> {
             Note::Start(node) => format!("+{node}"),
             Note::Success(node) => format!("{node}S"),
             Note::Failure(node) => format!("{node}F"),
+            Note::Skipped(node) => format!("{node} skipped"),
             Note::Running(node) => format!("{node}R"),
             Note::TimedOut(node) => format!("{node} timed out"),
             Note::Yields(node) => format!("{node} yields"),

@@ -1,6 +1,7 @@
 //! Users' nodes, and the built-in nodes and groups whose children are regions.
 
-use super::guards::Faulted;
+use super::flags::Flag;
+use super::skips::{SKIPPED, Telling};
 use super::{Exits, Frame, Lowerer, Site};
 use crate::builtin::Builtin;
 use crate::ir::{
@@ -8,14 +9,17 @@ use crate::ir::{
 };
 use crate::model::{Declaration, DeclarationId, NodeIndex, NodeKind};
 use bracetree_syntax::ast::{self, Returns};
-use bracetree_syntax::types::{Type, Value};
+use bracetree_syntax::types::{IntType, Type, Value};
 use std::ops::Range;
 
 /// The regions of an activity.
 #[derive(Default)]
 pub(super) struct Regions {
     pub ids: Vec<RegionId>,
-    pub faulted: Option<Faulted>,
+    pub faulted: Option<Flag>,
+    pub skipped: Option<Flag>,
+    /// The flags that its children hand on, which are set when it starts.
+    pub relays: [Option<Flag>; 2],
 }
 
 impl<'m> Lowerer<'m> {
@@ -27,7 +31,8 @@ impl<'m> Lowerer<'m> {
     /// Lowers a node in place, or as a group if the plan sets it apart.
     pub(super) fn placed(&mut self, frame: &Frame<'m>, node: NodeIndex, exits: &Exits) -> Edge {
         if self.plan.is_apart(frame.id, node) {
-            return self.group(frame, &[node], exits, |this, out| this.node(frame, node, out));
+            let skips = self.skipping.has(frame.id, node);
+            return self.group(frame, &[node], skips, exits, |this, out| this.node(frame, node, out));
         }
         self.node(frame, node, exits)
     }
@@ -37,17 +42,21 @@ impl<'m> Lowerer<'m> {
         &mut self,
         frame: &Frame<'m>,
         nodes: &[NodeIndex],
+        skips: bool,
         exits: &Exits,
         build: impl FnOnce(&mut Self, &Exits) -> Edge,
     ) -> Edge {
         let (first, last) = (&frame.tree.nodes[nodes[0]], &frame.tree.nodes[nodes[nodes.len() - 1]]);
         let ids = frame.base + first.id..frame.base + last.id + last.size;
         let faulted = self.faulted(ids.start, exits);
+        let skipped = skips.then(|| self.flag(ids.start, SKIPPED));
         let region = self.region(|this| {
-            let out = this.region_exits(faulted);
+            let out = this.region_exits(faulted, skipped);
             build(this, &out)
         });
-        self.minding(faulted, exits, |this, exits| this.run_group(ids, region, exits))
+        self.minding(skipped, exits.skip, exits, |this, exits| {
+            this.minding(faulted, exits.fault(), exits, |this, exits| this.run_group(ids, region, exits))
+        })
     }
 
     fn run_group(&mut self, ids: Range<u32>, region: RegionId, exits: &Exits) -> Edge {
@@ -76,7 +85,10 @@ impl<'m> Lowerer<'m> {
     /// A built-in node whose children are regions.
     pub(super) fn control(&mut self, site: &Site<'_, 'm>, control: impl FnOnce() -> Control<'m>) -> Edge {
         let children = self.child_regions(site);
-        let can_run = site.lingers || children.ids.iter().any(|&child| self.unit.regions[child].can_run());
+        let waits_for_skipped = site.node.waits_for_skipped() && self.has_skips(site);
+        let can_run = site.lingers
+            || waits_for_skipped
+            || children.ids.iter().any(|&child| self.unit.regions[child].can_run());
         self.run(site, ActivityKind::Control(Box::new(control())), children, can_run)
     }
 
@@ -85,14 +97,22 @@ impl<'m> Lowerer<'m> {
         // A cleanup runs whatever has become of the body.
         let skips = !matches!(site.node.kind, NodeKind::Builtin(Builtin::Finally));
         let mut ids = Vec::with_capacity(site.node.children.len());
-        for &child in &site.node.children {
+        let (telling, rates) = (self.telling(site), self.keeping_rates(site));
+        for (position, &child) in site.node.children.iter().enumerate() {
             ids.push(self.region(|this| {
-                let out = this.region_exits(faulted);
-                let start = this.node(site.frame, child, &out);
+                let out = this.region_exits(faulted, None);
+                let start = this.telling_child(site, position, (telling, out), |this, out| match rates {
+                    Some(rates) if position <= rates.1 => this.kept_child(site, position, rates, out),
+                    _ => this.node(site.frame, child, out),
+                });
                 this.unless_faulted(faulted.filter(|_| skips), start)
             }));
         }
-        Regions { ids, faulted }
+        if let Telling::Asked(skipped) = telling {
+            ids.extend(self.asking_regions(skipped));
+        }
+        let relay = if let Telling::Relayed { relay, .. } = telling { Some(relay) } else { None };
+        Regions { ids, faulted, skipped: telling.skipped(), relays: [relay, rates.map(|(flag, _)| flag)] }
     }
 
     /// Makes the node an activity.
@@ -106,9 +126,12 @@ impl<'m> Lowerer<'m> {
         let ending = self.ending(&kind).filter(|_| site.lingers);
         let activity = self.add_activity(site.id, kind, children.ids, ending);
         let suspend = can_run.then(|| self.suspension(site, Some(activity)));
-        self.minding(children.faulted, &site.exits, |this, exits| {
-            this.start(activity, suspend, site.ids(), exits)
-        })
+        let start = self.minding(children.skipped, site.exits.skip, &site.exits, |this, exits| {
+            this.minding(children.faulted, exits.fault(), exits, |this, exits| {
+                this.start(activity, suspend, site.ids(), exits)
+            })
+        });
+        children.relays.into_iter().flatten().fold(start, |next, relay| self.set_flag(relay, true, next))
     }
 
     /// What a node of this kind does last when it is halted.
@@ -177,10 +200,24 @@ impl<'m> Lowerer<'m> {
 /// Whether it may call a leaf while one of its other children is running.
 fn runs_several(activity: &Activity<'_>) -> bool {
     activity.leaves_children()
-        || matches!(&activity.kind, ActivityKind::Control(control) if matches!(**control, Control::ParallelAll(_)))
+        || matches!(&activity.kind, ActivityKind::Control(control) if matches!(**control, Control::ParallelAll(_) | Control::ParallelAllWithSkips(_)))
 }
 
 impl<'m> Site<'_, 'm> {
+    /// `Parallel`, `ParallelAll` or `Race`.
+    pub(super) fn parallel(&self, has_skips: bool) -> Control<'m> {
+        const ONE: Expr<'static> =
+            Expr { kind: ExprKind::Value(&Value::Signed(1)), ty: &Type::Int(IntType::I64) };
+        match (self.node.builtin(), has_skips) {
+            (Some(Builtin::Race), false) => Control::Race,
+            (Some(Builtin::Race), true) => Control::ParallelWithSkips(ONE, ONE),
+            (Some(Builtin::ParallelAll), false) => Control::ParallelAll(self.input(0)),
+            (Some(Builtin::ParallelAll), true) => Control::ParallelAllWithSkips(self.input(0)),
+            (_, false) => Control::Parallel(self.input(0), self.input(1)),
+            (_, true) => Control::ParallelWithSkips(self.input(0), self.input(1)),
+        }
+    }
+
     pub(super) fn utility(&self) -> Control<'m> {
         // Judged as written, so that it keeps the same words whether or not its subtree is shared.
         let falls_through = self.node.argument(1).filter(|flag| flag.value() != Some(&Value::Bool(false)));

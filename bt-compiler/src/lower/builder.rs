@@ -31,6 +31,7 @@ pub(super) struct Arm {
 pub(super) const OUT: Exits = Exits {
     success: Edge { to: Target::Success, notes: Notes::NONE },
     failure: Edge { to: Target::Failure, notes: Notes::NONE },
+    skip: Edge { to: Target::Success, notes: Notes::NONE },
     fault: None,
     path: Notes::NONE,
     depth: 0,
@@ -74,7 +75,17 @@ impl<'m> Lowerer<'m> {
         kind: RegisterKind,
         life: Life,
     ) -> RegisterId {
-        let register = self.unit.registers.push(Register { node: site.id, name, kind, life });
+        self.register_of(site.id, name, kind, life)
+    }
+
+    pub(super) fn register_of(
+        &mut self,
+        node: u32,
+        name: &'static str,
+        kind: RegisterKind,
+        life: Life,
+    ) -> RegisterId {
+        let register = self.unit.registers.push(Register { node, name, kind, life });
         self.open.region.registers.push(register);
         register
     }

@@ -1,6 +1,8 @@
 //! Subtrees, and what their variables stand for.
 
 use super::activities::Regions;
+use super::guards::FAULTED;
+use super::skips::SKIPPED;
 use super::{Frame, Lowerer, Site};
 use crate::ir::{ActivityKind, Edge, Expr, ExprKind, Home, Place, Test, Unit, UnitId, Variable, VariableId};
 use crate::model::{self, TreeId};
@@ -41,10 +43,13 @@ impl<'m> Lowerer<'m> {
     pub(super) fn unit(&mut self, tree: TreeId, loans: &[Loan], is_in_guard: bool) -> UnitId {
         let outer = Box::new(std::mem::replace(&mut self.unit, Unit { tree, ..Unit::default() }));
         let mut frame = self.unit_frame(tree, loans);
-        let faulted = is_in_guard.then(|| self.lent_faulted());
+        let faulted = is_in_guard.then(|| self.lent_flag(FAULTED));
+        // The root's skip is a success.
+        let skipped =
+            (self.plan.is_shared(tree) && self.skipping.has(tree, 0)).then(|| self.lent_flag(SKIPPED));
         self.declare_locals(&mut frame, None);
         self.region(|this| {
-            let out = this.region_exits(faulted);
+            let out = this.region_exits(faulted, skipped);
             this.node(&frame, 0, &out)
         });
         self.units.push(std::mem::replace(&mut self.unit, *outer))
@@ -123,10 +128,17 @@ impl<'m> Lowerer<'m> {
         let key = (frame.id, self.loans(frame), faulted.is_some());
         let unit = self.shared.get(&key).copied().unwrap_or_else(|| self.unit(frame.id, &key.1, key.2));
         let lent = frame.variables.iter().zip(&key.1).filter(|(_, loan)| !matches!(loan, Loan::Same(_)));
-        let arguments = lent.map(|(value, _)| value.clone()).chain(faulted.map(|flag| flag.read())).collect();
+        let skipped = site.skips.then(|| self.flag(site.id, SKIPPED));
+        let flags = faulted.into_iter().chain(skipped).map(|flag| flag.read());
+        let arguments = lent.map(|(value, _)| value.clone()).chain(flags).collect();
         self.shared.insert(key, unit);
         let can_run = self.units[unit].regions[self.units[unit].top()].can_run();
-        self.run(site, ActivityKind::Call(unit, arguments), Regions { ids: Vec::new(), faulted }, can_run)
+        self.run(
+            site,
+            ActivityKind::Call(unit, arguments),
+            Regions { faulted, skipped, ..Regions::default() },
+            can_run,
+        )
     }
 
     fn loans(&self, frame: &Frame<'m>) -> Vec<Loan> {

@@ -13,7 +13,7 @@ impl<'m> Lowerer<'m> {
         let no_else = if matches!(site.node.kind, NodeKind::If) { exits.success } else { exits.failure };
         let otherwise = if count > 2 { self.child(site, 2, exits) } else { no_else };
         let then = if count > 1 { self.child(site, 1, exits) } else { exits.success };
-        self.child(site, 0, &exits.to(then, otherwise))
+        self.child(site, 0, &exits.deciding(then, otherwise))
     }
 
     pub(super) fn while_do_else(&mut self, site: &Site<'_, 'm>) -> Edge {
@@ -23,17 +23,18 @@ impl<'m> Lowerer<'m> {
         let points = self.points();
         let otherwise = match site.node.children.len() {
             2 => self.halt_beneath(site, site.exits.failure),
-            _ => self.chosen(site, site.node.children[2]),
+            _ => self.chosen(site, site.node.children[2], &site.exits),
         };
-        let then = self.chosen(site, site.node.children[1]);
+        let then = self.chosen(site, site.node.children[1], &site.exits);
         let preempts = site.exits.preempts || self.points() > points;
-        let tick = self.ticked_child(site, 0, &Exits { preempts, ..site.exits.to(then, otherwise) });
+        let tick = self.ticked_child(site, 0, &Exits { preempts, ..site.exits.deciding(then, otherwise) });
         self.barrier(site, points, tick)
     }
 
     pub(super) fn match_arms(&mut self, site: &Site<'_, 'm>) -> Edge {
         let points = self.points();
-        let ticks: Vec<_> = site.node.children.iter().rev().map(|&child| self.chosen(site, child)).collect();
+        let ticks: Vec<_> =
+            site.node.children.iter().rev().map(|&child| self.chosen(site, child, &site.exits)).collect();
         let tick = self.compare(site, ticks);
         self.barrier(site, points, tick)
     }
@@ -84,10 +85,10 @@ impl<'m> Lowerer<'m> {
                     self.if_waiting(site, None, latched, resume)
                 }
                 (ArmKind::While, Some(guard)) => {
-                    let tick = self.chosen(site, arm.body);
+                    let tick = self.chosen(site, arm.body, &site.exits);
                     self.select_guard(site, guard, [tick, next, fault])
                 }
-                (ArmKind::Otherwise, _) | (_, None) => self.chosen(site, arm.body),
+                (ArmKind::Otherwise, _) | (_, None) => self.chosen(site, arm.body, &site.exits),
             };
         }
         self.barrier(site, points, next)
@@ -99,23 +100,23 @@ impl<'m> Lowerer<'m> {
         let start = self.placed(
             site.frame,
             guard,
-            &Exits { fault: Some(fault), preempts: true, ..site.exits.to(yes, no) },
+            &Exits { fault: Some(fault), preempts: true, ..site.exits.deciding(yes, no) },
         );
         self.open.arms.truncate(height);
         start
     }
 
     /// Resumes a child if it is running, and otherwise starts it once all that ran has been halted and is quiet.
-    fn chosen(&mut self, site: &Site<'_, 'm>, child: NodeIndex) -> Edge {
+    pub(super) fn chosen(&mut self, site: &Site<'_, 'm>, child: NodeIndex, exits: &Exits) -> Edge {
         let height = self.open.arms.len();
-        let start = self.placed(site.frame, child, &site.exits);
+        let start = self.placed(site.frame, child, exits);
         let start = self.stop_beneath(site, Plan::Open, start);
         let tick = self.dispatch(height, site.exits.depth, start);
         self.if_waiting(site, None, start, tick)
     }
 
     /// Makes a node resume the way it starts, if it has added to `points` and so can run.
-    fn barrier(&mut self, site: &Site<'_, 'm>, points: usize, tick: Edge) -> Edge {
+    pub(super) fn barrier(&mut self, site: &Site<'_, 'm>, points: usize, tick: Edge) -> Edge {
         if self.points() > points {
             let resume = self.keeping(site, Plan::Fail, tick);
             self.arm(&site.exits, site.ids(), resume);

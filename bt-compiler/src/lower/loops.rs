@@ -93,7 +93,7 @@ impl<'m> Lowerer<'m> {
     ) -> Edge {
         let has_more = |count| Test::HasElement(count, site.frame.expr(list), None);
         let paced = self.open_loop(site, Some(&has_more), site.exits.success);
-        let mut start = self.child(site, 0, &site.exits.to(paced.round_ended, site.exits.failure));
+        let mut start = self.child(site, 0, &site.exits.looping(paced.round_ended));
         if let Some(count) = paced.count {
             let take = Test::HasElement(count, site.frame.expr(list), Some(site.frame.place(variable)));
             start = self.test(site, take, start, site.exits.success);
@@ -104,15 +104,15 @@ impl<'m> Lowerer<'m> {
 
     pub(super) fn while_loop(&mut self, site: &Site<'_, 'm>) -> Edge {
         let (point, pause) = self.pause(site);
-        let body = self.child(site, 1, &site.exits.to(pause, site.exits.failure));
-        let condition = self.child(site, 0, &site.exits.to(body, site.exits.success));
+        let body = self.child(site, 1, &site.exits.looping(pause));
+        let condition = self.child(site, 0, &site.exits.deciding(body, site.exits.success));
         self.arm_at_pause(site, point, None, condition);
         condition
     }
 
     pub(super) fn keep_running(&mut self, site: &Site<'_, 'm>) -> Edge {
         let (point, pause) = self.pause(site);
-        let start = self.child(site, 0, &site.exits.to(pause, site.exits.failure));
+        let start = self.child(site, 0, &site.exits.looping(pause));
         self.arm_at_pause(site, point, None, start);
         start
     }

@@ -10,18 +10,21 @@ mod builder;
 mod calls;
 mod choices;
 mod exprs;
+mod flags;
 mod guards;
 mod leaves;
 mod lists;
 mod loops;
+mod nav2;
 mod patterns;
 mod plan;
+mod skips;
 mod stops;
 mod timers;
 
 use crate::builtin::Builtin;
 use crate::ir::{Control, Edge, Expr, IndexVec, Note, NoteTable, Notes, Plan, Program, Test, Unit, UnitId};
-use crate::model::{Model, Node, NodeIndex, NodeKind, Tree, TreeId};
+use crate::model::{Model, Node, NodeIndex, NodeKind, Skipping, Tree, TreeId};
 use builder::Open;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -41,6 +44,7 @@ pub fn lower(model: &Model, root: TreeId, engine: Engine) -> Program<'_> {
         model,
         plan: plan::Plan::new(model, root, engine),
         lingering: stops::Lingering::new(model, root),
+        skipping: Skipping::new(model, [root]),
         units: IndexVec::new(),
         shared: HashMap::new(),
         notes: NoteTable::default(),
@@ -55,6 +59,7 @@ struct Lowerer<'m> {
     model: &'m Model,
     plan: plan::Plan,
     lingering: stops::Lingering,
+    skipping: Skipping,
     units: IndexVec<UnitId, Unit<'m>>,
     /// By tree, loans, and whether the call is beneath a guard.
     shared: HashMap<(TreeId, Vec<calls::Loan>, bool), UnitId>,
@@ -81,6 +86,8 @@ struct Frame<'m> {
 struct Exits {
     success: Edge,
     failure: Edge,
+    /// Where a skip leads. A node passes on its child's, unless its rule says otherwise.
+    skip: Edge,
     /// Where a fault leads, beneath a `select`'s guard. Elsewhere it is a failure.
     fault: Option<Edge>,
     /// The notes of a running result, and how many nodes they name.
@@ -93,6 +100,16 @@ struct Exits {
 impl Exits {
     fn to(self, success: Edge, failure: Edge) -> Exits {
         Exits { success, failure, ..self }
+    }
+
+    /// For a child whose skip counts as a failure, as that of a condition does.
+    fn deciding(self, success: Edge, failure: Edge) -> Exits {
+        Exits { success, failure, skip: failure, ..self }
+    }
+
+    /// For the body of a loop, whose skip ends a round as its success does.
+    fn looping(self, round_ended: Edge) -> Exits {
+        Exits { success: round_ended, skip: round_ended, ..self }
     }
 
     /// Where a node goes that has this result.
@@ -120,12 +137,20 @@ struct Site<'f, 'm> {
     /// Whether it lingers, and whether a child that it may halt does.
     lingers: bool,
     waits: bool,
+    /// Whether it can be skipped.
+    skips: bool,
 }
 
 impl<'m> Site<'_, 'm> {
     /// Its id and those beneath it.
     fn ids(&self) -> Range<u32> {
         self.id..self.id + self.node.size
+    }
+
+    /// Those of one child.
+    fn child_ids(&self, position: usize) -> Range<u32> {
+        let child = &self.frame.tree.nodes[self.node.children[position]];
+        self.frame.base + child.id..self.frame.base + child.id + child.size
     }
 
     /// The value on a port that a built-in node always has.
@@ -145,9 +170,11 @@ impl<'m> Lowerer<'m> {
     fn site<'f>(&mut self, frame: &'f Frame<'m>, index: NodeIndex, exits: &Exits) -> Site<'f, 'm> {
         let node = &frame.tree.nodes[index];
         let id = frame.base + node.id;
+        let skips = self.skipping.has(frame.id, index);
         let own = Exits {
             success: self.noted(Note::Success(id), exits.success),
             failure: self.noted(Note::Failure(id), exits.failure),
+            skip: if skips { self.noted(Note::Skipped(id), exits.skip) } else { exits.skip },
             fault: exits.fault.map(|fault| self.noted(Note::Failure(id), fault)),
             path: self.notes.prepend(Note::Running(id), exits.path),
             depth: exits.depth + 1,
@@ -155,7 +182,7 @@ impl<'m> Lowerer<'m> {
         };
         let (lingers, waits) =
             (self.lingering.has(frame.id, index), self.lingering.makes_wait(self.model, frame.id, index));
-        Site { frame, node, id, exits: own, arms: self.open.arms.len(), lingers, waits }
+        Site { frame, node, id, exits: own, arms: self.open.arms.len(), lingers, waits, skips }
     }
 
     fn rule(&mut self, site: &Site<'_, 'm>) -> Edge {
@@ -183,9 +210,18 @@ impl<'m> Lowerer<'m> {
         match builtin {
             Sequence | Fallback | ReactiveSequence | ReactiveFallback => Self::list,
             SequenceWithMemory => Self::sequence_with_memory,
-            Parallel => |this, site| this.control(site, || Control::Parallel(site.input(0), site.input(1))),
-            ParallelAll => |this, site| this.control(site, || Control::ParallelAll(site.input(0))),
-            Race => |this, site| this.control(site, || Control::Race),
+            Parallel | ParallelAll | Race => |this, site| {
+                let has_skips = this.has_skips(site);
+                this.control(site, || site.parallel(has_skips))
+            },
+            PipelineSequence => |this, site| this.control(site, || Control::Pipeline),
+            NonblockingSequence => |this, site| this.control(site, || Control::Nonblocking),
+            RecoveryNode => Self::recovery,
+            RoundRobin => Self::round_robin,
+            PersistentSequence => Self::persistent_sequence,
+            // A parent that keeps it lowers it, in `kept_child`. Any other starts it anew each time.
+            RateController => |this, site| this.child(site, 0, &site.exits),
+            Skip => Self::skip,
             TryCatch => |this, site| this.control(site, || Control::TryCatch(site.input(0))),
             RandomSequence => |this, site| {
                 this.control(site, || Control::Random { is_sequence: true, weights: site.ratings() })

@@ -13,6 +13,7 @@ mod program;
 mod remap;
 mod rust;
 mod sets;
+mod skipping;
 mod walk;
 
 pub use expr::*;
@@ -22,3 +23,4 @@ pub use node::*;
 pub use program::*;
 pub use rust::*;
 pub use sets::*;
+pub use skipping::Skipping;

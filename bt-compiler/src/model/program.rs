@@ -7,7 +7,7 @@ use super::rust::{Operation, RustType};
 use super::sets::{NodeSet, SetId, set_of_file};
 use bracetree_syntax::ast::Direction;
 use bracetree_syntax::source::Span;
-use bracetree_syntax::types::Type;
+use bracetree_syntax::types::{Type, Value};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A whole program.
@@ -39,6 +39,8 @@ pub struct Model {
     pub written_durations: Vec<WrittenDuration>,
     /// The bodies of the `do` leaves that some guard of a `select` runs. They may not give `Running`.
     pub guards_in_rust: HashSet<Span>,
+    /// The numbers from 0 to the most children of any `PersistentSequence`, which its lowering uses as literals.
+    pub positions: Vec<Value>,
     /// Each name written in the program and what it stands for, definitions included.
     pub references: Vec<(Span, Symbol)>,
 }

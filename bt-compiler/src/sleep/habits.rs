@@ -2,7 +2,7 @@
 
 use super::manner::{Calls, Manner};
 use super::watches::Watches;
-use crate::model::{Expr, ExprKind, Model, Node, NodeIndex, OperationKind, Tree, TreeId};
+use crate::model::{Expr, ExprKind, Model, Node, NodeIndex, OperationKind, Skipping, Tree, TreeId};
 use bracetree_runtime::engine::{Habits, Scope};
 use bracetree_syntax::ast::ArmKind;
 use std::ops::Range;
@@ -20,9 +20,15 @@ pub(super) fn survey(model: &Model, root: TreeId, shared: &[TreeId]) -> Survey {
     let size = tree.nodes[0].size as usize;
     let survey =
         Survey { habits: vec![Habits::default(); size], flags_in_units: vec![0; size], can_sleep: false };
-    let mut surveyor = Surveyor { model, shared, survey, watches: Watches::default() };
+    let mut surveyor = Surveyor {
+        model,
+        shared,
+        skipping: Skipping::new(model, [root]),
+        survey,
+        watches: Watches::default(),
+    };
     let variables = tree.variables.iter().map(|_| surveyor.watches.add_variable()).collect();
-    surveyor.node(&Frame { tree, base: 0, unit_base: 0, variables }, 0, &Above::default());
+    surveyor.node(&Frame { id: root, tree, base: 0, unit_base: 0, variables }, 0, &Above::default());
     surveyor.watches.mark(&mut surveyor.survey.habits);
     surveyor.survey
 }
@@ -30,12 +36,14 @@ pub(super) fn survey(model: &Model, root: TreeId, shared: &[TreeId]) -> Survey {
 struct Surveyor<'m> {
     model: &'m Model,
     shared: &'m [TreeId],
+    skipping: Skipping,
     survey: Survey,
     watches: Watches,
 }
 
 /// One expansion of a tree.
 struct Frame<'m> {
+    id: TreeId,
     tree: &'m Tree,
     /// The id of its root, and that of the shared subtree which it lies in.
     base: u32,
@@ -59,7 +67,8 @@ struct Above {
 impl<'m> Surveyor<'m> {
     fn node(&mut self, frame: &Frame<'m>, index: NodeIndex, above: &Above) {
         let node = &frame.tree.nodes[index];
-        let (manner, ids) = (Manner::of(self.model, node), frame.ids(node));
+        let has_skips = node.children.iter().any(|&child| self.skipping.has(frame.id, child));
+        let (manner, ids) = (Manner::of(self.model, node, has_skips), frame.ids(node));
         let awake = self.own_habits(frame, node, manner, above);
         let plain = Above { restarts: false, awake, ..above.clone() };
         if let Some(callee) = node.callee() {
@@ -146,6 +155,7 @@ impl<'m> Surveyor<'m> {
         let variables =
             variables.into_iter().map(|lent| lent.unwrap_or_else(|| self.watches.add_variable())).collect();
         Frame {
+            id: callee,
             tree,
             base,
             unit_base: if self.shared.contains(&callee) { base } else { frame.unit_base },

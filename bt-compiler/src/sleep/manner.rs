@@ -39,7 +39,8 @@ pub(super) struct Manner {
 }
 
 impl Manner {
-    pub fn of(model: &Model, node: &Node) -> Manner {
+    /// `has_skips` says whether a child of the node can be skipped.
+    pub fn of(model: &Model, node: &Node, has_skips: bool) -> Manner {
         let plain = Manner::default();
         match &node.kind {
             NodeKind::Declared(id) => {
@@ -52,7 +53,7 @@ impl Manner {
                     flags: 0,
                 }
             }
-            NodeKind::Builtin(builtin) => Manner::of_builtin(*builtin),
+            NodeKind::Builtin(builtin) => Manner::of_builtin(*builtin, has_skips),
             NodeKind::Do(_) => Manner { rereads: true, is_restless: true, ..plain },
             NodeKind::Match(..) => Manner { rereads: true, ..plain },
             NodeKind::Select(_) => Manner { calls: Calls::Guards, ..plain },
@@ -68,25 +69,32 @@ impl Manner {
         }
     }
 
-    fn of_builtin(builtin: Builtin) -> Manner {
+    fn of_builtin(builtin: Builtin, has_skips: bool) -> Manner {
         use Builtin::*;
         let plain = Manner::default();
         let rereading = Manner { rereads: true, ..plain };
         match builtin {
             ReactiveSequence | ReactiveFallback => Manner { calls: Calls::Earlier, ..plain },
             WhileDoElse => Manner { calls: Calls::First, ..plain },
+            PipelineSequence | NonblockingSequence => Manner { calls: Calls::Any, ..plain },
+            Parallel | ParallelAll | Race if has_skips => Manner { calls: Calls::Any, ..rereading },
             Parallel | ParallelAll | Race => Manner { calls: Calls::Running, ..rereading },
             Every | RunOnce => Manner { calls: Calls::Remembered, ..plain },
-            RandomSequence | RandomFallback => Manner { flags: Habits::STIRS, ..plain },
+            RandomSequence | RandomFallback | RoundRobin => Manner { flags: Habits::STIRS, ..plain },
             Cooldown | SequenceWithMemory => Manner { flags: Habits::STIRS_AFTER_SUCCESS, ..plain },
             Wait | Delay => Manner { flags: Habits::WAITS, sleeps: true, ..rereading },
+            RateController => {
+                Manner { flags: Habits::WAITS | Habits::STIRS_AFTER_SUCCESS, sleeps: true, ..rereading }
+            }
             AlwaysRunning => Manner { sleeps: true, ..plain },
             Timeout => Manner { flags: Habits::LIMITS, ..rereading },
-            Switch | TryCatch | Utility | Repeat | Retry | WaitTicks => rereading,
+            Switch | TryCatch | Utility | Repeat | Retry | WaitTicks | PersistentSequence => rereading,
             Sequence
             | Fallback
             | IfThenElse
             | Finally
+            | RecoveryNode
+            | Skip
             | Inverter
             | ForceSuccess
             | ForceFailure

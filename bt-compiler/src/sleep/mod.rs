@@ -61,7 +61,9 @@ fn cues(notes: &NoteTable, flags: &[u32]) -> (Vec<u8>, Vec<u8>) {
         let next = firsts[rest.0 as usize];
         firsts.push(match note {
             Note::Start(node) => prepend(Cue::Start, node, Some(Habits::STIRS), next),
-            Note::Success(node) => prepend(Cue::Success, node, Some(Habits::STIRS_AFTER_SUCCESS), next),
+            Note::Success(node) | Note::Skipped(node) => {
+                prepend(Cue::Success, node, Some(Habits::STIRS_AFTER_SUCCESS), next)
+            }
             // The rest of the list is the node's ancestors, which its habits speak for.
             Note::Running(node) => prepend(Cue::Rest, node, None, 0),
             Note::Yields(node) => prepend(Cue::Yield, node, None, 0),

@@ -211,7 +211,7 @@ fn a_tree_needs_a_clock_or_chance_only_if_it_or_a_subtree_uses_one() {
     assert_eq!(needs, [(true, false), (true, false), (false, true), (false, false)]);
     let timed: Vec<_> =
         BUILTINS.iter().filter(|info| info.id.needs_clock()).map(|info| info.names[0]).collect();
-    assert_eq!(timed, ["Timeout", "Delay", "Cooldown", "Every", "Wait"]);
+    assert_eq!(timed, ["RateController", "Timeout", "Delay", "Cooldown", "Every", "Wait"]);
 }
 
 #[test]

@@ -141,7 +141,9 @@ fn cleanups_and_wind_downs_are_checked() {
         ("node N { wind_down }", "wind_down", "did you mean `winds_down`?"),
         ("node N { winds_down }  node WindDownN", "WindDownN", "the Rust name `wind_down_n`"),
         ("tree main = Every (time <- 1s, offset <- 5) { A }", "5", "a duration has a unit"),
-        ("tree main = RateController (hz <- 1) { A }", "RateController", "`Every (time <- 200ms)"),
+        ("tree main = RateLimiter (hz <- 1) { A }", "RateLimiter", "`Every (time <- 200ms)"),
+        ("tree main = PipelineSequence { RateController (hz <- 0) { A } A }", "0", "`hz` must be above 0"),
+        ("tree main = PersistentSequence { A }", "PersistentSequence", "(current_child_idx <-> variable)"),
         ("tree main = TryFinally { A B }", "TryFinally", "`Finally { Body  Cleanup }`"),
     ]);
     reports(&alone("node A  tree main = Throttle { A } && Throttle { A }"), &[("Throttle", "`Every (")]);

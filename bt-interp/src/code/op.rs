@@ -201,6 +201,10 @@ pub(crate) struct Child {
 pub(crate) enum Control {
     Parallel(Expr, Expr),
     ParallelAll(Expr),
+    ParallelWithSkips(Expr, Expr),
+    ParallelAllWithSkips(Expr),
+    Pipeline,
+    Nonblocking,
     Race,
     TryCatch(Expr),
     Random {

@@ -175,6 +175,14 @@ impl<'m> Compiler<'_, 'm> {
                 Control::Parallel(self.input(inputs, successes), self.input(inputs, failures))
             }
             ir::Control::ParallelAll(failures) => Control::ParallelAll(self.input(inputs, failures)),
+            ir::Control::ParallelWithSkips(successes, failures) => {
+                Control::ParallelWithSkips(self.input(inputs, successes), self.input(inputs, failures))
+            }
+            ir::Control::ParallelAllWithSkips(failures) => {
+                Control::ParallelAllWithSkips(self.input(inputs, failures))
+            }
+            ir::Control::Pipeline => Control::Pipeline,
+            ir::Control::Nonblocking => Control::Nonblocking,
             ir::Control::Race => Control::Race,
             ir::Control::TryCatch(catches) => Control::TryCatch(self.input(inputs, catches)),
             ir::Control::Random { is_sequence, weights } => {

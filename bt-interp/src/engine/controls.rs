@@ -13,6 +13,10 @@ use std::marker::PhantomData;
 enum Plan {
     Parallel(u32, u32),
     ParallelAll(u32),
+    ParallelWithSkips((u32, bool), u32),
+    ParallelAllWithSkips(u32),
+    Pipeline,
+    Nonblocking,
     Race,
     TryCatch(bool),
     InDrawnOrder(Status),
@@ -117,12 +121,26 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         }
         let count = activity.children.len();
         let threshold = |expr| Ok::<_, Fault>(rules::threshold(reader.count(expr)?, count as u32)?);
+        let besides_helpers = |expr| {
+            Ok::<_, Fault>(rules::signed_threshold(
+                reader.count(expr)?,
+                (count - controls::SKIP_HELPERS) as u32,
+            )?)
+        };
         let rating = |expr: &Expr| reader.with(expr, |value| value.rating());
         Ok(match activity.control.as_deref() {
             Some(Control::Parallel(successes, failures)) => {
                 Plan::Parallel(threshold(successes)?, threshold(failures)?)
             }
             Some(Control::ParallelAll(failures)) => Plan::ParallelAll(threshold(failures)?),
+            Some(Control::ParallelWithSkips(successes, failures)) => {
+                Plan::ParallelWithSkips(besides_helpers(successes)?, besides_helpers(failures)?.0)
+            }
+            Some(Control::ParallelAllWithSkips(failures)) => {
+                Plan::ParallelAllWithSkips(besides_helpers(failures)?.0)
+            }
+            Some(Control::Pipeline) => Plan::Pipeline,
+            Some(Control::Nonblocking) => Plan::Nonblocking,
             Some(Control::Race) | None => Plan::Race,
             Some(Control::TryCatch(catches)) => Plan::TryCatch(reader.truth(catches)?),
             Some(Control::Random { is_sequence, weights }) => {
@@ -193,6 +211,14 @@ fn follow<E: ?Sized>(plan: &Plan, words: &mut [u32], children: &mut impl Childre
     match *plan {
         Plan::Parallel(successes, failures) => controls::parallel(words, successes, failures, children, env),
         Plan::ParallelAll(failures) => controls::parallel_all(words, failures, children, env),
+        Plan::ParallelWithSkips(successes, failures) => {
+            controls::parallel_with_skips(words, successes, failures, children, env)
+        }
+        Plan::ParallelAllWithSkips(failures) => {
+            controls::parallel_all_with_skips(words, failures, children, env)
+        }
+        Plan::Pipeline => controls::pipeline(words, children, env),
+        Plan::Nonblocking => controls::nonblocking(words, children, env),
         Plan::Race => controls::race(words, children, env),
         Plan::TryCatch(catches) => controls::try_catch(words, catches, children, env),
         Plan::InDrawnOrder(goes_on) => controls::in_drawn_order(words, goes_on, children, env),

@@ -140,6 +140,7 @@ impl Capture {
                     self.put_rare(tree, node, place as u8 + 1);
                 }
             }
+            Event::Skipped(node) => self.put_rare(tree, node, code::SKIPPED),
             Event::Stopping(node) => self.put_rare(tree, node, code::STOPPING),
             Event::Stopped(node, Status::Failure) => self.put_rare(tree, node, code::STUCK),
             Event::Stopped(node, _) => self.put_rare(tree, node, code::STOPPED),

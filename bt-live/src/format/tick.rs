@@ -41,6 +41,7 @@ pub(super) mod code {
     pub const STOPPING: u8 = 64;
     pub const STOPPED: u8 = 65;
     pub const STUCK: u8 = 66;
+    pub const SKIPPED: u8 = 68;
     pub const ERROR_CAUSE: u8 = 67;
 }
 
@@ -157,6 +158,7 @@ fn status(code: u8) -> Option<Status> {
 fn rare_event<'a>(node: NodeId, reader: &mut Reader<'a>) -> Result<Event<'a>, Flaw> {
     Ok(match reader.byte()? {
         code::STOPPING => Event::Stopping(node),
+        code::SKIPPED => Event::Skipped(node),
         code::STOPPED => Event::Stopped(node, Status::Success),
         code::STUCK => Event::Stopped(node, Status::Failure),
         code::UNSET_CAUSE => Event::Fault(node, Cause::Unset(reader.text()?)),

@@ -3,7 +3,7 @@
 use super::activity::Call;
 use super::expr::Fault;
 use super::ops::RegionCode;
-use bracetree_compiler::ir::{Activity, Control, Expr};
+use bracetree_compiler::ir::{Activity, Control, Expr, SKIP_HELPERS};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -16,10 +16,11 @@ impl RegionCode<'_> {
         fault: &Fault,
     ) -> Call {
         let (unit, count) = (self.unit, activity.children.len());
-        let threshold = |value: &Expr<'_>| {
-            let (value, count) = (unit.count(value, fault), count as u32);
-            fault.checked(&quote!(__bt::rules::threshold(#value, #count)))
+        let counted = |rule: TokenStream, value: &Expr<'_>, helpers: usize| {
+            let (value, count) = (unit.count(value, fault), (count - helpers) as u32);
+            fault.checked(&quote!(__bt::rules::#rule(#value, #count)))
         };
+        let threshold = |value| counted(quote!(threshold), value, 0);
         let ratings = |ratings: &[Expr<'_>]| {
             let ratings = ratings.iter().map(|rating| unit.rating(rating, fault));
             quote!(let __ratings = [#(#ratings),*];)
@@ -31,6 +32,18 @@ impl RegionCode<'_> {
                 (quote!(parallel), vec![threshold(successes), threshold(failures)])
             }
             Control::ParallelAll(failures) => (quote!(parallel_all), vec![threshold(failures)]),
+            Control::ParallelWithSkips(successes, failures) => {
+                let successes = counted(quote!(signed_threshold), successes, SKIP_HELPERS);
+                (
+                    quote!(parallel_with_skips),
+                    vec![successes, counted(quote!(threshold), failures, SKIP_HELPERS)],
+                )
+            }
+            Control::ParallelAllWithSkips(failures) => {
+                (quote!(parallel_all_with_skips), vec![counted(quote!(threshold), failures, SKIP_HELPERS)])
+            }
+            Control::Pipeline => (quote!(pipeline), Vec::new()),
+            Control::Nonblocking => (quote!(nonblocking), Vec::new()),
             Control::Race => (quote!(race), Vec::new()),
             Control::TryCatch(catches) => (quote!(try_catch), vec![unit.view(catches, fault)]),
             Control::Random { is_sequence, weights } => {

@@ -3,16 +3,26 @@
 //! Each keeps its progress in words that are zero when it starts. When one ends or is halted, the
 //! engine halts the children that still run. No words can make a function here panic.
 
+mod nav2;
+mod skipping;
+
 use crate::{Children, Random, Status};
+
+pub use nav2::{nonblocking, pipeline};
+pub use skipping::{SKIP_HELPERS, parallel_all_with_skips, parallel_with_skips};
 
 /// What a node's words hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     /// For a `Parallel` or a `ParallelAll`: successes, failures, and a bit for each finished child.
     Parallel,
+    /// The same where a child can be skipped, and so may neither run nor have finished.
+    ParallelWithSkips,
+    /// For a `PipelineSequence`: the index of the furthest child that it has reached.
+    Pipeline,
     /// For a `Race`: nothing.
     Race,
-    /// For a reactive node or a `WhileDoElse` whose children linger: nothing.
+    /// For a reactive node or a `WhileDoElse` whose children linger, and a `NonblockingSequence`: nothing.
     Reactive,
     /// For a `Finally`: 0 while its body runs, 1 once that has succeeded, and 2 once it has failed.
     Finally,
@@ -30,11 +40,11 @@ impl Progress {
     /// How many words that is.
     pub const fn words(self, children: usize) -> usize {
         match self {
-            Progress::Parallel => 2 + children.div_ceil(32),
+            Progress::Parallel | Progress::ParallelWithSkips => 2 + children.div_ceil(32),
             Progress::Race | Progress::Reactive => 0,
             Progress::TryCatch => 2,
             Progress::Random => 1 + children,
-            Progress::Utility | Progress::Finally => 1,
+            Progress::Utility | Progress::Finally | Progress::Pipeline => 1,
             Progress::FallThrough => 1 + children.div_ceil(32),
         }
     }

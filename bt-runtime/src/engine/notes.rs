@@ -22,6 +22,8 @@ pub enum Note {
     Success(u32),
     /// It fails.
     Failure(u32),
+    /// It is skipped, which observers are also told as a success.
+    Skipped(u32),
     /// It gives running.
     Running(u32),
     /// It is a `Timeout` whose time has passed.
@@ -58,7 +60,8 @@ impl Note {
             Note::Preempted(path) => (7, path.0),
             Note::StopFailed(node) => (8, node),
             Note::Yields(node) => (9, node),
-            Note::Resume(path, levels) => (10 + u32::from(levels), path.0),
+            Note::Skipped(node) => (10, node),
+            Note::Resume(path, levels) => (11 + u32::from(levels), path.0),
         };
         [kind, subject, next.0].map(u32::to_le_bytes)
     }
@@ -83,7 +86,8 @@ impl Notes {
             7 => Note::Preempted(Notes(subject)),
             8 => Note::StopFailed(subject),
             9 => Note::Yields(subject),
-            _ => Note::Resume(Notes(subject), (kind - 10) as u16),
+            10 => Note::Skipped(subject),
+            _ => Note::Resume(Notes(subject), (kind - 11) as u16),
         };
         Some((note, Notes(next)))
     }

@@ -43,6 +43,12 @@ pub fn threshold(written: i64, children: u32) -> Checked<u32> {
     u32::try_from(count).ok().filter(|count| (1..=children).contains(count)).ok_or(Cause::OutOfRange)
 }
 
+/// The same, and whether it was counted back.
+#[inline]
+pub fn signed_threshold(written: i64, children: u32) -> Checked<(u32, bool)> {
+    Ok((threshold(written, children)?, written < 0))
+}
+
 /// Whether `time` has passed since a moment. None has while the clock reads less than that moment.
 #[inline]
 pub fn has_passed(since: Duration, now: Duration, time: Duration) -> bool {

@@ -46,6 +46,10 @@ impl<'a> Watcher<'a> {
                 Note::Success(node) => self.tell(Event::Result(self.id(node), Status::Success)),
                 Note::Failure(node) => self.tell(Event::Result(self.id(node), Status::Failure)),
                 Note::Running(node) => self.tell(Event::Result(self.id(node), Status::Running)),
+                Note::Skipped(node) => {
+                    self.tell(Event::Skipped(self.id(node)));
+                    self.tell(Event::Result(self.id(node), Status::Success));
+                }
                 Note::TimedOut(node) => self.fault(node, Cause::Timeout),
                 Note::Cooling(node) => self.fault(node, Cause::Cooldown),
                 Note::StopFailed(node) => self.fault(node, Cause::StopFailed),

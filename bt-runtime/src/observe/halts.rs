@@ -62,7 +62,7 @@ impl Halts {
             }
             Event::Result(node, status) => self.close(tree, node, status),
             Event::Halt(node) => return Some(HaltCause(self.blame(tree, node))),
-            Event::Stopping(_) | Event::Stopped(..) | Event::Write(..) => {}
+            Event::Stopping(_) | Event::Stopped(..) | Event::Skipped(_) | Event::Write(..) => {}
         }
         None
     }

@@ -63,6 +63,7 @@ impl Entry {
             Event::Resume(node) => Entry::Plain(Event::Resume(node)),
             Event::Result(node, status) => Entry::Plain(Event::Result(node, status)),
             Event::Halt(node) => Entry::Plain(Event::Halt(node)),
+            Event::Skipped(node) => Entry::Plain(Event::Skipped(node)),
             Event::Stopping(node) => Entry::Plain(Event::Stopping(node)),
             Event::Stopped(node, status) => Entry::Plain(Event::Stopped(node, status)),
             Event::Fault(node, cause) => Entry::Fault(node, KeptCause::new(cause)),
@@ -189,6 +190,12 @@ impl<'a> Visit<'a> {
         matches!(self.events.last(), Some(Event::Stopping(_)))
     }
 
+    /// Whether it was skipped. Its [`status`](Visit::status) is then a success.
+    #[must_use]
+    pub fn was_skipped(&self) -> bool {
+        matches!(self.events[..], [.., Event::Skipped(_), _])
+    }
+
     /// What caused its last halt, if it was halted in this tick.
     #[must_use]
     pub fn halt_cause(&self) -> Option<&'a HaltCause> {
@@ -207,8 +214,13 @@ impl<'a> Visit<'a> {
     /// How it was left, and the remarks that follow its heading.
     fn texts(&self) -> (String, Vec<String>) {
         let (mut ends, mut remarks) = (Vec::new(), Vec::new());
-        for event in &self.events {
+        let mut events = self.events.iter();
+        while let Some(event) = events.next() {
             match event {
+                Event::Skipped(_) => {
+                    events.next();
+                    ends.push("skipped".into());
+                }
                 Event::Result(_, status) => ends.push(status.to_string()),
                 Event::Halt(_) => ends.push("halted".into()),
                 Event::Stopping(_) => ends.push("stopping".into()),

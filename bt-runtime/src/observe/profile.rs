@@ -130,7 +130,11 @@ impl Observer for Profile {
                 }
             }
             Event::Halt(_) => tally.halts += 1,
-            Event::Stopping(_) | Event::Stopped(..) | Event::Write(..) | Event::Fault(..) => {}
+            Event::Stopping(_)
+            | Event::Stopped(..)
+            | Event::Skipped(_)
+            | Event::Write(..)
+            | Event::Fault(..) => {}
         }
     }
 }

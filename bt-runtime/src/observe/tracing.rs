@@ -79,6 +79,7 @@ impl Observer for Tracing {
             Event::Result(_, Status::Success) => debug!(target: "bracetree", id, node = node(), "succeeded"),
             Event::Result(_, Status::Failure) => debug!(target: "bracetree", id, node = node(), "failed"),
             Event::Result(_, Status::Running) => trace!(target: "bracetree", id, node = node(), "running"),
+            Event::Skipped(_) => debug!(target: "bracetree", id, node = node(), "skipped"),
             Event::Stopping(_) => trace!(target: "bracetree", id, node = node(), "stopping"),
             Event::Stopped(_, Status::Failure) => {
                 warn!(target: "bracetree", id, node = node(), "failed to stop")

@@ -59,6 +59,8 @@ struct Run {
     latest: Option<(NodeId, End)>,
     /// Whether a child was left stopping, so that the node may have a result that it has not given yet.
     waits: bool,
+    /// Whether it is skipped, and so decides nothing.
+    is_skipped: bool,
 }
 
 impl Run {
@@ -99,6 +101,8 @@ impl Observer for Why {
                     self.known(parent.id()).run.waits = true;
                 }
             }
+            Event::Skipped(_) => known.run.is_skipped = true,
+            Event::Result(_, Status::Success) if known.run.is_skipped => known.run = Run::default(),
             Event::Result(id, Status::Success) => self.end(tree, id, End::Success),
             Event::Result(id, Status::Failure) => self.end(tree, id, End::Failure),
             Event::Stopped(id, Status::Failure) => self.end(tree, id, End::Stuck),

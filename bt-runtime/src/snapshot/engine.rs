@@ -50,7 +50,9 @@ pub trait Walker {
         match control.recorded(words) {
             Some(Recorded::Successes(successes)) => self.value(key, Some(&successes)),
             Some(Recorded::CatchesHalt(flag) | Recorded::BodyFailed(flag)) => self.value(key, Some(&flag)),
-            Some(Recorded::Order(children) | Recorded::Failed(children)) => self.value(key, Some(&children)),
+            Some(Recorded::Order(children) | Recorded::Failed(children) | Recorded::Finished(children)) => {
+                self.value(key, Some(&children))
+            }
             None => {}
         }
     }

@@ -15,6 +15,8 @@ pub(super) enum Recorded {
     Order(Vec<u32>),
     BodyFailed(bool),
     Failed(Vec<u32>),
+    /// The successes, and then each child that has finished.
+    Finished(Vec<u32>),
 }
 
 /// The progress could not have been saved with these children running.
@@ -25,11 +27,12 @@ impl Progress {
     pub(super) fn name(self) -> Option<&'static str> {
         match self {
             Progress::Parallel => Some("successes"),
+            Progress::ParallelWithSkips => Some("finished"),
             Progress::TryCatch => Some("catches_halt"),
             Progress::Random => Some("order"),
             Progress::Finally => Some("body_failed"),
             Progress::FallThrough => Some("failed"),
-            Progress::Race | Progress::Reactive | Progress::Utility => None,
+            Progress::Race | Progress::Reactive | Progress::Utility | Progress::Pipeline => None,
         }
     }
 
@@ -41,11 +44,11 @@ impl Progress {
             Progress::TryCatch => Recorded::CatchesHalt(rest != [0]),
             Progress::Random => Recorded::Order(rest.into()),
             Progress::Finally => Recorded::BodyFailed(*first == 2),
-            Progress::FallThrough => {
-                let has_failed = |child: &u32| rest[*child as usize / 32] >> (child % 32) & 1 == 1;
-                Recorded::Failed((0..32 * rest.len() as u32).filter(has_failed).collect())
+            Progress::FallThrough => Recorded::Failed(marked(rest).collect()),
+            Progress::ParallelWithSkips => {
+                Recorded::Finished([*first].into_iter().chain(marked(rest.get(1..)?)).collect())
             }
-            Progress::Race | Progress::Reactive | Progress::Utility => return None,
+            Progress::Race | Progress::Reactive | Progress::Utility | Progress::Pipeline => return None,
         })
     }
 
@@ -57,6 +60,10 @@ impl Progress {
                 for (word, children) in finished.iter_mut().zip(running.chunks(32)) {
                     *word = children.iter().rev().fold(0, |word, &runs| word << 1 | u32::from(!runs));
                 }
+            }
+            (Progress::ParallelWithSkips, _) => {}
+            (Progress::Pipeline, [furthest]) => {
+                *furthest = running.iter().rposition(|&runs| runs).ok_or(Impossible)? as u32;
             }
             (Progress::Race, _) if !running.contains(&false) => {}
             (Progress::TryCatch, [current, _]) => *current = only(running)?,
@@ -87,16 +94,31 @@ impl Recorded {
                 order.copy_from_slice(&saved);
             }
             (Recorded::BodyFailed(saved), [body]) if !saved || *body == 1 => *body += u32::from(saved),
-            (Recorded::Failed(saved), [_, failed @ ..]) => {
-                for child in saved.into_iter().map(|child| child as usize) {
-                    let word = failed.get_mut(child / 32).filter(|_| running.get(child) == Some(&false));
-                    *word.ok_or(Impossible)? |= 1 << (child % 32);
-                }
+            (Recorded::Failed(saved), [_, failed @ ..]) => mark(failed, &saved, running)?,
+            (Recorded::Finished(saved), [successes, failures, finished @ ..]) => {
+                let (&succeeded, children) = saved.split_first().ok_or(Impossible)?;
+                mark(finished, children, running)?;
+                let count = marked(finished).count() as u32;
+                (*successes, *failures) = (succeeded, count.checked_sub(succeeded).ok_or(Impossible)?);
             }
             _ => return Err(Impossible),
         }
         Ok(())
     }
+}
+
+/// The children whose bits are set.
+fn marked(bits: &[u32]) -> impl Iterator<Item = u32> {
+    (0..32 * bits.len() as u32).filter(|child| bits[*child as usize / 32] >> (child % 32) & 1 == 1)
+}
+
+/// Sets the bits of some children, none of which may be running.
+fn mark(bits: &mut [u32], children: &[u32], running: &[bool]) -> Result<(), Impossible> {
+    for child in children.iter().map(|&child| child as usize) {
+        let word = bits.get_mut(child / 32).filter(|_| running.get(child) == Some(&false));
+        *word.ok_or(Impossible)? |= 1 << (child % 32);
+    }
+    Ok(())
 }
 
 /// The name of the value that a node has while it stops, in place of its progress.
@@ -115,6 +137,7 @@ pub(super) fn restored_stop(
     let can_wait = |above: Node<'_>| match above.kind() {
         _ if above.id() == node.id() => true,
         NodeKind::Branch => !matches!(above.title(), "if" | "IfThenElse"),
+        NodeKind::Composite => above.title() == "PersistentSequence",
         kind => kind == NodeKind::Decorator && matches!(above.title(), "Timeout" | "Repeat" | "Retry"),
     };
     let mut path = core::iter::successors(Some(node), Node::parent);
@@ -128,6 +151,8 @@ pub(super) fn check_count(name: &str, count: u32, running: &[bool]) -> Result<()
     let current = running.iter().position(|&runs| runs);
     let is_possible = match name {
         "index" => current.map_or((count as usize) < running.len(), |child| child == count as usize),
+        "next" => count == 0 || current.is_none() && (count as usize) < running.len(),
+        "failures" => (count as usize) < running.len(),
         "result" => count <= if current.is_some() { 0 } else { 2 },
         _ => true,
     };

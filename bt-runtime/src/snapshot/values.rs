@@ -243,7 +243,8 @@ impl<S: Source> WalkerMut for Slot<'_, S> {
             Progress::Random => self.read(key).map(Recorded::Order),
             Progress::Finally => self.read(key).map(Recorded::BodyFailed),
             Progress::FallThrough => self.read(key).map(Recorded::Failed),
-            Progress::Race | Progress::Reactive | Progress::Utility => None,
+            Progress::ParallelWithSkips => self.read(key).map(Recorded::Finished),
+            Progress::Race | Progress::Reactive | Progress::Utility | Progress::Pipeline => None,
         };
         if let Some(progress) = progress {
             self.check(progress.restore(words, &self.saved.children(node)));

@@ -9,6 +9,7 @@ use std::time::Duration;
 behavior_tree! {
     pub trait Warehouse;
     include "trees/mission.btc";
+    include "trees/navigate.btc";
 }
 
 impl Warehouse for Robot {
@@ -58,6 +59,20 @@ impl Warehouse for Robot {
 
     fn release(&mut self, p: ReleasePorts) -> Status {
         p.state.tick_with(p.wake, || self.send_release(), identity)
+    }
+
+    fn plan(&mut self, p: PlanPorts) -> bool {
+        let goal = self.look_ahead();
+        self.log(if goal.is_some() { "  planned" } else { "  no plan" });
+        goal.map(|goal| p.to.set(goal)).is_some()
+    }
+
+    fn clear_map(&mut self) {
+        self.state().map_has_obstacle = false;
+    }
+
+    fn honk(&mut self) {
+        self.log("honk");
     }
 }
 

@@ -6,7 +6,7 @@ mod robot;
 mod tests;
 
 use bracetree::{Status, Tree};
-use leaves::Main;
+use leaves::{Main, Navigate};
 use robot::{Robot, STATIONS};
 use std::time::Duration;
 use tokio::time::sleep;
@@ -18,6 +18,10 @@ const FRAME: Duration = Duration::from_millis(10);
 async fn main() {
     let robot = Robot::new(&[8, 12, 9], 60);
     robot.state().is_logging = true;
+    if std::env::args().nth(1).is_some_and(|tree| tree == "navigate") {
+        let status = detour(&robot).await;
+        return println!("{status} at {} m", robot.state().place);
+    }
     let shutdown = async {
         tokio::select! {
             () = incidents(&robot) => robot.log("THE SHIFT IS OVER"),
@@ -49,4 +53,22 @@ async fn incidents(robot: &Robot) {
     sleep(Duration::from_millis(350)).await;
     robot.open_station(STATIONS[1]);
     sleep(Duration::from_millis(5150)).await;
+}
+
+/// A pallet blocks the aisle for a while, and later the robot gets a new goal while it drives.
+async fn detour(robot: &Robot) -> Status {
+    robot.state().goal = 30;
+    let incidents = async {
+        sleep(Duration::from_millis(700)).await;
+        robot.log("A PALLET BLOCKS THE AISLE");
+        robot.state().is_aisle_blocked = true;
+        sleep(Duration::from_millis(1000)).await;
+        robot.log("the aisle is free");
+        robot.state().is_aisle_blocked = false;
+        sleep(Duration::from_millis(900)).await;
+        robot.log("THE NEW GOAL IS AT 20 M");
+        robot.state().goal = 20;
+        std::future::pending().await
+    };
+    work(&mut Navigate::new(), robot.clone(), incidents).await
 }

@@ -27,6 +27,11 @@ pub struct State {
     pub is_e_stopped: bool,
     /// The packing station that is open.
     pub station: i32,
+    /// Where it is asked to navigate to.
+    pub goal: i32,
+    pub is_aisle_blocked: bool,
+    /// An obstacle stays on the map until that is cleared.
+    pub map_has_obstacle: bool,
     /// Where each tote is.
     pub totes: Vec<i32>,
     /// The tote in the gripper.
@@ -93,6 +98,13 @@ impl Robot {
         if charge <= LOW_CHARGE && before > LOW_CHARGE {
             self.announce("THE BATTERY IS LOW");
         }
+    }
+
+    /// Puts what it sees on the map, and gives its goal if the way is free.
+    pub fn look_ahead(&self) -> Option<i32> {
+        let mut state = self.state();
+        state.map_has_obstacle |= state.is_aisle_blocked;
+        (!state.map_has_obstacle).then_some(state.goal)
     }
 
     pub fn send_drive(&self, mut to: i32, link: Link<i32, i32>) -> impl Future<Output = bool> + use<> {

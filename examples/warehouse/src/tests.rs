@@ -170,3 +170,14 @@ async fn a_new_goal_is_reached_without_a_cancel() {
     // Nine metres, half of one that the new goal cut short, a grip, a release, and the loop's pause.
     assert_eq!(robot.now(), Duration::from_millis(900 + 50 + 200 + 200) + FRAME);
 }
+
+#[tokio::test(start_paused = true)]
+async fn navigation_waits_out_an_obstacle_and_follows_a_new_goal() {
+    let robot = Robot::new(&[], 100);
+    assert_eq!(detour(&robot).await, Status::Success);
+    check_at_rest(&robot);
+    // Twenty metres alone take two seconds.
+    assert!(robot.now() > Duration::from_secs(3));
+    let state = robot.state();
+    assert_eq!((state.place, &state.mishaps[..]), (20, &[][..]));
+}

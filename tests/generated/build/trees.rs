@@ -9,6 +9,8 @@ struct Generator {
     callable: u32,
     /// Whether its nodes may take time to stop. Trees whose nodes never do are compiled differently.
     lingers: bool,
+    /// Whether many of its nodes are skipped, so that some have no other children.
+    skips: bool,
 }
 
 pub fn random(seed: u64) -> String {
@@ -18,6 +20,7 @@ pub fn random(seed: u64) -> String {
         next_id: 0,
         callable: 0,
         lingers: seed == 1 || seed == 2 || seed > 4 && seed % 2 == 1,
+        skips: seed % 3 == 0,
     };
     let mut text = format!(
         "tree Near(in a: i32, in flag: bool) = Fallback {{ {}; !Sequence {{ a > 0; Check (id <- 0) }}; flag }}\n",
@@ -88,11 +91,42 @@ impl Generator {
     }
 
     fn node(&mut self, size: u32) -> String {
+        if !self.skips || size > 2 || self.values.one_in(4) {
+            return self.unskipped(size);
+        }
+        let (id, node) = (self.id(), self.unskipped(size));
+        match self.values.rng.u32(..4) {
+            0 => format!("Skip (when <- {}) {{ {node} }}", self.values.condition(0)),
+            1 => "Skip".into(),
+            _ => format!("select {{ while Check ({id}) => {{ {node} }}, _ => Skip }}"),
+        }
+    }
+
+    /// One of Nav2's.
+    fn navigating(&mut self, size: u32) -> String {
+        let [first, second, third] = [0; 3].map(|_| self.node(size / 3));
+        let values = &mut self.values;
+        let paced = format!("RateController (hz <- {}) {{ {second} }}", values.pick(&["20", "50"]));
+        let head = match values.rng.u32(..6) {
+            0 => {
+                let retries = values.pick(&["1", "2", "LIMIT"]);
+                return format!("RecoveryNode (number_of_retries <- {retries}) {{ {first}; {second} }}");
+            }
+            1 | 2 => return format!("PipelineSequence {{ {first}; {paced}; {third} }}"),
+            3 => return format!("NonblockingSequence {{ {paced}; {first} }}"),
+            4 => format!("RoundRobin (wrap_around <- {})", values.pick(&["true", "false", "flag"])),
+            _ => format!("PersistentSequence (current_child_idx <-> {})", values.writable()),
+        };
+        format!("{head} {{ {first}; {second}; {third} }}")
+    }
+
+    fn unskipped(&mut self, size: u32) -> String {
         match self.values.rng.u32(..10) {
             _ if size <= 1 => self.leaf(),
             _ if size > 2 && self.values.one_in(if self.lingers { 3 } else { 8 }) => {
                 self.interrupting(size - 1)
             }
+            _ if size > 2 && self.values.one_in(8) => self.navigating(size - 1),
             0..3 => self.decorator(size - 1),
             3..5 if size > 3 => self.sugar(size - 1),
             _ => self.composite(size - 1),

@@ -62,6 +62,11 @@ pub fn starting_value(port: &BuiltinPort) -> Option<&'static str> {
         PortKind::Time => Some("1s"),
         PortKind::Rounds | PortKind::Ticks => Some("3"),
         PortKind::Flag => Some("true"),
-        PortKind::Threshold | PortKind::Number | PortKind::FlagOutput | PortKind::Comparable => None,
+        PortKind::Position => Some("step"),
+        PortKind::Threshold
+        | PortKind::Number
+        | PortKind::Rate
+        | PortKind::FlagOutput
+        | PortKind::Comparable => None,
     }
 }

@@ -103,6 +103,8 @@ fn builtin_port_text(port: &BuiltinPort) -> String {
     let ty = match port.kind {
         PortKind::Rounds | PortKind::Ticks | PortKind::Threshold => ": integer",
         PortKind::Number => ": number",
+        PortKind::Rate => ": f64",
+        PortKind::Position => ": i32",
         PortKind::Time => ": Duration",
         PortKind::Flag | PortKind::FlagOutput => ": bool",
         PortKind::Comparable => "",

@@ -109,7 +109,7 @@ fn format_3_names_a_subtrees_variables_without_braces() {
 
 #[test]
 fn skipping_is_exact() {
-    read(&xml(r#"<A _skipIf="x"/>"#)).is_exact().has("select { if !x => A, _ => Skip }");
+    read(&xml(r#"<A _skipIf="x"/>"#)).is_exact().has("Skip (when <- x) { A }");
     read(&xml(r#"<A _while="x"/>"#)).is_exact().has("select { while x => A, _ => Skip }");
     read(&xml(r#"<Parallel><Repeat num_cycles="2"><A _while="x"/></Repeat></Parallel>"#))
         .says(2, "forgets its count");

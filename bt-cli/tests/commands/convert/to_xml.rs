@@ -171,6 +171,7 @@ fn what_scripts_have_of_rust_s_values_is_written() {
     write("for x in [1, 2] { A WaitTicks (n <- 1) }")
         .is_exact()
         .has(r#"<LoopInt queue="1;2" value="{x}"><A/></LoopInt>"#);
+    write("Plan (error -> why) node Plan -> Result<bool, i32>").is_refused(1, "the `error` of a `Result`");
     write("n as u8 > 1").is_refused(1, "`n as u8` has no twin");
     write("twice { A } tree twice(children) = Repeat (n <- 2) { children }")
         .is_refused(1, "a subtree with children");

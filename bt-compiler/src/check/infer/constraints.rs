@@ -6,6 +6,7 @@ use super::unify::Term;
 use super::variables::ratings;
 use crate::builtin::{BuiltinPort, PortKind};
 use crate::check::Checker;
+use crate::check::builtins::POSITION;
 use crate::check::scope::{Named, Owner, Scope};
 use crate::model::TreeId;
 use bracetree_syntax::ast::{self, Direction, Expr, ExprKind, NodeKind, Pattern, PatternKind};
@@ -191,6 +192,8 @@ impl<'c, 'a> Constraints<'c, 'a> {
             PortKind::Time | PortKind::Rounds | PortKind::Ticks | PortKind::Threshold | PortKind::Number => {
                 table.preferred(WHOLE, span)
             }
+            PortKind::Rate => table.firm(&Type::F64, span),
+            PortKind::Position => table.firm(&POSITION, span),
             PortKind::Comparable => return None,
         })
     }

@@ -13,7 +13,8 @@ pub fn builtin_type(node: &str, port: &str) -> Type {
     match find(node, port) {
         Some(known) if known.kind == PortKind::Time && known.name == port => Type::Duration,
         Some(known) if matches!(known.kind, PortKind::Flag | PortKind::FlagOutput) => Type::Bool,
-        Some(known) if known.kind == PortKind::Number => Type::F64,
+        Some(known) if matches!(known.kind, PortKind::Number | PortKind::Rate) => Type::F64,
+        Some(known) if known.kind == PortKind::Position => Type::Int(IntType::I32),
         _ => Type::Int(IntType::I64),
     }
 }

@@ -239,6 +239,8 @@ fn builtin_port(port: &BuiltinPort) -> Port {
             ("integer", NUMBERS.strip_prefix("f32 f64 "))
         }
         PortKind::Number => ("number", Some(NUMBERS)),
+        PortKind::Rate => ("f64", Some("f64")),
+        PortKind::Position => ("i32", Some("i32")),
         PortKind::Time => ("Duration", Some("Duration")),
         PortKind::Flag | PortKind::FlagOutput => ("bool", Some("bool")),
         PortKind::Comparable => ("any type", None),

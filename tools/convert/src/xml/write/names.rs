@@ -2,7 +2,7 @@
 
 use crate::header::converted_from;
 use crate::report::{Report, quoted};
-use crate::xml::vocabulary::{WITHOUT_TWIN, is_builtin};
+use crate::xml::vocabulary::{NAV2, WITHOUT_TWIN, is_builtin};
 use bracetree_compiler::model::{Model, NodeKind, TreeId, VariableId};
 use std::collections::{BTreeSet, HashSet};
 
@@ -24,8 +24,10 @@ fn is_allowed_in_id(c: char) -> bool {
 /// Gives each of `trees` an ID, and each call in them a label of its own. `main` gets back the ID that it came with.
 pub fn name_trees(model: &mut Model, trees: &[TreeId], main: Option<TreeId>, report: &mut Report) {
     let is_allowed = |id: &str| {
-        let is_reserved =
-            matches!(id, "" | "root" | "Root" | "SubTree") || is_builtin(id) || WITHOUT_TWIN.contains(&id);
+        let is_reserved = matches!(id, "" | "root" | "Root" | "SubTree")
+            || is_builtin(id)
+            || WITHOUT_TWIN.contains(&id)
+            || NAV2.iter().any(|known| known.0 == id);
         !is_reserved && id.chars().all(is_allowed_in_id)
     };
     let mut taken: HashSet<_> = model.declarations.iter().map(|node| node.name.text.clone()).collect();

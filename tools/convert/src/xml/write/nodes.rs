@@ -89,6 +89,9 @@ impl Writer<'_> {
             NodeKind::Builtin(builtin) => self.builtin(tree, node, *builtin, children, &mut statements),
             NodeKind::Declared(id) => {
                 let declaration = &self.model.declarations[*id];
+                if let Some(error) = declaration.error_port().and_then(|port| node.argument(port)) {
+                    self.refuse(error.span, "the `error` of a `Result`");
+                }
                 let name = declaration.name.text.as_str();
                 let tag = match category(declaration) {
                     _ if name.is_ascii() && !CATEGORIES.contains(&name) => Tag::new(name, children),

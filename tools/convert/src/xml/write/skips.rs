@@ -29,7 +29,8 @@ impl Writer<'_> {
         if let Some(difference) = parent.and_then(|parent| difference(parent, index)) {
             self.report.warn(node.head, format!("if this is skipped, {difference}"));
         }
-        let resets = matches!(above, Some(Sequence | Fallback | ReactiveSequence | ReactiveFallback | Repeat | Retry));
+        let resets =
+            matches!(above, Some(Sequence | Fallback | ReactiveSequence | ReactiveFallback | Repeat | Retry));
         let keeps = match node.builtin() {
             Some(Skip) => {
                 above.is_some_and(Builtin::keeps_succeeded)
@@ -44,7 +45,8 @@ impl Writer<'_> {
 /// What happens there when this child is skipped, if that is not what happens here.
 fn difference(parent: &Node, child: NodeIndex) -> Option<&'static str> {
     let is_first = parent.children.first() == Some(&child);
-    let is_condition = is_first && matches!(parent.kind, NodeKind::If | NodeKind::Builtin(IfThenElse | WhileDoElse))
+    let is_condition = is_first
+        && matches!(parent.kind, NodeKind::If | NodeKind::Builtin(IfThenElse | WhileDoElse))
         || parent.select_arms().any(|arm| arm.guard == Some(child));
     match parent.builtin() {
         _ if is_condition => Some("BehaviorTree.CPP throws, and does not take the condition for false"),
