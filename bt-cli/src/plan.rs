@@ -35,7 +35,7 @@ pub struct Plan {
     /// The time between ticks [default: 100ms]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     dt: Option<Duration>,
-    /// Set a variable at the start, or as 3:NAME=VALUE before tick 3 (may be repeated)
+    /// Set a variable, a query (self.hp) or a leaf's Err (Plan.error); as 3:NAME=VALUE before tick 3 (may be repeated)
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
     settings: Vec<Setting>,
     /// The seed of the random nodes
@@ -77,7 +77,8 @@ fn parse_duration(text: &str) -> Result<Duration, String> {
 
 fn parse_setting(text: &str) -> Result<Setting, String> {
     let (target, value) = text.split_once('=').ok_or("write a variable and its value, as in hp=5")?;
-    let (tick, name) = target.split_once(':').unwrap_or(("0", target));
+    let timed = target.split_once(':').filter(|(_, name)| !name.starts_with(':'));
+    let (tick, name) = timed.unwrap_or(("0", target));
     Ok(Setting { tick: parse_tick(tick)?, name: name.trim().to_owned(), value: value.to_owned() })
 }
 

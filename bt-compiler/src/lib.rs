@@ -18,4 +18,5 @@ pub mod model;
 pub mod names;
 pub mod outline;
 pub mod pack;
+pub mod shipped;
 pub mod sleep;

@@ -1,5 +1,6 @@
 //! What the environment is written against: the trait, the `Ports` structs and the enums.
 
+use crate::attributes::derive;
 use crate::context::{Context, docs, ident};
 use crate::enum_homes::Home;
 use bracetree_compiler::model::{Declaration, Enum, Operation, Port};
@@ -26,11 +27,11 @@ fn enumeration(cx: &Context<'_>, known: &Enum, visibility: &TokenStream) -> Toke
         ["Clone", "Copy", "Debug", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
     let name = cx.name(&known.name.text, known.name.span);
     let about = docs(&known.docs, "An enum that behavior trees use.");
-    let derives = known
-        .derives
-        .iter()
-        .filter(|path| !BUILT_IN.contains(&path.last().text.as_str()) && !crate::snapshot::replaces(cx, path))
-        .map(|path| cx.path(path));
+    let others = cx.derived(&known.derives).filter(|(other, _)| !BUILT_IN.contains(&other.name()));
+    let others: Vec<_> = others
+        .map(|(other, when)| (cx.path(&other.path), when.and(crate::snapshot::replaces(cx, other).not())))
+        .collect();
+    let (others, passed_on) = ((!others.is_empty()).then(|| derive(others)), cx.passed_on(&known.passed_on));
     let variants = known.variants.iter().map(|variant| {
         let (about, name) = (
             docs(&variant.docs, &format!("`{}`", variant.name.text)),
@@ -42,8 +43,10 @@ fn enumeration(cx: &Context<'_>, known: &Enum, visibility: &TokenStream) -> Toke
         #about
         #[derive(
             ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::default::Default, ::core::hash::Hash,
-            ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord, #(#derives),*
+            ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord,
         )]
+        #others
+        #passed_on
         #visibility enum #name { #[default] #(#variants),* }
     }
 }

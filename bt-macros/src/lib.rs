@@ -1,6 +1,7 @@
 //! The `behavior_tree!` macro. Programs depend on the `bracetree` crate, which re-exports and documents it.
 
 mod api;
+mod attributes;
 mod context;
 mod dependency;
 mod dynamic;

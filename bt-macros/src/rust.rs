@@ -13,17 +13,23 @@ use quote::quote;
 use std::collections::BTreeSet;
 use syn::parse::{Parse, ParseStream, Parser};
 
-/// An error for each type, bound, visibility and path that is not Rust.
+/// An error for each type, bound, visibility, path and attribute that is not Rust.
 pub fn mistakes(cx: &Context<'_>) -> Vec<Diagnostic> {
     let (model, api) = (cx.model, &cx.model.api);
     let derives = (cx.exported_trees().flat_map(|tree| &model.trees[tree].derives))
         .chain(model.enums.iter().flat_map(|known| &known.derives));
-    let paths: BTreeSet<_> = derives.chain(&api.reused).map(|path| path.span).collect();
+    let paths: BTreeSet<_> =
+        derives.map(|derive| &derive.path).chain(&api.reused).map(|path| path.span).collect();
     let mut found = Vec::new();
     found.extend(api.visibility.and_then(|place| mistake(cx, place, "visibility", syn::Visibility::parse)));
     found.extend(api.supertraits.and_then(|place| mistake(cx, place, "list of traits", bounds)));
     found
         .extend(paths.into_iter().filter_map(|place| mistake(cx, place, "path", syn::Path::parse_mod_style)));
+    let passed_on = (cx.exported_trees().flat_map(|tree| &model.trees[tree].passed_on))
+        .chain(model.enums.iter().flat_map(|known| &known.passed_on));
+    let attributes: BTreeSet<_> = passed_on.map(|attribute| attribute.tokens).collect();
+    found
+        .extend(attributes.into_iter().filter_map(|place| mistake(cx, place, "attribute", syn::Meta::parse)));
     let mut types: Vec<_> = (model.written_types.iter())
         .filter_map(|(ty, &place)| matches!(ty, Type::Opaque { .. }).then_some(place))
         .collect();

@@ -1,31 +1,31 @@
 //! What saving asks of a whole macro call. Each tree's own part is in `tree::snapshot`.
 
+use crate::attributes::When;
 use crate::context::{Context, ident};
 use crate::enum_homes::Home;
 use crate::imports::{generates, in_users_scope};
-use bracetree_compiler::model::Enum;
-use bracetree_syntax::ast::Path;
+use bracetree_compiler::model::{Derive, Enum};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 const DERIVES: [&str; 2] = ["Serialize", "Deserialize"];
 
-pub fn is_serde(derive: &Path) -> bool {
-    DERIVES.contains(&derive.last().text.as_str())
+pub fn is_serde(derive: &Derive) -> bool {
+    DERIVES.contains(&derive.name())
 }
 
-/// Where the call first asks for snapshots, if it does.
-fn request(cx: &Context<'_>) -> Option<Span> {
-    let derives = cx.exported_trees().flat_map(|id| &cx.model.trees[id].derives);
-    let options = cx.model.api.dynamic.iter().flatten().filter(|option| option.text == "serde");
-    let mut places =
-        derives.filter(|path| is_serde(path)).map(|path| path.span).chain(options.map(|option| option.span));
-    places.next().map(|place| cx.ends(place)[0])
+/// Where the call first asks for snapshots, if it does, and in which builds it does.
+fn request(cx: &Context<'_>) -> Option<(Span, When)> {
+    let derives: Vec<_> =
+        cx.exported_trees().flat_map(|id| &cx.model.trees[id].derives).filter(|it| is_serde(it)).collect();
+    let option = cx.model.api.dynamic.iter().flatten().find(|option| option.text == "serde");
+    let place = derives.first().map(|derive| derive.path.span).or(option.map(|option| option.span))?;
+    Some((cx.ends(place)[0], if option.is_some() { When::Always } else { cx.when_derived(derives) }))
 }
 
-/// Whether an enum's derive is left out, because the enum is saved by the names of its variants.
-pub fn replaces(cx: &Context<'_>, derive: &Path) -> bool {
-    is_serde(derive) && request(cx).is_some()
+/// When an enum's derive is left out, because the enum is saved by the names of its variants.
+pub fn replaces(cx: &Context<'_>, derive: &Derive) -> When {
+    request(cx).filter(|_| is_serde(derive)).map_or(When::Never, |(_, when)| when)
 }
 
 /// Items that exist only with the feature `serde`.
@@ -34,7 +34,7 @@ pub fn gated(items: &TokenStream) -> TokenStream {
 }
 
 pub fn expand(cx: &Context<'_>) -> TokenStream {
-    let Some(place) = request(cx) else { return TokenStream::new() };
+    let Some((place, when)) = request(cx) else { return TokenStream::new() };
     let enums = cx
         .model
         .enums
@@ -46,7 +46,8 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
         "saving a tree needs the feature `serde` of bracetree: in Cargo.toml, add `features = [\"serde\"]`";
     let error = quote_spanned!(place=> ::core::compile_error!(#message););
     let imports = use_imports(cx);
-    quote!(::bracetree::__without_serde! { #error } #items #imports)
+    let saving = when.items(|| quote!(::bracetree::__without_serde! { #error } #items));
+    quote!(#saving #imports)
 }
 
 /// The expansion names serde's traits by absolute paths, which would leave a user's import of them unused.
@@ -54,7 +55,8 @@ fn use_imports(cx: &Context<'_>) -> TokenStream {
     let derives = (cx.model.trees.iter().flat_map(|tree| &tree.derives))
         .chain(cx.model.enums.iter().flat_map(|known| &known.derives));
     let is_bare = |name: &&str| {
-        derives.clone().any(|path| path.text() == *name && cx.model.is_own(path.span)) && !generates(cx, name)
+        derives.clone().any(|Derive { path, .. }| path.text() == *name && cx.model.is_own(path.span))
+            && !generates(cx, name)
     };
     let bounds = DERIVES.into_iter().filter(is_bare).map(|name| {
         let (lifetime, name) =

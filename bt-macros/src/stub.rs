@@ -33,11 +33,14 @@ fn drop_refused_rust(model: &mut Model, errors: &[Span]) {
     model.api.visibility.take_if(|place| is_refused(*place));
     model.api.supertraits.take_if(|place| is_refused(*place));
     model.api.reused.take_if(|path| errors.contains(&path.span) && path.single().is_none());
-    let derives = model.trees.iter_mut().map(|tree| &mut tree.derives);
-    for derives in derives.chain(model.enums.iter_mut().map(|known| &mut known.derives)) {
+    let of_trees = model.trees.iter_mut().map(|tree| (&mut tree.derives, &mut tree.passed_on));
+    let of_enums = model.enums.iter_mut().map(|known| (&mut known.derives, &mut known.passed_on));
+    for (derives, passed_on) in of_trees.chain(of_enums) {
+        passed_on.retain(|attribute| !is_refused(attribute.tokens));
         // The others may need the one that is refused, or fail as it does.
-        if derives.iter().any(|path| is_refused(path.span)) {
-            derives.retain(|path| matches!(path.last().text.as_str(), "Clone" | "Debug" | "PartialEq"));
+        if derives.iter().any(|derive| is_refused(derive.path.span)) {
+            derives.retain(|derive| matches!(derive.name(), "Clone" | "Debug" | "PartialEq"));
+            passed_on.clear();
         }
     }
 }

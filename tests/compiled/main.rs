@@ -2,7 +2,8 @@
 
 mod allocation;
 mod articles;
-pub mod clean;
+pub mod attributes;
+mod clean;
 mod comments;
 mod environments;
 mod fragments;

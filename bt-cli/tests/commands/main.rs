@@ -13,3 +13,4 @@ mod sandbox;
 mod sets;
 mod traces;
 mod usage;
+mod values;

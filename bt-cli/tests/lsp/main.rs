@@ -4,6 +4,7 @@ mod client;
 mod completion;
 mod diagnostics;
 mod editor;
+mod members;
 mod navigation;
 mod projects;
 mod protocol;

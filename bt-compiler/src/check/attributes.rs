@@ -1,14 +1,17 @@
-//! Attributes on items: derives and lint levels.
+//! Attributes on items: derives, lint levels, and those that are passed on to Rust.
 
 use super::levels::{LINTS, Level, Levels};
+use crate::model::{Derive, RustAttribute};
 use bracetree_syntax::ast::{Attribute, Path};
 use bracetree_syntax::diagnostic::{Diagnostic, Report, listed};
+use std::collections::HashSet;
 
-/// What the attributes on a tree or an include say.
+/// What the attributes on a tree, an include or an enum say.
 #[derive(Clone, Default)]
 pub(super) struct TreeAttributes {
     pub levels: Levels,
-    pub derives: Vec<Path>,
+    pub derives: Vec<Derive>,
+    pub passed_on: Vec<RustAttribute>,
 }
 
 /// What the includes that lead to a file say.
@@ -16,14 +19,36 @@ pub(super) type Inherited = TreeAttributes;
 
 impl TreeAttributes {
     pub fn read(attributes: &[Attribute], report: &mut Report) -> Self {
-        let mut read = TreeAttributes::default();
-        for attribute in allowed(attributes, &["derive", "allow", "warn", "deny"], report) {
+        Self::among(attributes, &["derive", "allow", "warn", "deny"], report)
+    }
+
+    pub fn of_enum(attributes: &[Attribute], report: &mut Report) -> Self {
+        Self::among(attributes, &["derive"], report)
+    }
+
+    fn among(attributes: &[Attribute], names: &[&str], report: &mut Report) -> Self {
+        let (mut read, mut ours) = (TreeAttributes::default(), Vec::new());
+        for attribute in attributes {
+            let Attribute { name, conditions, .. } = attribute;
+            // rustc would not know to suggest one of ours for a slip.
+            match attribute.rust.filter(|_| report.nearest(&name.text, names.iter().copied()).is_none()) {
+                Some(_) if name.text == "cfg" => report.push(
+                    Diagnostic::error(name.span, "`#[cfg]` does not apply inside a program")
+                        .help("put it on the whole `behavior_tree!` call"),
+                ),
+                Some(tokens) => read.passed_on.push(RustAttribute { tokens, conditions: conditions.clone() }),
+                None => ours.push(attribute),
+            }
+        }
+        for attribute in allowed(ours, names, report) {
             let level = match attribute.name.text.as_str() {
                 "allow" => Level::Allow,
                 "warn" => Level::Warn,
                 "deny" => Level::Deny,
                 _ => {
-                    read.derives.extend(list(attribute, report).iter().cloned());
+                    let derive =
+                        |path: &Path| Derive { path: path.clone(), conditions: attribute.conditions.clone() };
+                    read.derives.extend(list(attribute, report).iter().map(derive));
                     continue;
                 }
             };
@@ -38,14 +63,16 @@ impl TreeAttributes {
         read
     }
 
-    /// These attributes inside `outer`: levels override, and derives add up.
+    /// These attributes inside `outer`: levels override, and the rest add up.
     pub fn over(mut self, outer: &Inherited) -> Self {
         for (level, outer) in self.levels.0.iter_mut().zip(outer.levels.0) {
             *level = level.or(outer);
         }
-        let mut seen = std::collections::HashSet::new();
+        let (mut derived, mut passed) = (HashSet::new(), HashSet::new());
         self.derives.extend(outer.derives.iter().cloned());
-        self.derives.retain(|path| seen.insert(path.last().text.clone()));
+        self.derives.retain(|derive| derived.insert((derive.name().to_owned(), derive.conditions.clone())));
+        self.passed_on.extend(outer.passed_on.iter().cloned());
+        self.passed_on.retain(|attribute| passed.insert(attribute.tokens));
         self
     }
 }
@@ -67,12 +94,12 @@ pub(super) fn list<'a>(attribute: &'a Attribute, report: &mut Report) -> &'a [Pa
 
 /// The attributes with one of `names`; the others are reported.
 pub(super) fn allowed<'a>(
-    attributes: &'a [Attribute],
+    attributes: impl IntoIterator<Item = &'a Attribute>,
     names: &[&str],
     report: &mut Report,
 ) -> Vec<&'a Attribute> {
     let (known, unknown): (Vec<_>, Vec<_>) =
-        attributes.iter().partition(|attribute| names.contains(&attribute.name.text.as_str()));
+        attributes.into_iter().partition(|attribute| names.contains(&attribute.name.text.as_str()));
     for Attribute { name, .. } in unknown {
         let place = match name.text.as_str() {
             "derive" | "allow" | "warn" | "deny" => Some("a tree or an include"),
@@ -85,9 +112,20 @@ pub(super) fn allowed<'a>(
         report.push(match place {
             Some(place) => Diagnostic::error(name.span, format!("`#[{}]` does not apply here", name.text))
                 .help(format!("it goes on {place}")),
-            None => Diagnostic::error(name.span, format!("unknown attribute `{}`", name.text))
-                .suggest(report.nearest(&name.text, names.iter().copied())),
+            None => {
+                let error = Diagnostic::error(name.span, format!("unknown attribute `{}`", name.text));
+                match report.nearest(&name.text, names.iter().copied()) {
+                    None => error.help("an attribute of Rust's goes on a tree, an include or an enum"),
+                    nearest => error.suggest(nearest),
+                }
+            }
         });
+    }
+    for Attribute { name, .. } in
+        known.iter().filter(|it| !it.conditions.is_empty() && it.name.text != "derive")
+    {
+        let error = Diagnostic::error(name.span, format!("`#[{}]` cannot depend on a condition", name.text));
+        report.push(error.help("take it out of the `cfg_attr`: it is read before any condition is known"));
     }
     known
 }

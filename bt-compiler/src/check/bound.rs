@@ -114,6 +114,7 @@ impl Checker<'_> {
                         ty: Type::Unknown,
                         initial: None,
                         shown: Some(name.text.clone()),
+                        scope: Some(stretch),
                     });
                     bound.add(&name.text, stretch, variables.len() - 1);
                     variables.len() - 1

@@ -155,15 +155,15 @@ impl<'a> Checker<'a> {
                 None => unique.push(variant.clone()),
             }
         }
-        let derives = (attributes::allowed(&item.attributes, &["derive"], &mut self.report).into_iter())
-            .flat_map(|attribute| attributes::list(attribute, &mut self.report).to_vec())
-            .collect();
+        let TreeAttributes { derives, passed_on, .. } =
+            TreeAttributes::of_enum(&item.attributes, &mut self.report);
         self.names.enums.insert(name.text.clone(), id);
         self.model.enums.push(Enum {
             name: name.clone(),
             docs: item.docs.clone(),
             variants: unique,
             derives,
+            passed_on,
         });
     }
 
@@ -356,13 +356,13 @@ impl<'a> Checker<'a> {
             let ty = written.ty.as_ref().map_or(Type::Unknown, |ty| self.stored_type(ty));
             parameters.push(port_header(written, ty));
         }
-        let derives = attributes.derives;
         self.model.trees.push(Tree {
             name: name.clone(),
             path,
             docs: item.docs.clone(),
             exported,
-            derives,
+            derives: attributes.derives,
+            passed_on: attributes.passed_on,
             parameters,
             ..Tree::default()
         });

@@ -146,6 +146,7 @@ impl Checker<'_> {
                 ty,
                 initial: None,
                 shown: Some(original.written_name().to_owned()),
+                scope: None,
             });
         }
         copy.variables.extend(locals);

@@ -44,6 +44,7 @@ impl Checker<'_> {
         if let Some(method) = Intrinsic::method(&name.text, &ty).filter(|_| is_call) {
             return self.intrinsic_method(scope, method, name, receiver, arguments, span);
         }
+        self.model.unknown_members.push((name.span, ty.clone()));
         if ty != Type::Unknown && !self.incomplete {
             let error = self.unknown_member(&ty, name, is_call);
             self.report.push(error);

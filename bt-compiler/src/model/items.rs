@@ -1,5 +1,6 @@
 //! Declarations and trees.
 
+use super::attributes::{Derive, RustAttribute};
 use super::expr::Expr;
 use super::ids::TreeId;
 use super::node::Node;
@@ -41,7 +42,9 @@ pub struct Enum {
     /// Its variants.
     pub variants: Vec<bracetree_syntax::ast::Variant>,
     /// The derives written on it.
-    pub derives: Vec<bracetree_syntax::ast::Path>,
+    pub derives: Vec<Derive>,
+    /// The attributes on it that are not ours.
+    pub passed_on: Vec<RustAttribute>,
 }
 
 /// A declared constant.
@@ -137,7 +140,9 @@ pub struct Tree {
     /// Whether it gets a Rust type: it is `pub`, or named `main`.
     pub exported: bool,
     /// The derives on it and on the includes that lead to it.
-    pub derives: Vec<bracetree_syntax::ast::Path>,
+    pub derives: Vec<Derive>,
+    /// The attributes there that are not ours.
+    pub passed_on: Vec<RustAttribute>,
     /// Its parameters. Parameter `i` is variable `i`.
     pub parameters: Vec<Port>,
     /// Its parameters, and then its other variables.
@@ -170,6 +175,8 @@ pub struct Variable {
     pub initial: Option<Expr>,
     /// If a pattern binds it or it stands for a caller's, its name as written. `name` is then unique in its tree.
     pub shown: Option<String>,
+    /// If a pattern binds it, the text that can name it.
+    pub scope: Option<Span>,
 }
 
 impl Variable {

@@ -5,6 +5,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod attributes;
 mod expr;
 mod ids;
 mod items;
@@ -16,6 +17,7 @@ mod sets;
 mod skipping;
 mod walk;
 
+pub use attributes::*;
 pub use expr::*;
 pub use ids::*;
 pub use items::*;

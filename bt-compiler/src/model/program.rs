@@ -41,6 +41,8 @@ pub struct Model {
     pub guards_in_rust: HashSet<Span>,
     /// The numbers from 0 to the most children of any `PersistentSequence`, which its lowering uses as literals.
     pub positions: Vec<Value>,
+    /// Each name after a dot that its receiver lacks, and that receiver's type.
+    pub unknown_members: Vec<(Span, Type)>,
     /// Each name written in the program and what it stands for, definitions included.
     pub references: Vec<(Span, Symbol)>,
 }

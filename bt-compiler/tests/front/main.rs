@@ -1,5 +1,6 @@
 //! The front end, from text to model and diagnostics.
 
+mod attributes;
 mod children;
 mod fingerprints;
 mod generated;

@@ -252,3 +252,14 @@ fn the_declarations_text_declares_the_same_in_the_same_order() {
     assert_eq!(again.declarations_text(), model.declarations_text());
     assert!(model.declarations_text().contains("node Route { in to: Vec3 } -> Result<(), Mood>"));
 }
+
+#[test]
+fn a_tuple_struct_s_fields_have_numbers() {
+    let program = |node| {
+        format!("use struct Id {{ 0: u8 }} use struct Two {{ 1: Id }} tree main(inout two: Two) = {node}")
+    };
+    let text = program("Sequence { two.1 = two.1  var n = (two.1).0.max(2)  (two.1).0 > 1 }");
+    assert_eq!(variables(&text, "main"), "two: Two, n: u8");
+    reports(&checked(&program("two.1.0 > 1")), &[("1.0", "write `(x.1).0`")]);
+    reports(&checked(&program("two.0 > 1")), &[("0", "add `use struct Two { 0: Type }`")]);
+}

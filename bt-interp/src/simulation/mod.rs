@@ -12,8 +12,9 @@ use crate::value::{NoValues, Slot};
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::{Model, Operation, OperationKind, TreeId};
 use bracetree_runtime::{Description, Inspect, Observer, Status, Variable};
-use bracetree_syntax::ast::VariantShape;
+use bracetree_syntax::ast::{Name, VariantShape};
 use bracetree_syntax::diagnostic::Diagnostic;
+use bracetree_syntax::types::Type;
 use operations::{Answer, Answers, answer_named};
 use stage::Stage;
 use std::sync::Arc;
@@ -75,7 +76,7 @@ impl Simulation {
     }
 
     /// Sets one of the tree's own variables to a value. A string needs no quotes, and a variable of a type
-    /// that has no literals or declared parts takes any text.
+    /// that has no literals or declared parts takes any text. `None` unsets it, as it does in a tree.
     ///
     /// The name may also be that of an answer: `self.hp` is what that query gives, `Vec3::length` what that function
     /// does, and with `Plan.error` each failure of that node is this `Err`.
@@ -95,11 +96,25 @@ impl Simulation {
             None => {
                 let code = &self.machine.code;
                 let variable = code.root_variable(name).map_err(|error| error.to_string())?;
-                self.machine.slots[variable.operand.at.slot()] =
-                    Slot::Plain(read(&code.types[variable.ty as usize])?);
+                let ty = &code.types[variable.ty as usize];
+                if text.trim() == "None" && *ty != Type::String && !self.has_none(ty) {
+                    return self.unset_variable(name);
+                }
+                self.machine.slots[variable.operand.at.slot()] = Slot::Plain(read(ty)?);
             }
         }
         Ok(())
+    }
+
+    /// Whether a type has a value that is written `None`.
+    fn has_none(&self, ty: &Type) -> bool {
+        let model = &self.model;
+        let is_none = |name: &Name| name.text.eq_ignore_ascii_case("None");
+        let mut own =
+            model.enums.iter().filter(|known| matches!(ty, Type::Enum(name) if *name == known.name.text));
+        model.option_of(ty).is_some()
+            || own.any(|known| known.variants.iter().any(|variant| is_none(&variant.name)))
+            || model.operations.iter().any(|it| it.owner.as_ref() == Some(ty) && is_none(&it.name))
     }
 
     /// Unsets one of the tree's own variables, or takes an answer back.

@@ -6,7 +6,7 @@ use bracetree_compiler::check::fit;
 use bracetree_compiler::model::{Model, Operation, OperationKind, Passed, path_of, unqualified};
 use bracetree_syntax::ast;
 use bracetree_syntax::diagnostic::{Diagnostic, listed};
-use bracetree_syntax::parser::parse_expression;
+use bracetree_syntax::parser::parse_value;
 use bracetree_syntax::source::FileId;
 use bracetree_syntax::types::{IntType, Type, Value};
 use std::time::Duration;
@@ -58,10 +58,16 @@ fn simple_stand_in(model: &Model, ty: &Type) -> Plain {
 
 /// The value of a text for a variable: a literal, or a struct, a variant or an `Option` made of such.
 pub(super) fn read_value(model: &Model, text: &str, ty: &Type) -> Result<Plain, Diagnostic> {
-    let parsed = parse_expression(FileId(0), text);
-    if parsed.diagnostics.is_empty()
-        && let Some(value) = with_parts(model, text, parsed.syntax.ungrouped(), ty)?
-    {
+    let parsed = parse_value(FileId(0), text);
+    let is_part = |it: &Operation| matches!(it.kind, OperationKind::Field | OperationKind::Variant(_));
+    let has_parts = model.option_of(ty).is_some()
+        || model.operations.iter().any(|it| is_part(it) && it.owner.as_ref() == Some(ty));
+    let value = match parsed.diagnostics.into_iter().next() {
+        Some(error) if has_parts => return Err(error),
+        Some(_) => None,
+        None => with_parts(model, text, parsed.syntax.ungrouped(), ty)?,
+    };
+    if let Some(value) = value {
         return Ok(value);
     }
     read_literal(model, text, ty).map(|(value, ty)| plain(&value, &ty, &|name| enum_named(model, name)))
@@ -112,7 +118,17 @@ fn with_parts(model: &Model, text: &str, expr: &ast::Expr, ty: &Type) -> Result<
         let known = listed(variants().map(|variant| variant.name.text.as_str()));
         return Err(wrong(format!("expected a variant of `{ty}`")).help(format!("its variants are {known}")));
     }
-    let Some(names) = names else { return Ok(None) };
+    let Some(first) = members().find(|member| member.kind == OperationKind::Field) else { return Ok(None) };
+    let own_name = unqualified(&path_of(ty)).to_owned();
+    if name != own_name || !matches!(expr.kind, ast::ExprKind::Call(_)) {
+        let first = &first.name.text;
+        let shape =
+            if first.parse::<u16>().is_ok() { "(...)".to_owned() } else { format!(" {{ {first}: ... }}") };
+        return Err(wrong(format!("expected `{own_name}{shape}`, with the declared fields")));
+    }
+    let numbers: Vec<_> =
+        (0..arguments.len()).map(|at| ast::Name { text: at.to_string(), span: expr.span }).collect();
+    let names = names.unwrap_or(&numbers);
     let field = |(name, value): (&ast::Name, &ast::Expr)| {
         let declared =
             members().find(|member| member.kind == OperationKind::Field && member.name.text == name.text);
@@ -122,12 +138,12 @@ fn with_parts(model: &Model, text: &str, expr: &ast::Expr, ty: &Type) -> Result<
     };
     let mut fields = names.iter().zip(arguments).map(field).collect::<Result<Vec<_>, Diagnostic>>()?;
     fields.sort_by_key(|(name, _)| members().position(|member| member.name.text == *name));
-    Ok(Some(Plain::data(unqualified(&path_of(ty)), fields)))
+    Ok(Some(Plain::data(&own_name, fields)))
 }
 
 /// The value of a literal, and the type that it was read as.
 fn read_literal(model: &Model, text: &str, ty: &Type) -> Result<(Value, Type), Diagnostic> {
-    let parsed = parse_expression(FileId(0), text);
+    let parsed = parse_value(FileId(0), text);
     let as_type = |ty: Type| match parsed.diagnostics.first() {
         Some(error) => Err(error.clone()),
         None => Ok((fit(model, &parsed.syntax, &ty)?, ty)),

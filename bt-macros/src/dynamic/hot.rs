@@ -41,10 +41,11 @@ fn refusals(cx: &Context<'_>, hot: &[TreeId], switch: Span) -> TokenStream {
     let inline = nodes.filter(|node| matches!(node.kind, NodeKind::Do(_))).take(1).map(|node| {
         error(node.head, "a tree that is hot-reloaded cannot have a `do` leaf\nhelp: declare a node, and implement it in the environment")
     });
-    let copies =
-        hot.iter().flat_map(|&tree| &cx.model.trees[tree].derives).filter(|path| path.last().text == "Copy");
+    let copies = hot.iter().flat_map(|&tree| &cx.model.trees[tree].derives).filter(|it| it.name() == "Copy");
     inline
-        .chain(copies.take(1).map(|path| error(path.span, "a tree that is hot-reloaded cannot be `Copy`")))
+        .chain(
+            copies.take(1).map(|copy| error(copy.path.span, "a tree that is hot-reloaded cannot be `Copy`")),
+        )
         .collect()
 }
 
@@ -244,9 +245,7 @@ fn saving(code: &TreeCode<'_>, values: &Ident) -> TokenStream {
             }
         }
     };
-    let wanted =
-        [("Serialize", save), ("Deserialize", restore)].into_iter().filter(|(name, _)| code.derives(name));
-    let items = wanted.map(|(_, items)| items);
+    let items = [code.derives("Serialize").items(|| save), code.derives("Deserialize").items(|| restore)];
     crate::snapshot::gated(
         &quote!(use {::bracetree::snapshot::engine as __engine, __dy::Unsaved as _}; #(#items)*),
     )

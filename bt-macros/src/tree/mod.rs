@@ -25,6 +25,7 @@ mod stop;
 mod values;
 mod variables;
 
+use crate::attributes::{When, derive};
 use crate::context::{Context, docs, ident};
 use bracetree_compiler::ir::Program;
 use bracetree_compiler::lower::{Engine, lower};
@@ -111,8 +112,8 @@ pub fn bounds(cx: &Context<'_>, tree: &Tree) -> TokenStream {
 }
 
 impl TreeCode<'_> {
-    pub fn derives(&self, name: &str) -> bool {
-        self.tree.derives.iter().any(|path| path.last().text == name)
+    pub fn derives(&self, name: &str) -> When {
+        self.cx.when_derived(self.tree.derives.iter().filter(|derive| derive.name() == name))
     }
 
     /// The tables for polls, in a type, so that the optimiser reads them.
@@ -133,11 +134,10 @@ impl TreeCode<'_> {
 
     /// The attribute that every type inside the tree gets.
     fn deep_derives(&self) -> TokenStream {
-        let paths = DEEP_DERIVES.iter().filter(|(name, _)| self.derives(name)).map(|(name, module)| {
-            let [name, module] = [name, module].map(|word| ident(word, Span::call_site()));
-            quote!(::core::#module::#name)
-        });
-        quote!(#[derive(#(#paths),*)])
+        derive(DEEP_DERIVES.map(|(name, module)| {
+            let [last, module] = [name, module].map(|word| ident(word, Span::call_site()));
+            (quote!(::core::#module::#last), self.derives(name))
+        }))
     }
 
     /// The tree's name with an ending, such as `MainState`.
@@ -162,17 +162,14 @@ impl TreeCode<'_> {
         let about = docs(&self.tree.docs, &format!("The behavior tree `{}`.", self.tree.path));
         let is_handled =
             |name: &str| OWN_DERIVES.contains(&name) || DEEP_DERIVES.iter().any(|(deep, _)| *deep == name);
-        let others = self
-            .tree
-            .derives
-            .iter()
-            .filter(|path| !is_handled(&path.last().text))
-            .map(|path| self.cx.path(path));
-        let deep = self.deep_derives();
+        let others = self.cx.derived(&self.tree.derives).filter(|(other, _)| !is_handled(other.name()));
+        let others = derive(others.map(|(other, when)| (self.cx.path(&other.path), when)));
+        let (deep, passed_on) = (self.deep_derives(), self.cx.passed_on(&self.tree.passed_on));
         quote! {
             #about
             #deep
-            #[derive(#(#others),*)]
+            #others
+            #passed_on
             #visibility struct #name {
                 /// Its parameters and variables.
                 pub blackboard: #blackboard,

@@ -64,8 +64,8 @@ fn key(node: u32, name: &str) -> TokenStream {
 impl TreeCode<'_> {
     /// The items behind `#[derive(Serialize, Deserialize)]`, for a scope that has `__bt`.
     pub fn snapshot(&self, units: &[UnitCode<'_>]) -> TokenStream {
-        let save = self.derives("Serialize").then(|| self.save(units));
-        let restore = self.derives("Deserialize").then(|| self.restore(units));
+        let save = self.derives("Serialize").items(|| self.save(units));
+        let restore = self.derives("Deserialize").items(|| self.restore(units));
         if save.is_none() && restore.is_none() {
             return TokenStream::new();
         }

@@ -146,7 +146,7 @@ impl<'a> UnitCode<'a> {
             self.code.tree.path
         );
         let about = if is_public { quote!(#[doc = #about]) } else { quote!(#[doc(hidden)]) };
-        let debug = (!self.code.derives("Debug")).then(|| self.state_debug(region));
+        let debug = self.code.derives("Debug").not().items(|| self.state_debug(region));
         quote! {
             #about
             #derives

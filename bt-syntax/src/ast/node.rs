@@ -260,7 +260,7 @@ pub struct Do {
 }
 
 /// `#[name]`, `#[name(a, b)]` or `#[name = value]`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Attribute {
     /// Its name.
     pub name: Name,
@@ -268,7 +268,11 @@ pub struct Attribute {
     pub list: Vec<Path>,
     /// What follows `=`.
     pub value: Option<Expr>,
-    /// From `#` to `]`.
+    /// If it is on an item and not ours, all its Rust tokens. It then has no list or value.
+    pub rust: Option<Span>,
+    /// The Rust tokens of the condition of each `cfg_attr` around it.
+    pub conditions: Vec<Span>,
+    /// From `#` to `]`. Those in one `cfg_attr` share it.
     pub span: Span,
 }
 

@@ -51,6 +51,8 @@ pub(super) struct Parser<'a> {
     pub earlier_mistakes: usize,
     pub depth: usize,
     pub follows: Follows,
+    /// Whether the text is one value, in which `Spot { x: 1 }` and `Id(3)` can only be structs.
+    pub is_lone_value: bool,
     /// How many lists and blocks are open.
     pub brackets: usize,
     pub lacks_closer: OnceCell<bool>,
@@ -78,6 +80,7 @@ impl<'a> Parser<'a> {
             earlier_mistakes: 0,
             depth: 0,
             follows: Follows::Nothing,
+            is_lone_value: false,
             brackets: 0,
             lacks_closer: OnceCell::new(),
             selects: OnceCell::new(),

@@ -38,9 +38,7 @@ impl Parser<'_> {
     }
 
     pub fn at_item_attribute(&self) -> bool {
-        self.at("#")
-            && matches!(self.word_at(2), "derive" | "allow" | "warn" | "deny" | "dynamic")
-            && self.item_may_start()
+        self.at_attribute_for_items() && self.item_may_start()
     }
 
     fn item_may_start(&self) -> bool {
@@ -85,7 +83,7 @@ impl Parser<'_> {
     fn item(&mut self, last: Option<&mut Item>) -> Parse<Item> {
         self.count_definition()?;
         let start = self.span();
-        let (docs, attributes) = self.documented_attributes()?;
+        let (docs, attributes) = self.item_attributes()?;
         let visibility = self.eat_word("pub").map(|word| {
             if self.at("(") {
                 self.skip_group();
@@ -119,47 +117,6 @@ impl Parser<'_> {
         };
         self.eat(";");
         Ok(Item { docs, attributes, visibility, kind, span: self.since(start) })
-    }
-
-    /// Attributes, with doc comments set apart. A macro's input has those as `#[doc = "..."]`.
-    pub fn documented_attributes(&mut self) -> Parse<(Vec<String>, Vec<Attribute>)> {
-        let (mut docs, mut attributes) = (self.docs(), Vec::new());
-        while self.at("#") {
-            let attribute = self.attribute()?;
-            match attribute.value {
-                Some(Expr { kind: ExprKind::Literal(Literal::String(text)), .. })
-                    if attribute.name.text == "doc" =>
-                {
-                    docs.push(text)
-                }
-                _ => attributes.push(attribute),
-            }
-            docs.extend(self.docs());
-        }
-        Ok((docs, attributes))
-    }
-
-    fn attribute(&mut self) -> Parse<Attribute> {
-        self.count_value()?;
-        let start = self.bump();
-        if self.at("!") && self.symbol_at(1, "[") {
-            let error = Diagnostic::error(start.to(self.span()), "an inner attribute does not apply here");
-            return Err(self.error(error.help("write it as `#[...]`, on a tree or an include")));
-        }
-        if self.eat("[").is_none() {
-            let error = Diagnostic::error(start, "`#` starts a comment only in a `.btc` file");
-            return Err(self.error(error.help("write `//` here")));
-        }
-        let name = self.name("the name of an attribute")?;
-        let list = match self.eat("(") {
-            Some(open) => {
-                self.list(open, ")", |parser| parser.count_definition().and_then(|()| parser.path("a name")))
-            }
-            None => Vec::new(),
-        };
-        let value = self.eat("=").map(|_| self.expression()).transpose()?;
-        self.expect("]")?;
-        Ok(Attribute { name, list, value, span: self.since(start) })
     }
 
     fn trait_line(&mut self) -> Parse<ItemKind> {
@@ -216,14 +173,6 @@ impl Parser<'_> {
         let ty = self.ty()?;
         let value = self.eat("=").map(|_| self.expression()).transpose()?;
         Ok(ItemKind::Const { name, ty, value })
-    }
-
-    pub fn only_docs(&mut self) -> Parse<Vec<String>> {
-        let (docs, attributes) = self.documented_attributes()?;
-        if let Some(attribute) = attributes.first() {
-            self.error(Diagnostic::error(attribute.span, "no attribute applies here"));
-        }
-        Ok(docs)
     }
 
     fn tree(&mut self) -> Parse<TreeDef> {

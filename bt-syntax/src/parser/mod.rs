@@ -4,6 +4,7 @@
 //! or item and goes on, so that one run reports every independent mistake.
 
 mod arms;
+mod attribute;
 mod binding;
 mod cursor;
 mod declaration;
@@ -57,9 +58,18 @@ pub fn measured(
     run(file, text, range, dialect, Parser::file)
 }
 
-/// Parses a text that holds one expression, such as a value given on a command line.
+/// Parses a text that holds one expression.
 pub fn parse_expression(file: FileId, text: &str) -> Parsed<ast::Expr> {
     run(file, text, 0..text.len(), Dialect::File, Parser::lone_expression).0
+}
+
+/// The same for a value given on a command line, which may also be a struct: `Spot { x: 1 }` or `Id(3)`.
+pub fn parse_value(file: FileId, text: &str) -> Parsed<ast::Expr> {
+    let rule = |parser: &mut Parser<'_>| {
+        parser.is_lone_value = true;
+        parser.lone_expression()
+    };
+    run(file, text, 0..text.len(), Dialect::File, rule).0
 }
 
 fn run<'a, T>(

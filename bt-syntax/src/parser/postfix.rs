@@ -35,8 +35,10 @@ impl Parser<'_> {
                 ExprKind::Index(Box::new(value), Box::new(index))
             } else {
                 self.bump();
-                let name = self.name("the name of a field or a method")?;
-                let arguments = self.eat("(").map(|_| self.values(")")).transpose()?;
+                let name = self.member_name("the name of a field or a method")?;
+                let is_numbered = name.text.starts_with(|c: char| c.is_ascii_digit());
+                let is_call = !is_numbered && self.eat("(").is_some();
+                let arguments = is_call.then(|| self.values(")")).transpose()?;
                 ExprKind::Access(Box::new(Access { receiver: value, name, arguments }))
             };
             value = Expr { kind, span: self.since(start) };
@@ -49,6 +51,17 @@ impl Parser<'_> {
             );
         }
         Ok(value)
+    }
+
+    /// A name, or the number of a tuple struct's field.
+    pub fn member_name(&mut self, what: &str) -> Parse<Name> {
+        let text = self.text(self.span());
+        let is_number = |text: &str| text.parse::<u16>().is_ok_and(|number| number.to_string() == text);
+        if let Some((first, second)) = text.split_once('.').filter(|(a, b)| is_number(a) && is_number(b)) {
+            let error = Diagnostic::error(self.span(), format!("`{text}` is read as one number"));
+            return Err(self.error(error.help(format!("write `(x.{first}).{second}`"))));
+        }
+        if is_number(text) { Ok(Name { text: text.to_owned(), span: self.bump() }) } else { self.name(what) }
     }
 
     /// Expressions with commas, up to and with `close`.
@@ -73,10 +86,14 @@ impl Parser<'_> {
 
     /// A path, with the arguments or fields that belong to it.
     pub fn path_or_call(&mut self, path: Path) -> Parse<ExprKind> {
-        let (arguments, fields) = if self.at("(") && is_callable(&path) && self.opens_arguments() {
+        let (arguments, fields) = if self.at("(")
+            && (is_callable(&path) || self.is_lone_value)
+            && self.opens_arguments()
+        {
             self.bump();
             (self.values(")")?, None)
-        } else if self.at("{") && path.single().is_none() && self.opens_fields(&path) {
+        } else if self.at("{") && (path.single().is_none() || self.is_lone_value) && self.opens_fields(&path)
+        {
             self.bump();
             let (fields, values) =
                 self.enclosed(|parser| parser.separated("}", Self::field))?.into_iter().unzip();

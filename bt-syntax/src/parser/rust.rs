@@ -60,7 +60,7 @@ impl Parser<'_> {
             }
             _ if is_enum && self.eat("..").is_some() => TypeMemberKind::Rest,
             _ if is_enum => self.variant_with_data()?,
-            _ => TypeMemberKind::Field(self.name("a field, `const` or `fn`")?, self.annotation()?),
+            _ => TypeMemberKind::Field(self.member_name("a field, `const` or `fn`")?, self.annotation()?),
         };
         self.eat(";");
         Ok(TypeMember { docs, kind })

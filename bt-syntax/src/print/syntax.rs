@@ -27,7 +27,13 @@ impl Writer<'_> {
 
     fn item(&mut self, item: &Item) {
         while self.at("#") {
-            self.attribute().gap(Gap::Line);
+            let at = item.attributes.partition_point(|one| (one.span.start as usize) < self.start(0));
+            let next = item.attributes.get(at).filter(|one| one.span.start as usize == self.start(0));
+            match next.filter(|one| one.rust.is_some() || !one.conditions.is_empty()) {
+                Some(rust) => self.verbatim(rust.span.end as usize),
+                None => self.attribute(),
+            }
+            .gap(Gap::Line);
         }
         if let Some(visibility) = item.visibility {
             self.rust(visibility).space();

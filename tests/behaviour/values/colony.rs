@@ -15,7 +15,7 @@ behavior_tree! {
         fn new(x: f32, y: f32) -> Vec2;
         fn dot(self, other: Vec2) -> f32;
     }
-    use struct Id: PartialEq + PartialOrd { fn get(self) -> u8; }
+    use struct Id: PartialEq + PartialOrd { 0: u8, fn get(self) -> u8; }
     use struct Pose { at: Vec2, seen: Vec<Id>, gear: Gear, title: String, fn name(&self) -> &str; }
     use struct Tool { uses: i32, head: Vec2, fn is_worn(&self) -> bool; }
     use enum Job { Idle, Haul(Id), Build { at: Vec2, size: u8 }, Say(String) }

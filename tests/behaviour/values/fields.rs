@@ -12,6 +12,13 @@ colony_cases! {
         t.tick(S, r#"Vec2 { x: 4.0, y: 4.0 }, "Anne""#);
     }
 
+    a_tuple_struct_has_numbered_fields {
+        tree main(inout id: Id) = Sequence { id.0 += 2  Show (value <- id.0.max(1)) }
+    } |t| {
+        set!(t, id = Id(3));
+        t.tick(S, "5");
+    }
+
     a_port_may_be_bound_to_a_field {
         tree main(inout v: Vec2) = Sequence {
             Locate (x -> v.y, y -> v.x)  Show (value <- v)

@@ -5,10 +5,11 @@ use super::keywords;
 use super::position::range_of;
 use super::workspace::Workspace;
 use bracetree_compiler::builtin::{BuiltinInfo, BuiltinPort, PortKind};
-use bracetree_compiler::model::{Model, Symbol, Tree};
+use bracetree_compiler::model::{Model, Operation, RustType, Symbol, Tree};
 use bracetree_project::Analysis;
 use bracetree_syntax::types::Type;
 use lsp_types::{Hover, HoverContents, TextDocumentPositionParams};
+use std::path::Path;
 
 /// A symbol as it is or would be declared, and its docs in Markdown.
 pub struct Description {
@@ -55,9 +56,11 @@ pub fn describe(analysis: &Analysis, symbol: Symbol) -> Description {
             match (model.trees[tree].parameters.get(id), &model.trees[tree].variables[id]) {
                 (Some(parameter), _) => (model.port_text(parameter), joined(&parameter.docs)),
                 (None, variable) if variable.ty == Type::Unknown => {
-                    (format!("var {}", variable.name.text), String::new())
+                    (format!("var {}", variable.written_name()), String::new())
                 }
-                (None, variable) => (format!("var {}: {}", variable.name.text, variable.ty), String::new()),
+                (None, variable) => {
+                    (format!("var {}: {}", variable.written_name(), variable.ty), String::new())
+                }
             }
         }
         Symbol::Enum(id) => {
@@ -69,17 +72,30 @@ pub fn describe(analysis: &Analysis, symbol: Symbol) -> Description {
             let variant = &model.enums[id].variants[variant];
             (format!("{}::{}", model.enums[id].name.text, variant.name.text), joined(&variant.docs))
         }
-        Symbol::Constant(id) => {
-            (format!("const {}: {}", model.constants[id].name.text, model.constants[id].ty), String::new())
+        Symbol::Constant(id) => (model.constants[id].text().trim_end_matches(';').to_owned(), String::new()),
+        Symbol::Operation(id) => {
+            (operation_text(model, &model.operations[id]), joined(&model.operations[id].docs))
         }
-        Symbol::Operation(id) => (model.operations[id].text(), joined(&model.operations[id].docs)),
-        Symbol::File(file) => (format!("include {:?}", analysis.path(file)), String::new()),
+        Symbol::File(file) => {
+            let source = &analysis.checked.sources[file];
+            let path = source.path().map_or(Path::new(source.name()), |_| analysis.path(file));
+            (format!("include {path:?}"), String::new())
+        }
     };
     Description { signature, docs }
 }
 
 fn joined(docs: &[String]) -> String {
     docs.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// A member stands in the declaration of its type.
+fn operation_text(model: &Model, operation: &Operation) -> String {
+    match model.rust_types.iter().find(|known| operation.owner.as_ref() == Some(&known.ty)) {
+        Some(owner) => model.type_text(&RustType { is_open: false, ..owner.clone() }, &[operation]),
+        None => operation.text(),
+    }
+    .replace(", }", " }")
 }
 
 fn tree_text(model: &Model, tree: &Tree) -> String {

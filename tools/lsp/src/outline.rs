@@ -6,7 +6,7 @@ use super::position::range_of;
 use super::workspace::Workspace;
 use bracetree_compiler::model::{Symbol, Variable};
 use bracetree_project::Analysis;
-use bracetree_syntax::ast::{Item, ItemKind, MemberKind, Name};
+use bracetree_syntax::ast::{Item, ItemKind, MemberKind, Name, TypeMemberKind};
 use bracetree_syntax::source::Span;
 use lsp_types::{DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, SymbolKind};
 use std::collections::HashMap;
@@ -51,19 +51,34 @@ impl Outliner<'_> {
                 (&node.name, SymbolKind::FUNCTION, ports.collect())
             }
             ItemKind::Tree(tree) => (&tree.name, SymbolKind::CLASS, self.variables(&tree.name)),
-            ItemKind::UseType(_) | ItemKind::Query(_) | ItemKind::Include(_) | ItemKind::UseTrait(_) => {
-                return None;
-            }
+            ItemKind::Query(query) => (&query.name, SymbolKind::METHOD, Vec::new()),
+            ItemKind::UseType(declared) => (
+                &Name { text: declared.ty.text.clone(), span: declared.ty.span },
+                if declared.is_enum { SymbolKind::ENUM } else { SymbolKind::STRUCT },
+                declared.members.iter().filter_map(|member| self.member(&member.kind)).collect(),
+            ),
+            ItemKind::Include(_) | ItemKind::UseTrait(_) => return None,
         };
         let children = Some(children).filter(|children| !children.is_empty());
         Some(DocumentSymbol { range: range_of(self.analysis, item.span), children, ..self.leaf(name, kind) })
+    }
+
+    fn member(&self, member: &TypeMemberKind) -> Option<DocumentSymbol> {
+        Some(match member {
+            TypeMemberKind::Field(name, _) => self.leaf(name, SymbolKind::FIELD),
+            TypeMemberKind::Const(name, _) => self.leaf(name, SymbolKind::CONSTANT),
+            TypeMemberKind::Function(function) => self.leaf(&function.name, SymbolKind::METHOD),
+            TypeMemberKind::Variant(name, ..) => self.leaf(name, SymbolKind::ENUM_MEMBER),
+            TypeMemberKind::Rest => return None,
+        })
     }
 
     fn variables(&self, tree: &Name) -> Vec<DocumentSymbol> {
         let Some(&Symbol::Tree(id)) = self.symbols.get(&tree.span) else { return Vec::new() };
         let variables = self.analysis.model().trees[id].variables.iter().enumerate();
         let entry = |(index, variable): (usize, &Variable)| {
-            self.entry(&variable.name, SymbolKind::VARIABLE, Some(Symbol::Variable(id, index)))
+            let name = Name { text: variable.written_name().to_owned(), span: variable.name.span };
+            self.entry(&name, SymbolKind::VARIABLE, Some(Symbol::Variable(id, index)))
         };
         variables.map(entry).collect()
     }

@@ -2,7 +2,7 @@
 
 use super::position::position;
 use super::workspace::Workspace;
-use bracetree_compiler::model::Symbol;
+use bracetree_compiler::model::{Model, OperationKind, Symbol};
 use bracetree_files::is_rust;
 use bracetree_syntax::keyword::Keyword;
 use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind, continues_word};
@@ -28,7 +28,7 @@ pub fn legend() -> SemanticTokensLegend {
     SemanticTokensLegend { token_types: CLASSES.to_vec(), token_modifiers: Vec::new() }
 }
 
-fn class_of(symbol: Symbol) -> Class {
+fn class_of(model: &Model, symbol: Symbol) -> Class {
     match symbol {
         Symbol::Declaration(_) | Symbol::Tree(_) => Class::FUNCTION,
         Symbol::Builtin(_) => Class::MACRO,
@@ -36,7 +36,13 @@ fn class_of(symbol: Symbol) -> Class {
         Symbol::Variable(..) | Symbol::Constant(_) => Class::VARIABLE,
         Symbol::Enum(_) => Class::TYPE,
         Symbol::Variant(..) => Class::ENUM_MEMBER,
-        Symbol::Operation(_) => Class::PROPERTY,
+        Symbol::Operation(id) => match model.operations[id].kind {
+            OperationKind::Field => Class::PROPERTY,
+            OperationKind::Const => Class::VARIABLE,
+            OperationKind::Function | OperationKind::Method | OperationKind::Query => Class::FUNCTION,
+            OperationKind::Variant(_) => Class::ENUM_MEMBER,
+            OperationKind::Infix(_) | OperationKind::Negate | OperationKind::Not => Class::TYPE,
+        },
         Symbol::File(_) => Class::STRING,
     }
 }
@@ -53,7 +59,7 @@ pub fn full(workspace: &mut Workspace, params: &SemanticTokensParams) -> Option<
     for token in Lexer::new(file, source.text(), 0..source.text().len(), Dialect::File) {
         let text = &source.text()[token.span.range()];
         let class = match (token.kind, symbols.get(&token.span)) {
-            (_, Some(&symbol)) => class_of(symbol),
+            (_, Some(&symbol)) => class_of(analysis.model(), symbol),
             (TokenKind::Comment, _) => Class::COMMENT,
             (TokenKind::String | TokenKind::Char, _) => Class::STRING,
             (TokenKind::Number, _) => Class::NUMBER,

@@ -6,6 +6,7 @@ use crate::subject::refuse_new_errors;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::Symbol;
+use bracetree_compiler::shipped;
 use bracetree_project::{Analysis, Drafts, Occurrence, Occurrences, dialect, references, short_bindings};
 use bracetree_syntax::ast::ItemKind;
 use bracetree_syntax::lexer::{Lexer, is_name};
@@ -32,7 +33,18 @@ pub fn old_name(analysis: &Analysis, symbol: Symbol) -> Result<&str, String> {
     } else {
         "built-in nodes and their ports cannot be renamed"
     };
-    analysis.definition(symbol).map(|name| name.text.as_str()).ok_or_else(|| cause.to_owned())
+    let name = analysis.definition(symbol).ok_or(cause)?;
+    let source = analysis.checked.sources[name.span.file].name();
+    if shipped::is_meant(source) {
+        return Err(format!("`{}` is declared in `{source}`, which cannot be changed", name.text));
+    }
+    // Two arms may bind one name, and the model tells those apart.
+    let bound = if let Symbol::Variable(tree, id) = symbol {
+        analysis.model().trees[tree].variables[id].shown.as_ref()
+    } else {
+        None
+    };
+    Ok(bound.unwrap_or(&name.text))
 }
 
 /// The edits that rename all of `found`, by file. `recheck` checks one of its programs with other texts.

@@ -80,7 +80,7 @@ impl Checker<'_> {
             Some(_) => {}
             None => {
                 self.trees[tree].variables.insert(name.text.clone(), variables.len());
-                variables.push(Variable { name: name.clone(), ty, initial: None, shown: None });
+                variables.push(Variable { name: name.clone(), ty, initial: None, shown: None, scope: None });
             }
         }
     }

@@ -6,8 +6,9 @@ mod sets;
 use super::attributes::{Inherited, TreeAttributes};
 use super::{Options, Purpose, index};
 use crate::model::{NodeSet, SetId, set_of_file};
+use crate::shipped;
 use bracetree_syntax::ast::{self, ItemKind};
-use bracetree_syntax::diagnostic::{Diagnostic, Report};
+use bracetree_syntax::diagnostic::{Diagnostic, Report, listed};
 use bracetree_syntax::files::{self, Files};
 use bracetree_syntax::lexer::Dialect;
 use bracetree_syntax::limits::{self, Size};
@@ -265,6 +266,7 @@ impl Loader<'_> {
         });
         let file = match known {
             Some(file) => file,
+            None if shipped::is_meant(&include.path) => self.shipped(include)?,
             None => self.read(from, include, path, name)?,
         };
         self.loaded.references.push((span, file));
@@ -277,6 +279,20 @@ impl Loader<'_> {
             self.report.error(span, format!("this include is recursive: {}", names.join(" -> ")));
             return None;
         }
+        Some(file)
+    }
+
+    fn shipped(&mut self, include: &ast::Include) -> Option<FileId> {
+        let Some(&(path, text)) = shipped::ALL.iter().find(|(path, _)| *path == include.path) else {
+            let message = format!("Bracetree comes with no declarations named `{}`", include.path);
+            let help = format!("it has {}", listed(shipped::ALL.map(|(path, _)| path)));
+            self.report.push(Diagnostic::error(include.path_span, message).help(help));
+            return None;
+        };
+        let identity = (self.open_sets.last().copied(), PathBuf::from(path));
+        let known = self.by_identity.get(&identity).copied();
+        let file = known.unwrap_or_else(|| self.add(Input::file(Source::new(path, text))));
+        self.by_identity.insert(identity, file);
         Some(file)
     }
 

@@ -110,7 +110,9 @@ impl Emitter<'_> {
     fn given_items(&mut self) {
         for known in &self.declared.enums {
             self.docs(&known.docs);
-            let derives: Vec<_> = known.derives.iter().map(|path| path.text()).collect();
+            let derives: Vec<_> = (known.derives.iter().filter(|derive| derive.conditions.is_empty()))
+                .map(|derive| derive.path.text())
+                .collect();
             if !derives.is_empty() {
                 self.push(&format!("#[derive({})]\n", derives.join(", ")));
             }

@@ -5,24 +5,31 @@
 //! it says which values fit.
 
 mod draft;
+mod members;
 mod offers;
 mod place;
 mod words;
 
 use super::client::Client;
+use super::hover::{Description, describe};
 use super::position;
 use super::workspace::Workspace;
+use bracetree_compiler::model::Symbol;
+use bracetree_compiler::shipped;
 use bracetree_files::is_rust;
-use bracetree_project::{Cursor, Drafts, Program, dialect, identity, included_path};
+use bracetree_project::{Analysis, Cursor, Drafts, Program, dialect, identity, included_path};
 use bracetree_syntax::lexer::{Lexer, Token, TokenKind};
+use bracetree_syntax::print;
 use bracetree_syntax::source::{FileId, Span};
 use draft::MARKER;
-use lsp_types::{CompletionItem, CompletionItemKind, CompletionParams, InsertTextFormat, TextEdit};
+use lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionParams, Documentation, InsertTextFormat, TextEdit,
+};
 use offers::Offers;
 use std::ops::Range;
 use std::path::Path;
 
-pub const TRIGGERS: [&str; 5] = ["(", ":", "\"", "/", "["];
+pub const TRIGGERS: [&str; 6] = [".", "(", ":", "\"", "/", "["];
 
 /// One thing that could be written at the cursor.
 struct Offer {
@@ -39,6 +46,15 @@ impl Offer {
         let label = label.into();
         let item = CompletionItem { label: label.clone(), kind: Some(kind), ..Default::default() };
         Offer { item, text: label, snippet: None }
+    }
+
+    /// With the symbol's signature and docs.
+    fn of(analysis: &Analysis, name: &str, kind: CompletionItemKind, symbol: Symbol) -> Self {
+        let Description { signature, docs } = describe(analysis, symbol);
+        let mut offer = Offer { text: print::path(name), ..Offer::new(name, kind) };
+        offer.item.detail = Some(signature);
+        offer.item.documentation = (!docs.is_empty()).then_some(Documentation::String(docs));
+        offer
     }
 }
 
@@ -74,6 +90,7 @@ pub fn complete(
         None => {
             let is_idle = match trigger {
                 Some(":") => !text[..offset].ends_with("::"),
+                Some(".") => text[..offset].ends_with(".."),
                 Some("[") => !text[..offset].ends_with("#["),
                 Some(other) => other != "(",
                 None => false,
@@ -142,5 +159,7 @@ fn files(from: &Path, folder: &str) -> Vec<Offer> {
         })
         .collect();
     offers.sort_by(|one, other| one.text.cmp(&other.text));
+    let shipped = shipped::ALL.iter().filter(|_| folder.is_empty());
+    offers.extend(shipped.map(|&(path, _)| Offer::new(path, CompletionItemKind::MODULE)));
     offers
 }

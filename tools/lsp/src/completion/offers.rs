@@ -1,17 +1,17 @@
 //! What the program has that fits a place.
 
+use super::members::Members;
 use super::place::Place;
 use super::{MARKER, Offer, words};
-use crate::hover::describe;
 use bracetree_compiler::builtin::{BUILTINS, PortKind};
-use bracetree_compiler::model::{self, NodeKind, Symbol, Tree, TreeId};
+use bracetree_compiler::model::{self, NodeKind, OperationKind, Symbol, Tree, TreeId};
 use bracetree_project::{Analysis, extent};
 use bracetree_syntax::ast::{Binding, Direction, Name, Use};
 use bracetree_syntax::keyword::{Keyword, Role};
 use bracetree_syntax::print;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
-use lsp_types::{CompletionItemKind as Kind, CompletionItemLabelDetails, Documentation};
+use lsp_types::{CompletionItemKind as Kind, CompletionItemLabelDetails};
 use std::collections::{BTreeSet, HashSet};
 
 pub struct Offers<'a> {
@@ -36,11 +36,14 @@ impl<'a> Offers<'a> {
     pub fn at(&self, place: &Place) -> Vec<Offer> {
         let mut offers = match *place {
             Place::Free => Vec::new(),
+            Place::AfterDot { is_after_self } => self.members().after_dot(self.marker, is_after_self),
+            Place::Field(variant, written) => self.members().fields(variant, written),
             Place::Item => words::with_roles(&[Role::Item, Role::Visibility]),
             Place::Member => words::with_roles(&[Role::Direction, Role::Member]),
             Place::Parameter => words::with_roles(&[Role::Direction]),
             Place::Arm => words::offers(words::ARMS),
             Place::Type => self.types(),
+            Place::Bound => words::bounds(),
             Place::Returns => words::offers(words::RETURNS),
             Place::ItemAttribute => words::offers(words::ITEM_ATTRIBUTES),
             Place::NodeAttribute => words::offers(words::NODE_ATTRIBUTES),
@@ -74,13 +77,11 @@ impl<'a> Offers<'a> {
     }
 
     fn offer(&self, name: &str, kind: Kind, symbol: Symbol) -> Offer {
-        let description = describe(self.analysis, symbol);
-        let mut offer = Offer::new(name, kind);
-        offer.text = print::path(name);
-        offer.item.detail = Some(description.signature);
-        offer.item.documentation =
-            (!description.docs.is_empty()).then_some(Documentation::String(description.docs));
-        offer
+        Offer::of(self.analysis, name, kind, symbol)
+    }
+
+    fn members(&self) -> Members<'a> {
+        Members { analysis: self.analysis, has_brackets: self.after.starts_with('(') }
     }
 
     fn types(&self) -> Vec<Offer> {
@@ -97,6 +98,7 @@ impl<'a> Offers<'a> {
         let mut offers = self.subtrees("");
         offers.extend(declared.map(|(id, node)| self.node(&node.name.text, Symbol::Declaration(id))));
         offers.extend(self.variables(&|_, _| true));
+        offers.extend(self.members().giving(&|_| true, |kind| kind == OperationKind::Query));
         offers.extend(BUILTINS.iter().map(|info| self.node(info.id.name(), Symbol::Builtin(info.id))));
         offers.extend(words::keywords(|word| {
             word.role() == Role::Node && (word != Keyword::Do || self.in_rust)
@@ -148,6 +150,7 @@ impl<'a> Offers<'a> {
     fn qualified(&self, names: &[Name]) -> Vec<Offer> {
         let prefix: String = names.iter().flat_map(|name| [&name.text, "::"]).collect();
         let mut offers = self.subtrees(&prefix);
+        offers.extend(self.members().of_type(names));
         for (id, known) in self.analysis.model().enums.iter().enumerate() {
             if prefix.strip_suffix("::") == Some(&known.name.text) {
                 offers.extend(known.variants.iter().enumerate().map(|(index, variant)| {
@@ -252,7 +255,13 @@ impl<'a> Offers<'a> {
     fn patterns(&self, scrutinee: Span) -> Vec<Offer> {
         let mut nodes = self.tree().into_iter().flat_map(|(_, tree)| &tree.nodes);
         let Some((value, arms)) = nodes.find_map(|node| {
-            let NodeKind::Match(value, arms) = &node.kind else { return None };
+            let (value, arms) = if let NodeKind::Match(value, arms) = &node.kind {
+                (value, &arms[..])
+            } else if let NodeKind::Let(value, _) = &node.kind {
+                (value, &[][..])
+            } else {
+                return None;
+            };
             scrutinee.contains(value.span).then_some((value, arms))
         }) else {
             return Vec::new();
@@ -262,16 +271,35 @@ impl<'a> Offers<'a> {
             .flat_map(model::Pattern::values)
             .filter_map(model::Expr::value)
             .map(ToString::to_string)
+            .chain(arms.iter().flat_map(|arm| self.covered_variants(arm)))
             .collect();
         let mut offers = self.fixed_values(&|ty| ty.agrees_with(&value.ty));
+        let is_variant = |kind| matches!(kind, OperationKind::Variant(_));
+        offers.extend(self.members().giving(&|ty| *ty == value.ty, is_variant));
         offers.retain(|offer| !taken.contains(&offer.item.label));
+        if self.analysis.model().option_of(&value.ty).is_some() {
+            offers.extend(words::offers(words::OPTION));
+        }
         offers.push(Offer::new("_", Kind::KEYWORD));
         offers
+    }
+
+    /// The variants of Rust's enums of which a pattern leaves no value.
+    fn covered_variants(&self, pattern: &model::Pattern) -> Vec<String> {
+        if let model::Pattern::Or(alternatives) = pattern {
+            return alternatives.iter().flat_map(|one| self.covered_variants(one)).collect();
+        }
+        let model::Pattern::Variant(id, fields) = pattern else { return Vec::new() };
+        let variant = &self.analysis.model().operations[*id];
+        let is_whole =
+            fields.iter().all(|field| matches!(field, model::Pattern::Any | model::Pattern::Bind(_)));
+        Vec::from_iter(is_whole.then(|| format!("{}::{}", variant.owner_path(), variant.name.text)))
     }
 
     fn values(&self, fits: &dyn Fn(&Type) -> bool) -> Vec<Offer> {
         let mut offers = self.variables(&|ty, _| fits(ty));
         offers.extend(self.fixed_values(fits));
+        offers.extend(self.members().giving(fits, |_| true));
         offers
     }
 
@@ -282,9 +310,10 @@ impl<'a> Offers<'a> {
             tree.parameters.get(index).is_none_or(|port: &model::Port| port.direction != Direction::In)
         };
         (tree.variables.iter().enumerate())
-            .filter(|&(index, variable)| fits(&variable.ty, writable(index)))
+            .filter(|(_, variable)| variable.scope.is_none_or(|scope| scope.contains(self.marker)))
+            .filter(|&(index, variable)| fits(&variable.ty, variable.scope.is_none() && writable(index)))
             .map(|(index, variable)| {
-                self.offer(&variable.name.text, Kind::VARIABLE, Symbol::Variable(id, index))
+                self.offer(variable.written_name(), Kind::VARIABLE, Symbol::Variable(id, index))
             })
             .collect()
     }

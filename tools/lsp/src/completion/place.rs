@@ -14,6 +14,8 @@ pub enum Place<'a> {
     /// The start of a tree's parameter.
     Parameter,
     Type,
+    /// A trait after the colon of a `use struct` or a `use enum`.
+    Bound,
     Returns,
     ItemAttribute,
     NodeAttribute,
@@ -24,6 +26,12 @@ pub enum Place<'a> {
     Broken,
     /// After `::`, with the names before it.
     Qualified(&'a [Name]),
+    /// After the dot of a field, a method or a query.
+    AfterDot {
+        is_after_self: bool,
+    },
+    /// A field of the variant whose name is at this span, with those that are written.
+    Field(Span, &'a [Name]),
     Port(&'a Use),
     /// The whole value of a binding.
     Argument(&'a Use, &'a Binding),
@@ -31,7 +39,7 @@ pub enum Place<'a> {
     Value,
     /// The list of a `for`.
     List,
-    /// A pattern of the `match` whose value is at this span.
+    /// A pattern of the `match` or `let` whose value is at this span.
     Pattern(Span),
     /// The start of an arm of a `select`.
     Arm,
@@ -57,12 +65,11 @@ impl Finder {
             ItemKind::Const { ty, .. } => self.is_in(ty.span).then_some(Place::Type),
             ItemKind::Node(node) => self.declaration(node),
             ItemKind::Tree(tree) => self.tree(tree),
-            ItemKind::UseType(_)
-            | ItemKind::Query(_)
-            | ItemKind::Trait { .. }
-            | ItemKind::UseTrait(_)
-            | ItemKind::Include(_)
-            | ItemKind::Enum { .. } => None,
+            ItemKind::UseType(declaration) => self.type_declaration(declaration),
+            ItemKind::Query(query) => self.function(query),
+            ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Enum { .. } => {
+                None
+            }
         };
         self.attributes(&item.attributes, Place::ItemAttribute).or_else(inside).unwrap_or(Place::Free)
     }
@@ -86,6 +93,27 @@ impl Finder {
             Some(MemberKind::Children(_) | MemberKind::WindsDown | MemberKind::Sleeps) => None,
             None => node.braces.filter(|&braces| self.is_in(braces)).map(|_| Place::Member),
         }
+    }
+
+    fn type_declaration(&self, declaration: &TypeDecl) -> Option<Place<'static>> {
+        let bound = declaration.bounds.iter().find(|bound| self.is_in(bound.span));
+        let bound = bound.map(|bound| if self.is_in(bound.name.span) { Place::Bound } else { Place::Type });
+        bound.or_else(|| {
+            declaration.members.iter().find_map(|member| match &member.kind {
+                TypeMemberKind::Field(_, ty) | TypeMemberKind::Const(_, ty) => self.ty(Some(ty)),
+                TypeMemberKind::Function(function) => self.function(function),
+                TypeMemberKind::Variant(_, _, fields) => fields.iter().find_map(|it| self.ty(Some(&it.ty))),
+                TypeMemberKind::Rest => None,
+            })
+        })
+    }
+
+    fn function(&self, function: &Function) -> Option<Place<'static>> {
+        let typed = function.parameters.iter().filter_map(|parameter| match parameter {
+            Parameter::Typed(passed) => Some(passed),
+            Parameter::Receiver { .. } => None,
+        });
+        typed.chain([&function.result]).find_map(|passed| self.ty(Some(&passed.ty)))
     }
 
     fn port<'a>(&self, port: &'a Port) -> Option<Place<'a>> {
@@ -120,13 +148,15 @@ impl Finder {
             NodeKind::Use(used) => self.used(used),
             NodeKind::For(each) => self.expression(&each.list, Place::List),
             NodeKind::Match(choice) if self.is_in(choice.braces) => {
-                let patterns = choice.arms.iter().flat_map(|arm| arm.pattern.values());
-                let pattern = || Place::Pattern(choice.scrutinee.span);
-                patterns.filter_map(|value| self.expression(value, pattern())).next().or(Some(Place::Broken))
+                let pattern = |arm: &'a Arm| self.pattern(&arm.pattern, Some(choice.scrutinee.span));
+                choice.arms.iter().find_map(pattern).or(Some(Place::Broken))
             }
             NodeKind::Match(choice) => self.expression(&choice.scrutinee, Place::Value),
             NodeKind::Var(var) => {
                 self.ty(var.ty.as_ref()).or_else(|| self.expression(var.value.as_ref()?, Place::Value))
+            }
+            NodeKind::Assign(assign) if assign.fields.iter().any(|field| field.span == self.marker) => {
+                Some(Place::AfterDot { is_after_self: false })
             }
             NodeKind::Assign(assign) => self.expression(&assign.value, Place::Value).or(Some(Place::Value)),
             NodeKind::Condition(condition) => self.expression(condition, Place::Value),
@@ -165,9 +195,48 @@ impl Finder {
     }
 
     fn expression<'a>(&self, expr: &'a Expr, otherwise: Place<'a>) -> Option<Place<'a>> {
-        let mut qualified = None;
-        expr.paths(&mut |path| qualified = qualified.take().or_else(|| self.qualified(path)));
-        qualified.or(self.is_in(expr.span).then_some(otherwise))
+        self.is_in(expr.span).then(|| self.within(expr).unwrap_or(otherwise))
+    }
+
+    /// The place inside an expression, if it is one that takes other than a value.
+    fn within<'a>(&self, expr: &'a Expr) -> Option<Place<'a>> {
+        let here = match &expr.kind {
+            ExprKind::Path(path) => self.qualified(path),
+            ExprKind::Call(call) => self.variant(&call.path, call.fields.as_deref()),
+            ExprKind::Access(access) => (access.name.span == self.marker).then(|| Place::AfterDot {
+                is_after_self: access.receiver.name().is_some_and(|name| name.text == "self"),
+            }),
+            ExprKind::Let(pattern, value) => self.pattern(pattern, Some(value.span)),
+            ExprKind::Literal(_)
+            | ExprKind::Array(_)
+            | ExprKind::Group(_)
+            | ExprKind::Not(_)
+            | ExprKind::Negate(_)
+            | ExprKind::Binary(..)
+            | ExprKind::Bits(..)
+            | ExprKind::Index(..)
+            | ExprKind::Cast(..)
+            | ExprKind::Error => None,
+        };
+        here.or_else(|| self.within(expr.operands().find(|operand| self.is_in(operand.span))?))
+    }
+
+    /// Inside a variant there is no `scrutinee`, and a lone name is a new one.
+    fn pattern<'a>(&self, pattern: &'a Pattern, scrutinee: Option<Span>) -> Option<Place<'a>> {
+        let value = |value| self.expression(value, scrutinee.map_or(Place::Free, Place::Pattern));
+        match &pattern.kind {
+            PatternKind::Any | PatternKind::Value(_) | PatternKind::Range(_) => {
+                pattern.values().into_iter().find_map(value)
+            }
+            PatternKind::Or(alternatives) => alternatives.iter().find_map(|one| self.pattern(one, scrutinee)),
+            PatternKind::Variant(variant) => (self.variant(&variant.path, variant.names.as_deref()))
+                .or_else(|| variant.fields.iter().find_map(|field| self.pattern(field, None))),
+        }
+    }
+
+    fn variant<'a>(&self, path: &'a Path, fields: Option<&'a [Name]>) -> Option<Place<'a>> {
+        let fields = fields.filter(|fields| fields.iter().any(|field| field.span == self.marker));
+        self.qualified(path).or(fields.map(|fields| Place::Field(path.last().span, fields)))
     }
 
     fn qualified<'a>(&self, path: &'a Path) -> Option<Place<'a>> {

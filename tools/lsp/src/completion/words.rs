@@ -1,6 +1,7 @@
 //! The fixed words of the language, each with what usually follows it.
 
 use super::Offer;
+use bracetree_syntax::ast::Infix;
 use bracetree_syntax::keyword::{Keyword, Role};
 use lsp_types::CompletionItemKind;
 
@@ -52,6 +53,7 @@ pub fn with_roles(roles: &[Role]) -> Vec<Offer> {
 }
 
 pub const ARMS: Words = &["while $1 => $0,", "if $1 => $0,", "_ => $0,"];
+pub const OPTION: Words = &["Some($1)", "None"];
 pub const RETURNS: Words = &["bool", "()", "Status"];
 pub const TYPES: Words = &[
     "bool", "i32", "u32", "f32", "f64", "String", "Duration", "i8", "i16", "i64", "i128", "isize", "u8",
@@ -68,6 +70,11 @@ pub fn attribute_list(attribute: &str) -> Words {
         "dynamic" => &bracetree_compiler::check::DYNAMIC_OPTIONS,
         _ => &[],
     }
+}
+
+/// The traits that give a type an operator.
+pub fn bounds() -> Vec<Offer> {
+    Infix::all().filter_map(Infix::rust_trait).chain(["Neg", "Not"]).map(offer).collect()
 }
 
 pub fn offers(words: Words) -> Vec<Offer> {
