@@ -12,11 +12,13 @@ mod contest;
 #[allow(dead_code)]
 #[path = "workloads/hand.rs"]
 mod hand;
+mod resident;
 #[path = "workloads/world.rs"]
 mod world;
 
 use compiled::agent::Main;
 use rayon::prelude::*;
+use resident::resident_bytes;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 use world::{Status, World};
@@ -101,11 +103,4 @@ fn main() {
     if let Ok(load) = std::fs::read_to_string("/proc/loadavg") {
         println!("Load average: {}", load.split(' ').next().unwrap_or_default());
     }
-}
-
-/// The process's private resident memory. `None` except on Linux.
-fn resident_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.split_once("RssAnon:")?.1.split_whitespace().next()?;
-    Some(kibibytes.parse::<u64>().ok()? * 1024)
 }

@@ -17,6 +17,7 @@ pages! {
     recordings "docs/recordings.md"
     rust_api "docs/rust-api.md"
     saving "docs/saving.md"
+    sleeping "docs/sleeping.md"
     slow_work "docs/slow-work.md"
     testing "docs/testing.md"
     tutorial "docs/tutorial.md"

@@ -1,6 +1,6 @@
 //! The workloads under `behavior_tree!`.
 
-use crate::contest::{Contender, crowd, solo};
+use crate::contest::{Contender, crowd, poll, solo};
 use crate::world::{self, Status, World};
 use std::hint::black_box;
 
@@ -8,6 +8,7 @@ pub fn contenders() -> Vec<Contender> {
     let entry = |workload, start| Contender { workload, engine: "macro", start };
     vec![
         entry("agent", |_| solo(agent::Main::new(), agent::Main::tick)),
+        Contender { engine: "macro, poll", ..entry("agent", |_| solo(agent::Main::new(), poll)) },
         entry("deep", |_| solo(deep::Depth16::new(), deep::Depth16::tick)),
         entry("depth4", |_| solo(deep::Depth4::new(), deep::Depth4::tick)),
         entry("depth64", |_| solo(deep::Depth64::new(), deep::Depth64::tick)),

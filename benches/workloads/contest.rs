@@ -1,19 +1,22 @@
 //! The driver that every implementation runs under, and the checksums that it must reach.
 
 use crate::world::{Status, World, fold};
+use bracetree::{Due, Tree};
 use std::hint::black_box;
+use std::task::Waker;
 
 /// The ticks after which a checksum is taken.
 pub const TICKS: u64 = 1_000_000;
 pub const CROWD: u64 = 100_000;
 
 /// Each workload, and its checksum if that does not come from comparing the engines.
-pub const WORKLOADS: [(&str, Option<u64>); 7] = [
+pub const WORKLOADS: &[(&str, Option<u64>)] = &[
     ("agent", Some(0xba42_cbfd_0bd9_07ad)),
     ("deep", Some(0xfb39_cb0d_5777_6528)),
     ("wide", Some(0x9a9c_db60_c98b_9895)),
     ("crowd", Some(0x6f0a_f3c2_7485_0145)),
     ("sentry", None),
+    ("courier", None),
     ("depth4", None),
     ("depth64", None),
 ];
@@ -33,8 +36,8 @@ pub trait Run {
 }
 
 struct Solo<T, W, F>(T, W, F);
-struct Crowd<T, F> {
-    agents: Vec<(T, World)>,
+struct Crowd<T, W, F> {
+    agents: Vec<(T, W)>,
     next: usize,
     tick: F,
 }
@@ -57,6 +60,13 @@ fn one_tick<T, W>(tick: &impl Fn(&mut T, &mut W) -> Status, tree: &mut T, world:
     tick(tree, world)
 }
 
+/// A poll in place of a tick, for a tree that is always due. One that is not would miss the checksum.
+#[inline(always)]
+pub fn poll<W>(tree: &mut impl Tree<W>, world: &mut W) -> Status {
+    let (status, due) = tree.poll(world, Waker::noop());
+    if due == Due::Now { status } else { Status::Failure }
+}
+
 pub fn solo<T: 'static>(tree: T, tick: impl Fn(&mut T, &mut World) -> Status + 'static) -> Box<dyn Run> {
     solo_in(World::new(0), tree, tick)
 }
@@ -71,14 +81,20 @@ pub fn solo_in<T: 'static, W: AsRef<World> + AsMut<World> + 'static>(
 
 pub fn crowd<T: 'static>(
     agents: u64,
-    mut new: impl FnMut() -> T,
+    new: impl FnMut() -> T,
     tick: impl Fn(&mut T, &mut World) -> Status + 'static,
 ) -> Box<dyn Run> {
-    black_box(Box::new(Crowd {
-        agents: (0..agents).map(|i| (new(), World::new(i))).collect(),
-        next: 0,
-        tick,
-    }))
+    crowd_in(agents, |world| world, new, tick)
+}
+
+pub fn crowd_in<T: 'static, W: AsRef<World> + AsMut<World> + 'static>(
+    agents: u64,
+    around: impl Fn(World) -> W,
+    mut new: impl FnMut() -> T,
+    tick: impl Fn(&mut T, &mut W) -> Status + 'static,
+) -> Box<dyn Run> {
+    let agents = (0..agents).map(|i| (new(), around(World::new(i)))).collect();
+    black_box(Box::new(Crowd { agents, next: 0, tick }))
 }
 
 impl<T, W: AsRef<World> + AsMut<World>, F: Fn(&mut T, &mut W) -> Status> Run for Solo<T, W, F> {
@@ -95,21 +111,21 @@ impl<T, W: AsRef<World> + AsMut<World>, F: Fn(&mut T, &mut W) -> Status> Run for
     }
 }
 
-impl<T, F: Fn(&mut T, &mut World) -> Status> Run for Crowd<T, F> {
+impl<T, W: AsRef<World> + AsMut<World>, F: Fn(&mut T, &mut W) -> Status> Run for Crowd<T, W, F> {
     fn ticks(&mut self, count: u64) {
         let mut left = count as usize;
         while left > 0 {
             let end = self.agents.len().min(self.next + left);
             for (tree, world) in &mut self.agents[self.next..end] {
                 let status = one_tick(&self.tick, tree, world);
-                world.mix(status as u64);
+                world.as_mut().mix(status as u64);
             }
             (left, self.next) = (left - (end - self.next), end % self.agents.len());
         }
     }
 
     fn checksum(&self) -> u64 {
-        fold(self.agents.iter().map(|(_, world)| world.checksum()))
+        fold(self.agents.iter().map(|(_, world)| world.as_ref().checksum()))
     }
 }
 

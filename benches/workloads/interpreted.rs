@@ -1,14 +1,16 @@
 //! The workloads on the interpreter, against the same Rust code as the compiled trees.
 
-use crate::contest::{Contender, crowd, solo, solo_in};
-use crate::sentry::Post;
+use crate::contest::{Contender, crowd, poll, solo, solo_in};
+use crate::post::Post;
 use bracetree::dynamic::Agent;
 use std::hint::black_box;
 
 pub fn contenders() -> Vec<Contender> {
     let entry = |workload, start| Contender { workload, engine: "interpreter", start };
+    let polled = |workload, start| Contender { workload, engine: "interpreter, poll", start };
     vec![
         entry("agent", |_| solo(agent().instantiate("main").unwrap(), Agent::tick)),
+        polled("agent", |_| solo(agent().instantiate("main").unwrap(), poll)),
         entry("deep", |_| solo(deep(16), Agent::tick)),
         entry("depth4", |_| solo(deep(4), Agent::tick)),
         entry("depth64", |_| solo(deep(64), Agent::tick)),
@@ -22,14 +24,13 @@ pub fn contenders() -> Vec<Contender> {
             let program = agent();
             crowd(agents, || program.instantiate("main").unwrap(), Agent::tick)
         }),
-        entry("sentry", |_| {
-            let tree = sentry::SentryProgram::parse(include_str!("sentry.btc"))
-                .unwrap()
-                .instantiate("main")
-                .unwrap();
-            solo_in(Post::new(), tree, |tree, post| tree.tick(post.next_frame()))
-        }),
+        entry("sentry", |_| solo_in(Post::new(), sentry(), |tree, post| tree.tick(post.next_frame()))),
+        polled("sentry", |_| solo_in(Post::new(), sentry(), |tree, post| poll(tree, post.next_frame()))),
     ]
+}
+
+fn sentry() -> Agent<sentry::SentryProgram> {
+    sentry::SentryProgram::parse(include_str!("sentry.btc")).unwrap().instantiate("main").unwrap()
 }
 
 fn agent() -> agent::AgentProgram {

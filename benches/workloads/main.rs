@@ -1,15 +1,18 @@
 //! The workloads on every engine. docs/performance.md has the method.
 //!
-//! With no argument criterion times them. `report [WORKLOAD]` prints the table of ratios and counts, and
-//! `run WORKLOAD ENGINE AGENTS TICKS` runs one for a profiler.
+//! With no argument criterion times them. `report [WORKLOAD]` prints the table of ratios and counts, `counts WORKLOAD` only our
+//! own engines' counts, and `run WORKLOAD ENGINE AGENTS TICKS` runs one for a profiler.
 
+mod bhv;
 mod bonsai;
 mod compiled;
 mod contest;
+mod courier;
 mod hand;
 #[cfg(feature = "dynamic")]
 mod interpreted;
 mod lite;
+mod post;
 mod report;
 mod sentry;
 mod world;
@@ -23,8 +26,10 @@ fn main() {
         hand::contenders,
         compiled::contenders,
         sentry::contenders,
+        courier::contenders,
         #[cfg(feature = "dynamic")]
         interpreted::contenders,
+        bhv::contenders,
         lite::contenders,
         bonsai::contenders,
     ];
@@ -33,6 +38,7 @@ fn main() {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["report"] => report::print(&all, ""),
         ["report", workload] => report::print(&all, workload),
+        ["counts", workload] => report::print_counts(&all, workload),
         ["run", workload, engine, agents, ticks] => {
             let contender = all.iter().find(|entry| (entry.workload, entry.engine) == (workload, engine));
             let mut run =
@@ -50,7 +56,7 @@ fn time_with_criterion(all: &[Contender]) {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
     let mut criterion = quick.configure_from_args();
-    for (workload, _) in WORKLOADS {
+    for &(workload, _) in WORKLOADS {
         let mut group = criterion.benchmark_group(workload);
         for (contender, mut run) in contest::verified(all, workload) {
             group.bench_function(contender.engine, |bencher| {

@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 15;
 const ROUND_TIME: Duration = Duration::from_millis(20);
-const PEERS: [&str; 2] = ["behavior-tree-lite", "bonsai-bt"];
+const PEERS: [&str; 3] = ["bhv", "behavior-tree-lite", "bonsai-bt"];
 
 /// Prints the rows of the workloads whose names contain `filter`.
 pub fn print(all: &[Contender], filter: &str) {
     println!(
-        "| Workload | Engine | ns a tick | Faster peer ÷ this | Instructions | ÷ by hand | Bytes an agent |"
+        "| Workload | Engine | ns a tick | Fastest peer ÷ this | Instructions | ÷ by hand | Bytes an agent |"
     );
     println!("|---|---|--:|--:|--:|--:|--:|");
-    for (workload, _) in WORKLOADS.into_iter().filter(|(name, _)| name.contains(filter)) {
+    for (workload, _) in WORKLOADS.iter().copied().filter(|(name, _)| name.contains(filter)) {
         let mut runs = verified(all, workload);
         let times = fastest_times(&mut runs);
         let contenders: Vec<_> = runs.into_iter().map(|(contender, _)| contender).collect();
@@ -34,6 +34,17 @@ pub fn print(all: &[Contender], filter: &str) {
                 shown(count.zip(counts[0]).map(|(count, by_hand)| count / by_hand), 2),
                 shown(bytes(contender), 0),
             );
+        }
+    }
+}
+
+/// Prints the instructions of our own engines, which no load on the machine changes.
+pub fn print_counts(all: &[Contender], filter: &str) {
+    for (workload, _) in WORKLOADS.iter().filter(|(name, _)| name.contains(filter)) {
+        let ours = all.iter().filter(|entry| entry.workload == *workload && !PEERS.contains(&entry.engine));
+        let counts: Vec<_> = ours.filter_map(|entry| Some((entry.engine, instructions(entry)?))).collect();
+        for (engine, count) in &counts {
+            println!("| {workload} | {engine} | {count:.1} | {:.2} |", count / counts[0].1);
         }
     }
 }

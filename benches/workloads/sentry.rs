@@ -1,8 +1,8 @@
 //! The workload with Parallel, timers and pre-emption: its leaves, its tree, and a machine written for it.
 
-use crate::contest::{Contender, solo_in};
-use crate::world::{Failure, Running, Status, Success, World};
-use bracetree::Clock;
+use crate::contest::{Contender, poll, solo_in};
+use crate::post::Post;
+use crate::world::{Failure, Running, Status, Success};
 use std::time::Duration;
 
 bracetree::behavior_tree! {
@@ -17,54 +17,10 @@ pub fn contenders() -> Vec<Contender> {
             solo_in(Post::new(), Machine::Idle, |machine, post| machine.tick(post.next_frame()))
         }),
         entry("macro", |_| solo_in(Post::new(), Main::new(), |tree, post| tree.tick(post.next_frame()))),
+        entry("macro, poll", |_| {
+            solo_in(Post::new(), Main::new(), |tree, post| poll(tree, post.next_frame()))
+        }),
     ]
-}
-
-pub struct Post {
-    world: World,
-    now: Duration,
-}
-
-impl Post {
-    pub fn new() -> Post {
-        Post { world: World::new(0), now: Duration::ZERO }
-    }
-
-    pub fn next_frame(&mut self) -> &mut Post {
-        self.now += Duration::from_millis(16);
-        self
-    }
-
-    /// Of 16 draws, so many succeed and so many fail.
-    fn act(&mut self, leaf: u64, successes: u64, failures: u64) -> Status {
-        let draw = self.world.draw() & 15;
-        self.world.mix(leaf);
-        if draw < successes {
-            Success
-        } else if draw < successes + failures {
-            Failure
-        } else {
-            Running
-        }
-    }
-}
-
-impl AsRef<World> for Post {
-    fn as_ref(&self) -> &World {
-        &self.world
-    }
-}
-
-impl AsMut<World> for Post {
-    fn as_mut(&mut self) -> &mut World {
-        &mut self.world
-    }
-}
-
-impl Clock for Post {
-    fn now(&self) -> Duration {
-        self.now
-    }
 }
 
 impl Sentry for Post {

@@ -2,6 +2,7 @@
 
 mod expressions;
 mod lite;
+mod sleepers;
 mod trees;
 
 use std::fmt::Write;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 const RANDOM_TREES: u64 = 260;
 const LITE_TREES: u64 = 30;
+const SLEEPING_TREES: u64 = 12;
 const LINTS: &str = "never_written, missing_argument, unreachable, unused_tree, starts_before_halt, \
     restarting_guard, open_guard, overwritten_before_cleanup, never_read";
 const TRACES: &str = "../../../shared/traces/btcpp.jsonl";
@@ -20,6 +22,8 @@ fn main() {
     let random = (0..RANDOM_TREES).map(trees::random).collect();
     let header = "use trait bracetree_generated_tests::Nodes; include \"nodes.btc\";";
     write(&out, "random", header, "#[derive(Clone, Serialize, Deserialize)]", random);
+    let header = "use trait crate::world::Sleepers; include \"sleepers.btc\";";
+    write(&out, "sleepers", header, "", (0..SLEEPING_TREES).map(sleepers::random).collect());
     let header = "use trait crate::Letters; include \"letters.btc\";";
     write(&out, "lite", header, "", (0..LITE_TREES).map(lite::random).collect());
     write(&out, "traces", header, "", traced_trees());
