@@ -1,14 +1,16 @@
-//! A mining drone: its tree, its leaves, and the two systems that run them.
+//! A mining drone: its tree, its leaves, and what runs them.
 
+use bevy_ecs::entity::{Entities, EntityHashSet, EntityIndex};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bracetree::{Clock, Status, behavior_tree};
+use bracetree::schedule::Schedule;
+use bracetree::{Clock, Status, Tree, behavior_tree};
 use std::time::Duration;
 
 pub const FULL_CHARGE: u32 = 5;
 
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position(pub i32);
 
 #[derive(Component)]
@@ -27,19 +29,29 @@ pub struct Beam;
 #[derive(Resource, Default)]
 pub struct Elapsed(pub Duration);
 
+/// When each drone is due, by its entity's index.
+#[derive(Resource, Default)]
+pub struct Agenda {
+    schedule: Schedule,
+    /// How many were due in the last frame.
+    pub due: usize,
+}
+
 behavior_tree! {
     pub trait Mining;
 
-    node IsFlat -> bool
+    node IsFlat { sleeps } -> bool
     node Recharge -> ()
-    node NearestRock { out rock: Entity, out at: Position } -> bool
+    node NearestRock { out rock: Entity, out at: Position, sleeps } -> bool
     node FlyTo { in at: Position }
     node Drill { in rock: Entity, state: Option<Entity> }
 
     #[derive(Component)]
+    #[require(Position, Charge(FULL_CHARGE))]
     pub tree drone = select {
         if IsFlat => { Wait (time <- 300ms)  Recharge }
-        _ => { NearestRock (rock, at)  FlyTo (at)  Drill (rock) }
+        if NearestRock (rock, at) => { FlyTo (at)  Drill (rock) }
+        _ => AlwaysRunning,
     }
 }
 
@@ -64,27 +76,69 @@ struct Env<'a> {
     commands: Commands<'a, 'a>,
 }
 
-/// A system that ticks every tree, on all of Bevy's compute threads.
-pub fn tick(mut drones: Query<(&mut Drone, Body)>, scene: Scene, commands: ParallelCommands) {
-    drones.par_iter_mut().for_each(|(mut tree, (position, charge))| {
-        commands.command_scope(|commands| tree.tick(&mut Env { position, charge, scene: &scene, commands }));
+/// A system that polls the trees that are due, on all of Bevy's compute threads.
+pub fn tick(
+    mut drones: Query<(Entity, &mut Drone, Body)>,
+    mut agenda: ResMut<Agenda>,
+    entities: &Entities,
+    scene: Scene,
+    commands: ParallelCommands,
+) {
+    let indices = agenda.schedule.take_due(scene.elapsed.0).into_iter();
+    let indices = indices.filter_map(|index| EntityIndex::from_raw_u32(index as u32));
+    let due: EntityHashSet = indices.map(|index| entities.resolve_from_index(index)).collect();
+    agenda.due = due.len();
+
+    let wakers = || agenda.schedule.wakers();
+    drones.par_iter_many_unique_mut(due).for_each_init(wakers, |wakers, drone| {
+        let Ok((entity, mut tree, (position, charge))) = drone else { return };
+        commands.command_scope(|commands| {
+            let mut env = Env { position, charge, scene: &scene, commands };
+            let (_, next) = tree.poll(&mut env, wakers.waker(index(entity)));
+            env.commands.queue(move |world: &mut World| {
+                world.resource_mut::<Agenda>().schedule.set(index(entity), next);
+            });
+        });
+    });
+}
+
+fn index(entity: Entity) -> usize {
+    entity.index_u32() as usize
+}
+
+/// Adds the agenda, and the observers that keep it true.
+pub fn set_up(world: &mut World) {
+    world.init_resource::<Agenda>();
+    world.add_observer(halt);
+    world.add_observer(|new: On<Insert<Drone>>, mut agenda: ResMut<Agenda>| {
+        agenda.schedule.insert(index(new.entity));
+    });
+    // `tick` cannot see a disabled drone, which so misses its turn.
+    world.add_observer(|enabled: On<Remove<Disabled>>, agenda: Res<Agenda>| {
+        agenda.schedule.wake(index(enabled.entity));
+    });
+    // `NearestRock` sleeps, so a new rock is news for every drone.
+    world.add_observer(|_: On<Add<Rock>>, drones: Query<Entity, With<Drone>>, agenda: Res<Agenda>| {
+        drones.iter().for_each(|drone| agenda.schedule.wake(index(drone)));
     });
 }
 
 /// An observer that halts a tree just before it is removed, replaced or despawned.
-pub fn halt(
+fn halt(
     event: On<Discard<Drone>>,
     mut drones: Query<(&mut Drone, Body), Allow<Disabled>>,
+    mut agenda: ResMut<Agenda>,
     scene: Scene,
     commands: Commands,
 ) {
+    agenda.schedule.remove(index(event.entity));
     if let Ok((mut tree, (position, charge))) = drones.get_mut(event.entity) {
         tree.halt(&mut Env { position, charge, scene: &scene, commands });
     }
 }
 
 impl Mining for Env<'_> {
-    fn is_flat(&mut self) -> bool {
+    fn is_flat(&mut self, _: IsFlatPorts) -> bool {
         self.charge.0 == 0
     }
 
