@@ -80,6 +80,7 @@ pub fn infer(program: &mut Program, declared: &Model, report: &mut Report) -> Ve
             docs: Vec::new(),
             variants: all.collect(),
             derives: Vec::new(),
+            passed_on: Vec::new(),
         });
     }
     let mut replace = |expr: &mut Expr| {
