@@ -36,7 +36,7 @@ macro_rules! with {
                     (board.at, board.goal, board.facing) = (Some(at), Some(goal), Some(facing));
                     assert_eq!((compiled.tick(&mut places), &places), (status, &gone));
 
-                    let (mut loaded, mut places) = (program.agent("main").unwrap(), Vec::new());
+                    let (mut loaded, mut places) = (program.instantiate("main").unwrap(), Vec::new());
                     loaded.set("at", at).unwrap();
                     loaded.set("goal", goal).unwrap();
                     loaded.set("facing", facing).unwrap();
