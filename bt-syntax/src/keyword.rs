@@ -84,6 +84,8 @@ keywords! {
     Fn "fn" Item Contextual,
     Trait "trait" Item Contextual,
     Use "use" Item Contextual,
+    Rule "rule" Item Contextual,
+    Assume "assume" Item Contextual,
     Pub "pub" Visibility Contextual,
     In "in" Direction Contextual,
     Out "out" Direction Contextual,

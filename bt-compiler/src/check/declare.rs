@@ -44,6 +44,7 @@ impl<'a> Checker<'a> {
                 | ItemKind::Query(_)
                 | ItemKind::Const { .. }
                 | ItemKind::Node(_)
+                | ItemKind::Rule(_)
                 | ItemKind::Tree(_) => {}
             }
         }

@@ -48,6 +48,7 @@ impl<'a> Link<'a> {
                 ItemKind::Query(query) => (Kind::Query, &query.name),
                 ItemKind::UseType(_)
                 | ItemKind::Tree(_)
+                | ItemKind::Rule(_)
                 | ItemKind::Include(_)
                 | ItemKind::Trait { .. }
                 | ItemKind::UseTrait(_) => {

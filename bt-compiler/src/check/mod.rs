@@ -3,7 +3,7 @@
 //! The stages, in order: `load` follows includes, `declare` gathers the items, `infer` finds the
 //! variables and their types, `build` makes typed nodes, `calls` checks how trees call each other,
 //! `instances` copies the subtrees that take children,
-//! and `aliasing`, `guards`, `lints` and `generated` check the finished model. A large program is first
+//! and `aliasing`, `guards`, `lints`, `generated` and `rules` check the finished model. A large program is first
 //! measured from its `shape` alone.
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
@@ -33,6 +33,7 @@ mod members;
 mod operators;
 mod outcomes;
 mod patterns;
+mod rules;
 mod scope;
 mod shape;
 mod slips;
@@ -176,6 +177,7 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
     checker.check_guards(&outcomes);
     checker.lint(&callees_first, &outcomes);
     checker.check_generated_names();
+    checker.check_rules(loaded);
     (checker.model, checker.report)
 }
 

@@ -5,7 +5,7 @@ use super::guards::FAULTED;
 use super::skips::SKIPPED;
 use super::{Frame, Lowerer, Site};
 use crate::ir::{ActivityKind, Edge, Expr, ExprKind, Home, Place, Test, Unit, UnitId, Variable, VariableId};
-use crate::model::{self, TreeId};
+use crate::model::{self, Model, TreeId};
 use bracetree_syntax::ast::Direction;
 
 /// How a shared subtree gets one parameter. Calls with the same loans share code.
@@ -157,4 +157,15 @@ impl<'m> Lowerer<'m> {
         };
         variables.iter().enumerate().map(loan).collect()
     }
+}
+
+/// An expression on the variables of a root, as they are numbered in that root's unit.
+pub fn expression<'m>(model: &'m Model, root: TreeId, expr: &'m model::Expr) -> Expr<'m> {
+    let tree = &model.trees[root];
+    let variable = |(id, model::Variable { name, ty, .. }): (usize, &'m model::Variable)| {
+        let place = Place { variable: VariableId::new(id), name: &name.text, span: name.span };
+        Expr { kind: ExprKind::Variable(place), ty }
+    };
+    let variables = tree.variables.iter().enumerate().map(variable).collect();
+    Frame { model, id: root, tree, base: 0, variables }.expr(expr)
 }

@@ -29,6 +29,8 @@ use builder::Open;
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub use calls::expression;
+
 /// Which engine will run the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {

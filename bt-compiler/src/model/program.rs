@@ -3,6 +3,7 @@
 use super::ids::{Symbol, TreeId};
 use super::items::{Api, Constant, Declaration, Enum, Tree};
 use super::node::{Node, NodeKind};
+use super::rules::Rule;
 use super::rust::{Operation, RustType};
 use super::sets::{NodeSet, SetId, set_of_file};
 use bracetree_syntax::ast::Direction;
@@ -31,6 +32,10 @@ pub struct Model {
     pub declarations: Vec<Declaration>,
     /// The trees, once for each namespace that their file is included in.
     pub trees: Vec<Tree>,
+    /// The rules, in the order written. They are no part of a fingerprint.
+    pub rules: Vec<Rule>,
+    /// Each `assume`, once for each tree with rules that it speaks of.
+    pub assumptions: Vec<Rule>,
     /// Where each type was first written.
     pub written_types: HashMap<Type, Span>,
     /// If there are sets, each type of one word that the program itself writes, and where it first does.

@@ -19,6 +19,7 @@ mod printing;
 mod random;
 mod rendering;
 mod robustness;
+mod rules;
 mod rust;
 mod rust_types;
 mod select;

@@ -38,8 +38,9 @@ impl Plan {
         }
     }
 
+    /// The plan with that number.
     #[inline]
-    pub(crate) const fn numbered(number: u32) -> Plan {
+    pub const fn numbered(number: u32) -> Plan {
         match number {
             0 => Plan::Open,
             1 => Plan::Succeed,

@@ -3,6 +3,7 @@
 use super::expr::Expr;
 use super::name::{Name, Path};
 use super::node::{Attribute, Direction, Node};
+use super::rule::Rule;
 use super::rust::{Function, TypeDecl};
 use super::ty::Type;
 use crate::source::Span;
@@ -71,6 +72,8 @@ pub enum ItemKind {
     Node(NodeDecl),
     /// `tree main(in hp: i32) = Sequence { }`
     Tree(TreeDef),
+    /// `rule safe = never running(Drive);` or `assume never stuck(Drive);`
+    Rule(Box<Rule>),
 }
 
 /// An `include` item.

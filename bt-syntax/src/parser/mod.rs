@@ -14,6 +14,7 @@ mod node;
 mod pattern;
 mod postfix;
 mod recovery;
+mod rule;
 mod rust;
 mod slips;
 mod ty;

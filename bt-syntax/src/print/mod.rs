@@ -6,6 +6,7 @@
 mod expr;
 mod layout;
 mod quote;
+mod rule;
 mod rust;
 mod syntax;
 #[cfg(test)]

@@ -58,6 +58,7 @@ impl Writer<'_> {
             }
             ItemKind::Const { ty, value, .. } => self.token().typed(Some(ty), value.as_ref()),
             ItemKind::UseType(declaration) => self.type_declaration(declaration),
+            ItemKind::Rule(rule) => self.rule(rule, item.span),
             ItemKind::Query(function) => self.function(function),
             ItemKind::Node(node) => {
                 self.token();

@@ -42,6 +42,17 @@ test("declarations", async () => {
   );
 });
 
+test("rules", async () => {
+  await assertScopes("btc", 'rule safe for t = start(A | "b") needs end(C); assume never stuck(A);', {
+    rule: "storage.type",
+    safe: "entity.name.function",
+    start: "support.function",
+    needs: "keyword.control",
+    assume: "storage.type",
+    never: "keyword.control",
+  });
+});
+
 test("trees", async () => {
   const text = `tree main(in hp: i32 = 100) = Sequence {
     var gear: Gear = Gear::Low  Rest

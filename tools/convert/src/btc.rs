@@ -73,7 +73,11 @@ pub fn declared_name(item: &ItemKind) -> Option<Name> {
         ItemKind::Node(node) => Some(node.name.clone()),
         ItemKind::Query(query) => Some(query.name.clone()),
         ItemKind::UseType(declared) => Some(Name { text: declared.ty.text.clone(), span: declared.ty.span }),
-        ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Tree(_) => None,
+        ItemKind::Trait { .. }
+        | ItemKind::UseTrait(_)
+        | ItemKind::Include(_)
+        | ItemKind::Rule(_)
+        | ItemKind::Tree(_) => None,
     }
 }
 

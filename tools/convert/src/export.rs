@@ -5,6 +5,7 @@ use crate::{btc, json, xml};
 use bracetree_compiler::check::Checked;
 use bracetree_compiler::find::{choose_tree, reached};
 use bracetree_files::Format;
+use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
 
 /// Writes a checked program in a format. `tree` names the tree to run, if that is not `main`.
@@ -18,6 +19,11 @@ pub fn export(checked: &Checked, format: Format, tree: Option<&str>) -> Converte
         && needs_main
     {
         report.error(Span::default(), message);
+    }
+    if let Some(rule) = model.rules.iter().chain(&model.assumptions).next().filter(|_| format != Format::Btc)
+    {
+        let error = Diagnostic::error(rule.name.span, "a `rule` or an `assume` has no twin in this format");
+        report.push(error.help("keep them in a file of their own, which includes this one"));
     }
     if report.has_errors() {
         return report.finish(None, checked.sources.clone());

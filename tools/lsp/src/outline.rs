@@ -51,6 +51,7 @@ impl Outliner<'_> {
                 (&node.name, SymbolKind::FUNCTION, ports.collect())
             }
             ItemKind::Tree(tree) => (&tree.name, SymbolKind::CLASS, self.variables(&tree.name)),
+            ItemKind::Rule(rule) => (rule.name.as_ref()?, SymbolKind::BOOLEAN, Vec::new()),
             ItemKind::Query(query) => (&query.name, SymbolKind::METHOD, Vec::new()),
             ItemKind::UseType(declared) => (
                 &Name { text: declared.ty.text.clone(), span: declared.ty.span },

@@ -73,6 +73,7 @@ impl Summary {
                 | ItemKind::UseTrait(_)
                 | ItemKind::UseType(_)
                 | ItemKind::Query(_)
+                | ItemKind::Rule(_)
                 | ItemKind::Enum { .. }
                 | ItemKind::Const { .. } => {}
             }

@@ -53,9 +53,9 @@ impl<'c, 'a> Constraints<'c, 'a> {
         this
     }
 
-    /// For a value outside any tree.
-    pub fn of_value(checker: &'c Checker<'a>, value: &Expr, wanted: &Type) -> Self {
-        let mut this = Self::new(checker);
+    /// For a value outside any tree's nodes. The variables that it names have their types by then.
+    pub fn of_value(checker: &'c Checker<'a>, scope: Scope, value: &Expr, wanted: &Type) -> Self {
+        let mut this = Self { scope, ..Self::new(checker) };
         let pair = (this.term(value), this.solver.table.firm(wanted, value.span));
         this.solver.inputs.push(pair);
         this

@@ -46,8 +46,8 @@ impl Checker<'_> {
 
     /// The types of the two sides of an operation or an index, or twice that of an array or a receiver.
     pub(super) fn inferred(&self, scope: Scope, expr: &Expr, wanted: &Type) -> [Type; 2] {
-        // A default or a pattern names no variable, and so is a problem of its own.
-        let alone = || Constraints::of_value(self, expr, wanted).solve().get(None, expr.span);
+        // A default, a pattern or a rule's condition types no variable, and so is a problem of its own.
+        let alone = || Constraints::of_value(self, scope, expr, wanted).solve().get(scope, expr.span);
         self.answers.get(scope, expr.span).or_else(alone).unwrap_or([Type::Unknown, Type::Unknown])
     }
 }

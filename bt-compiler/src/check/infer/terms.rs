@@ -25,10 +25,10 @@ impl Constraints<'_, '_> {
                 literal @ (Literal::Integer(_, Some(_)) | Literal::Float(_, Some(_)) | Literal::Duration(_)),
             ) => table.firm(&natural_type(literal), span),
             ExprKind::Path(path) => match self.checker.value_named(self.scope, path) {
-                Some(ValueName::Variable(tree, variable)) => self.variables[tree][variable],
-                Some(
-                    fixed @ (ValueName::Constant(_) | ValueName::Variant(..) | ValueName::Associated(_)),
-                ) => table.firm(&self.checker.type_of_value(fixed), span),
+                Some(ValueName::Variable(tree, variable)) if !self.variables.is_empty() => {
+                    self.variables[tree][variable]
+                }
+                Some(typed) => table.firm(&self.checker.type_of_value(typed), span),
                 None => table.fresh(),
             },
             ExprKind::Array(elements) => self.array(elements, span),

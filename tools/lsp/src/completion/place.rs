@@ -67,9 +67,11 @@ impl Finder {
             ItemKind::Tree(tree) => self.tree(tree),
             ItemKind::UseType(declaration) => self.type_declaration(declaration),
             ItemKind::Query(query) => self.function(query),
-            ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Enum { .. } => {
-                None
-            }
+            ItemKind::Trait { .. }
+            | ItemKind::UseTrait(_)
+            | ItemKind::Include(_)
+            | ItemKind::Rule(_)
+            | ItemKind::Enum { .. } => None,
         };
         self.attributes(&item.attributes, Place::ItemAttribute).or_else(inside).unwrap_or(Place::Free)
     }

@@ -16,6 +16,8 @@ fn snippet(keyword: Keyword) -> &'static str {
         Keyword::Enum => "enum ${1:Name} { $0 }",
         Keyword::Const => "const ${1:NAME}: ${2:Type};",
         Keyword::Fn => "fn ${1:name}($2) -> ${3:Type};",
+        Keyword::Rule => "rule ${1:name} = $0;",
+        Keyword::Assume => "assume never $0;",
         Keyword::Let => "let ${1:Some($2)} = $0",
         Keyword::Trait => "trait ${1:Name};",
         Keyword::Use => "use trait ${1:Name};",
