@@ -117,6 +117,25 @@ fn measure(lines: usize) {
     completions.report("completion", lines);
 }
 
+/// Colours a file that has all its nodes on one line, among characters that take more than a byte.
+fn measure_one_line(nodes: usize) {
+    let text =
+        format!("node A {{ in s: String }} tree main = Race {{ {}}}", "A (s <- \"é🌲\") ".repeat(nodes));
+    let mut client = Client::start();
+    client.request("initialize", json!({ "capabilities": {} })).unwrap();
+    let document = json!({ "uri": URI, "languageId": "btc", "version": 0, "text": text });
+    client.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    assert_eq!(diagnostics(&mut client), 0);
+    let mut samples = Samples::default();
+    for _ in 0..20 {
+        let params = json!({ "textDocument": { "uri": URI } });
+        let tokens =
+            samples.take(&mut client, |client| client.request("textDocument/semanticTokens/full", params));
+        assert!(tokens.unwrap()["data"].as_array().unwrap().len() > nodes);
+    }
+    samples.report("colours", nodes);
+}
+
 fn main() {
     // `cargo test --benches` runs this too, without the flag, and in a slow build.
     if !std::env::args().any(|argument| argument == "--bench") {
@@ -124,4 +143,6 @@ fn main() {
     }
     println!("{:<18}{:>7}{:>10}{:>10}{:>10}", "ms until", "lines", "least", "median", "95th");
     [500, 5000].into_iter().for_each(measure);
+    println!("{:<18}{:>7}", "on one line", "nodes");
+    [1000, 10_000].into_iter().for_each(measure_one_line);
 }

@@ -2,7 +2,7 @@
 
 use super::utf16::Utf16;
 use bracetree_syntax::source::Source;
-use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
+use line_index::{LineIndex, WideEncoding, WideLineCol};
 use std::cell::OnceCell;
 
 /// A text, which is indexed when a position in it is first needed.
@@ -41,9 +41,11 @@ impl Lines {
 
     /// The line and column of an offset.
     pub fn place(&self, offset: usize) -> (u32, u32) {
-        let place = self.index().line_col(TextSize::new(offset as u32));
+        // The index would read every wide character of the line.
+        let line = self.source.position(offset as u32).line;
+        let start = self.source.line_range(line).start;
         let units = self.units.get_or_init(|| (!self.text().is_ascii()).then(|| Utf16::new(self.text())));
-        let wide = |units: &Utf16| units.offset(offset) - units.offset(offset - place.col as usize);
-        (place.line, units.as_ref().map_or(place.col, |units| wide(units) as u32))
+        let wide = |units: &Utf16| units.offset(offset) - units.offset(start);
+        (line - 1, units.as_ref().map_or(offset - start, wide) as u32)
     }
 }
