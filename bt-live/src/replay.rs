@@ -36,7 +36,9 @@ impl Source for Replay {
             let Some(last) = count.checked_sub(1) else { continue };
             let place = at.map_or(Some(last), |at| at.place(count, |place| agent.tick(place).body()));
             let tree = agent.tick(place.unwrap_or(0)).description().name();
-            let state = State::of(place.and_then(|place| agent.tick(place).status()));
+            let state = place
+                .map(|place| agent.tick(place))
+                .map_or(State::Halted, |tick| State::after(tick.body(), tick.outline()));
             visit(Listing { id: agent.index() as u64, name: agent.name(), tree, state });
         }
     }

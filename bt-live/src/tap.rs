@@ -2,7 +2,8 @@
 
 use crate::format::capture::Capture;
 use bracetree_runtime::engine::Lend;
-use bracetree_runtime::{Description, Inspect, Observer, Status, Tree, Variable};
+use bracetree_runtime::{Description, Due, Inspect, Observer, Status, Tree, Variable};
+use std::task::Waker;
 
 /// Takes the ticks of one agent.
 pub(crate) trait Tap {
@@ -17,6 +18,11 @@ pub(crate) trait Tap {
 
     /// Follows every tick, and every halt, which has no status. `captured` is whether it was wanted.
     fn end(&mut self, tree: &mut (impl Inspect + ?Sized), status: Option<Status>, captured: bool);
+
+    /// Follows the end of a poll that leaves the tree asleep. It may ask for the next one sooner.
+    fn falls_asleep(&mut self, _: &Waker, due: Due) -> Due {
+        due
+    }
 }
 
 pub(crate) struct Paused;
@@ -34,6 +40,27 @@ impl<P: Tap, T: Inspect + ?Sized> Tapped<'_, P, T> {
         let status = tick(self.tree, capture);
         self.tap.end(self.tree, Some(status), captured);
         status
+    }
+
+    /// A paused agent is due on every frame, so that it needs nothing to wake it.
+    #[inline]
+    fn polling(
+        &mut self,
+        waker: &Waker,
+        poll: impl FnOnce(&mut T, Option<&mut Capture>) -> (Status, Due),
+    ) -> (Status, Due) {
+        let mut due = Due::Now;
+        let status = self.ticking(|tree, capture| {
+            let polled = poll(tree, capture);
+            due = polled.1;
+            polled.0
+        });
+        self.after_poll(waker, (status, due))
+    }
+
+    #[inline]
+    fn after_poll(&mut self, waker: &Waker, (status, due): (Status, Due)) -> (Status, Due) {
+        (status, if status.is_running() && due != Due::Now { self.tap.falls_asleep(waker, due) } else { due })
     }
 
     fn halting<R>(&mut self, halt: impl FnOnce(&mut T, Option<&mut Capture>) -> R) -> R {
@@ -78,6 +105,31 @@ impl<E: ?Sized, P: Tap, T: Tree<E> + ?Sized> Tree<E> for Tapped<'_, P, T> {
 
     fn stop_with(&mut self, env: &mut E, observer: &mut dyn Observer) -> Status {
         self.halting(|tree, capture| tree.stop_with(env, &mut (capture, observer)))
+    }
+
+    #[inline]
+    fn poll(&mut self, env: &mut E, waker: &Waker) -> (Status, Due) {
+        self.polling(waker, |tree, capture| match capture {
+            Some(capture) => tree.poll_with(env, waker, capture),
+            None => tree.poll(env, waker),
+        })
+    }
+
+    fn poll_with(&mut self, env: &mut E, waker: &Waker, observer: &mut dyn Observer) -> (Status, Due) {
+        self.polling(waker, |tree, capture| tree.poll_with(env, waker, &mut (capture, observer)))
+    }
+
+    fn poll_stop(&mut self, env: &mut E, waker: &Waker) -> (Status, Due) {
+        let polled = self.halting(|tree, capture| match capture {
+            Some(capture) => tree.poll_stop_with(env, waker, capture),
+            None => tree.poll_stop(env, waker),
+        });
+        self.after_poll(waker, polled)
+    }
+
+    fn poll_stop_with(&mut self, env: &mut E, waker: &Waker, observer: &mut dyn Observer) -> (Status, Due) {
+        let polled = self.halting(|tree, capture| tree.poll_stop_with(env, waker, &mut (capture, observer)));
+        self.after_poll(waker, polled)
     }
 
     fn reset(&mut self, env: &mut E) {

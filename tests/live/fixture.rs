@@ -1,4 +1,4 @@
-//! A file of version 1, which every release must go on reading. Neither it nor its listing may be regenerated.
+//! A file of each version, which every release must go on reading. Neither they nor their listings may be regenerated.
 
 use crate::trees::{contents, described};
 use bracetree::live::{Ending, RecordedValue, Recording};
@@ -13,4 +13,10 @@ fn version_1_opens() {
 
     let listing = [described(first.description()), contents(&recording)].concat();
     assert_eq!(listing, include_str!("fixtures/version-1.txt").lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn version_2_opens() {
+    let recording = Recording::open("tests/live/fixtures/version-2.btrec").unwrap();
+    assert_eq!(contents(&recording), include_str!("fixtures/version-2.txt").lines().collect::<Vec<_>>());
 }

@@ -10,5 +10,6 @@ mod interpreted;
 mod limits;
 mod news;
 mod recording;
+mod sleeping;
 mod trees;
 mod view;

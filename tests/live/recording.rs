@@ -133,3 +133,25 @@ fn ticks_reach_the_file_while_the_program_hangs() {
     }
     assert_eq!(Recording::open(&path).unwrap().ending(), Ending::CutOff);
 }
+
+#[test]
+fn an_error_is_recorded_as_a_value_is() {
+    bracetree::behavior_tree! {
+        pub trait Planner;
+        node Plan -> Result<(), u8>
+        pub tree Planning = Plan
+    }
+    struct Lost;
+    impl Planner for Lost {
+        fn plan(&mut self) -> Result<(), u8> {
+            Err(7)
+        }
+    }
+    for (values, fault) in [(true, r#"Error("7")"#), (false, r#"Error("_")"#)] {
+        let bytes = record(Recorder::options().values(values), |recorder| {
+            recorder.agent("planner").tick(&mut Planning::new(), &mut Lost);
+        });
+        let lines = contents(&Recording::read(&*bytes).unwrap());
+        assert!(lines[0].contains(fault), "{lines:?}");
+    }
+}

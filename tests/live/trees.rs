@@ -1,7 +1,7 @@
 //! The trees that these tests run, and helpers to record them.
 
 use bracetree::live::{RecordOptions, Recorder, Recording};
-use bracetree::{Clock, Description, Event, Inspect, Observer, Status, behavior_tree};
+use bracetree::{Clock, Description, Due, Event, Inspect, NodeId, Observer, Status, behavior_tree};
 use std::time::Duration;
 
 /// Has no `Debug`.
@@ -94,6 +94,10 @@ pub struct Transcript(pub Vec<String>);
 impl Observer for Transcript {
     fn event(&mut self, _: &Description<'_>, event: Event<'_>) {
         self.0.push(format!("{event:?}"));
+    }
+
+    fn due(&mut self, _: &Description<'_>, due: Due, node: Option<NodeId>) {
+        self.0.push(format!("due {due:?}{}", node.map(|node| format!(" for {node}")).unwrap_or_default()));
     }
 }
 

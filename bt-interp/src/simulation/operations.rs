@@ -2,6 +2,7 @@
 //!
 //! Fields, variants and `==` work on values with parts. Any other gives what it has been set to, or a stand-in.
 
+use super::Simulation;
 use super::values::{stand_in, variant};
 use crate::value::{Data, Lent, NoValues, Operands, Plain, Val};
 use bracetree_compiler::model::{Model, Operation, OperationId, OperationKind, unqualified};
@@ -25,11 +26,14 @@ pub(super) enum Answer {
     Error(usize),
 }
 
-/// The answer of that name, with its type. `None` is for a name that could be a variable's.
-pub(super) fn answer_named<'m>(model: &'m Model, name: &str) -> Result<Option<(Answer, &'m Type)>, String> {
-    if !name.contains(['.', ':']) {
-        return Ok(None);
+impl Simulation {
+    /// The names of the answers that [`Simulation::set`] takes, with their types.
+    pub fn answers(&self) -> impl Iterator<Item = (String, &Type)> {
+        answers(&self.model).map(|(name, (_, ty))| (name, ty))
     }
+}
+
+fn answers(model: &Model) -> impl Iterator<Item = (String, (Answer, &Type))> {
     let operations = model.operations.iter().enumerate().filter_map(|(id, operation)| {
         let name = if operation.kind == OperationKind::Query {
             Some(format!("self.{}", operation.name.text))
@@ -42,7 +46,15 @@ pub(super) fn answer_named<'m>(model: &'m Model, name: &str) -> Result<Option<(A
     let errors = model.declarations.iter().enumerate().filter_map(|(id, node)| {
         Some((format!("{}.error", node.name.text), (Answer::Error(id), node.error.as_ref()?)))
     });
-    let (names, answers): (Vec<_>, Vec<_>) = operations.chain(errors).unzip();
+    operations.chain(errors)
+}
+
+/// The answer of that name, with its type. `None` is for a name that could be a variable's.
+pub(super) fn answer_named<'m>(model: &'m Model, name: &str) -> Result<Option<(Answer, &'m Type)>, String> {
+    if !name.contains(['.', ':']) {
+        return Ok(None);
+    }
+    let (names, answers): (Vec<_>, Vec<_>) = answers(model).unzip();
     match names.iter().position(|known| known == name.trim_end_matches("()")) {
         Some(at) => Ok(answers.into_iter().nth(at)),
         None if names.is_empty() => Err(format!("there is no variable, query or error `{name}`")),

@@ -67,7 +67,11 @@ impl Host<Stage<'_>> for NoValues {
             Some(_) => stage.run_children(&mut call),
             None => stage.script.tick(stage.leaf(callee, call.node(), call.is_resuming())),
         };
-        let error = stage.answers.errors.get(&(callee as usize)).filter(|_| status == Status::Failure);
+        // An error is the only way for a `Result<(), E>` to fail.
+        let needed = declared.filter(|declared| declared.returns == Returns::Unit);
+        let needed = needed.and_then(|declared| declared.error.as_ref()).map(|ty| stand_in(stage.model, ty));
+        let error = stage.answers.errors.get(&(callee as usize)).or(needed.as_ref());
+        let error = error.filter(|_| status == Status::Failure);
         let status =
             match declared.filter(|_| error.is_none()).map_or(Returns::Status, |declared| declared.returns) {
                 Returns::Status => status,

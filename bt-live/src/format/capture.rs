@@ -2,7 +2,7 @@
 
 use super::bytes::{put_number, put_text, put_written};
 use super::tick::code;
-use bracetree_runtime::{Cause, Description, Event, Inspect, NodeId, Observer, Status, Value};
+use bracetree_runtime::{Cause, Description, Due, Event, Inspect, NodeId, Observer, Status, Value};
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -135,6 +135,10 @@ impl Capture {
                 self.put_rare(tree, node, code::UNSET_CAUSE);
                 put_text(&mut self.bytes, name);
             }
+            Event::Fault(node, Cause::Error(error)) => {
+                self.put_rare(tree, node, code::ERROR_CAUSE);
+                put_text(&mut self.bytes, if self.values { error } else { "_" });
+            }
             Event::Fault(node, cause) => {
                 if let Some(place) = code::PLAIN_CAUSES.iter().position(|&plain| plain == cause) {
                     self.put_rare(tree, node, place as u8 + 1);
@@ -167,6 +171,23 @@ impl Observer for Capture {
         let is_long = head >= 0x80;
         self.bytes.extend_from_slice(&[head as u8 | u8::from(is_long) << 7, (head >> 7) as u8]);
         self.bytes.truncate(length + 1 + usize::from(is_long));
+    }
+
+    fn due(&mut self, tree: &Description<'_>, due: Due, node: Option<NodeId>) {
+        self.put_rare(
+            tree,
+            node.unwrap_or(NodeId::ROOT),
+            if node.is_some() { code::DUE } else { code::DUE_UNASKED },
+        );
+        match due {
+            Due::Now => self.bytes.push(code::NOW),
+            Due::At(time) => {
+                self.bytes.push(code::AT);
+                put_number(&mut self.bytes, time.as_secs());
+                put_number(&mut self.bytes, time.subsec_nanos().into());
+            }
+            Due::Woken => self.bytes.push(code::WOKEN),
+        }
     }
 
     #[inline]

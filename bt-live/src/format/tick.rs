@@ -2,7 +2,7 @@
 
 use super::bytes::{Flaw, Reader};
 use super::outline::Outline;
-use bracetree_runtime::{Cause, Event, NodeId, Status, Value};
+use bracetree_runtime::{Cause, Due, Event, NodeId, Status, Value};
 use std::fmt;
 use std::time::Duration;
 
@@ -23,6 +23,10 @@ pub(super) mod code {
     pub const OPAQUE_VALUE: u64 = 1;
     pub const SHOWN_VALUE: u64 = 2;
 
+    pub const NOW: u8 = 0;
+    pub const AT: u8 = 1;
+    pub const WOKEN: u8 = 2;
+
     pub const UNSET_CAUSE: u8 = 0;
     /// Numbered from 1.
     pub const PLAIN_CAUSES: [Cause<'static>; 7] = [
@@ -41,8 +45,11 @@ pub(super) mod code {
     pub const STOPPING: u8 = 64;
     pub const STOPPED: u8 = 65;
     pub const STUCK: u8 = 66;
-    pub const SKIPPED: u8 = 68;
     pub const ERROR_CAUSE: u8 = 67;
+    pub const SKIPPED: u8 = 68;
+    /// A poll's last event, about the node that needs the next tick or, for `DUE_UNASKED`, about none.
+    pub const DUE: u8 = 69;
+    pub const DUE_UNASKED: u8 = 70;
 }
 
 /// A value as it was recorded. It displays as [`Value`] does.
@@ -81,6 +88,9 @@ impl fmt::Display for RecordedValue<'_> {
     }
 }
 
+/// When the next tick is due, and the node that needs it.
+pub(crate) type Needed = (Due, Option<NodeId>);
+
 /// A tick whose events and values have not been read yet.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body<'a> {
@@ -107,7 +117,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn check(&self, tree: &Outline) -> Result<(), Flaw> {
-        let mut rest = self.read_events(tree, |_| {})?;
+        let (mut rest, _) = self.read_events(tree, |_| {})?;
         for _ in &tree.variables {
             RecordedValue::read(&mut rest)?;
         }
@@ -120,12 +130,22 @@ impl<'a> Body<'a> {
 
     /// The value of each of the tree's variables after the tick.
     pub fn values(&self, tree: &Outline) -> impl Iterator<Item = RecordedValue<'a>> + use<'a> {
-        let mut rest = self.read_events(tree, |_| {}).unwrap_or(Reader(&[]));
+        let mut rest = self.read_events(tree, |_| {}).map_or(Reader(&[]), |(rest, _)| rest);
         std::iter::from_fn(move || RecordedValue::read(&mut rest).ok())
     }
 
-    /// Gives what follows the events.
-    fn read_events(&self, tree: &Outline, mut take: impl FnMut(Event<'_>)) -> Result<Reader<'a>, Flaw> {
+    /// What a poll said of the next tick.
+    pub fn due(&self, tree: &Outline) -> Option<Needed> {
+        self.read_events(tree, |_| {}).ok()?.1
+    }
+
+    /// Gives what follows the events, and what is due.
+    fn read_events(
+        &self,
+        tree: &Outline,
+        mut take: impl FnMut(Event<'_>),
+    ) -> Result<(Reader<'a>, Option<Needed>), Flaw> {
+        let mut needed = None;
         let (mut reader, limit) = (self.rest, 1 + tree.description().node_count() * 8);
         while let Some(event) =
             reader.below(limit, "an event is about a node that its tree lacks")?.checked_sub(1)
@@ -138,11 +158,16 @@ impl<'a> Body<'a> {
                     let name = reader.text()?;
                     RecordedValue::read(&mut reader)?.lend(|value| take(Event::Write(node, name, value)));
                 }
-                code::FAULT => take(rare_event(node, &mut reader)?),
+                code::FAULT => match reader.byte()? {
+                    kind @ (code::DUE | code::DUE_UNASKED) => {
+                        needed = Some((due(&mut reader)?, (kind == code::DUE).then_some(node)))
+                    }
+                    kind => take(rare_event(node, kind, &mut reader)?),
+                },
                 other => take(status(other).map_or(Event::Halt(node), |status| Event::Result(node, status))),
             }
         }
-        Ok(reader)
+        Ok((reader, needed))
     }
 }
 
@@ -155,8 +180,21 @@ fn status(code: u8) -> Option<Status> {
     }
 }
 
-fn rare_event<'a>(node: NodeId, reader: &mut Reader<'a>) -> Result<Event<'a>, Flaw> {
+fn due(reader: &mut Reader) -> Result<Due, Flaw> {
     Ok(match reader.byte()? {
+        code::NOW => Due::Now,
+        code::AT => {
+            let (seconds, nanos) =
+                (reader.number()?, reader.below(1_000_000_000, "a time has too many nanoseconds")?);
+            Due::At(Duration::new(seconds, nanos as u32))
+        }
+        code::WOKEN => Due::Woken,
+        _ => return Err("a poll is due in an unknown way"),
+    })
+}
+
+fn rare_event<'a>(node: NodeId, kind: u8, reader: &mut Reader<'a>) -> Result<Event<'a>, Flaw> {
+    Ok(match kind {
         code::STOPPING => Event::Stopping(node),
         code::SKIPPED => Event::Skipped(node),
         code::STOPPED => Event::Stopped(node, Status::Success),

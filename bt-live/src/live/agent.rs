@@ -10,10 +10,11 @@ use crate::format::outline::{self, Outline};
 use crate::format::tick::Body;
 use crate::lock;
 use crate::tap::{Paused, Tap, Tapped};
-use bracetree_runtime::{Inspect, NodeId, Status, Tree};
+use bracetree_runtime::{Due, Inspect, NodeId, Status, Tree};
 use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
+use std::task::Waker;
 use std::time::Instant;
 
 /// One agent's way into the live view. It is kept beside the agent's tree, and ticks it.
@@ -71,6 +72,28 @@ impl LiveAgent {
         self.on(tree).stop(env)
     }
 
+    /// [Polls](Tree::poll) a tree, and shows what keeps it awake. A page that picks the agent, or gives it a
+    /// command, wakes `waker`.
+    #[inline]
+    pub fn poll<E: ?Sized>(
+        &mut self,
+        tree: &mut (impl Tree<E> + ?Sized),
+        env: &mut E,
+        waker: &Waker,
+    ) -> (Status, Due) {
+        self.on(tree).poll(env, waker)
+    }
+
+    /// The same for a [stop](Tree::poll_stop).
+    pub fn poll_stop<E: ?Sized>(
+        &mut self,
+        tree: &mut (impl Tree<E> + ?Sized),
+        env: &mut E,
+        waker: &Waker,
+    ) -> (Status, Due) {
+        self.on(tree).poll_stop(env, waker)
+    }
+
     /// The tree, with all that is done to it shown: for an observer of your own, or to record it as well.
     #[inline]
     pub fn on<'a, E: ?Sized, T: Tree<E> + ?Sized>(
@@ -114,7 +137,7 @@ impl Listed {
         if desk.control.pace() == Pace::Paused {
             return Err(Paused);
         }
-        desk.ticking = Some(Instant::now());
+        (desk.ticking, desk.is_wanted) = (Some(Instant::now()), false);
         let settings = mem::take(&mut desk.control.settings);
         let forced =
             desk.control.orders_for(fingerprint).flat_map(|orders| &orders.forced).copied().collect();
@@ -191,6 +214,16 @@ impl Tap for LiveAgent {
         }
         self.ticks += u64::from(status.is_some());
         self.lamp.set_status(status);
+    }
+
+    fn falls_asleep(&mut self, waker: &Waker, due: Due) -> Due {
+        let mut desk = lock(&self.listed.slot.desk);
+        if mem::take(&mut desk.is_wanted) {
+            return Due::Now;
+        }
+        desk.waker.get_or_insert_with(|| waker.clone()).clone_from(waker);
+        self.lamp.set_asleep();
+        due
     }
 }
 

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 const LAMPS: usize = 64;
+/// In place of a status, which is stored as one more than its number.
+const ASLEEP: u8 = u8::MAX;
 
 #[derive(Debug)]
 struct Panel {
@@ -61,6 +63,15 @@ impl Lamp {
     pub fn set_status(&self, status: Option<Status>) {
         self.panel.statuses[self.place()]
             .store(status.map_or(0, |status| status as u8 + 1), Ordering::Relaxed);
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.panel.statuses[self.place()].load(Ordering::Relaxed) == ASLEEP
+    }
+
+    /// It lasts until the next status.
+    pub fn set_asleep(&self) {
+        self.panel.statuses[self.place()].store(ASLEEP, Ordering::Relaxed);
     }
 
     #[inline]

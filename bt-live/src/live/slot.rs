@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::task::Waker;
 use std::time::Instant;
 
 /// How much may wait for one viewer. Past that, what waits is dropped in favour of what is new.
@@ -27,12 +28,16 @@ pub(super) struct Slot {
     pub desk: Mutex<Desk>,
 }
 
-/// What is shared only while the agent is watched.
+/// What is shared only while the agent is watched, or asleep.
 #[derive(Debug, Default)]
 pub(super) struct Desk {
     pub control: Control,
     /// When the tick that it is inside began.
     pub ticking: Option<Instant>,
+    /// That of the last poll which left it asleep.
+    pub waker: Option<Waker>,
+    /// Whether a page needs a tick that has not begun, so that one in progress must not end in sleep.
+    pub is_wanted: bool,
     /// The variables that can be set, by the call that they belong to and their name.
     pub plain: HashMap<(Option<NodeId>, Box<str>), &'static Plain>,
 }
@@ -55,7 +60,20 @@ impl Slot {
     }
 
     pub fn state(&self) -> State {
-        if self.is_paused() { State::Paused } else { State::of(self.lamp.status()) }
+        match (self.is_paused(), self.lamp.is_asleep()) {
+            (true, _) => State::Paused,
+            (false, true) => State::Sleeping,
+            (false, false) => State::of(self.lamp.status()),
+        }
+    }
+
+    /// Asks for a tick, which an agent that sleeps might otherwise never have.
+    fn rouse(&self) {
+        let mut desk = lock(&self.desk);
+        desk.is_wanted = true;
+        let waker = desk.waker.take();
+        drop(desk);
+        waker.into_iter().for_each(Waker::wake);
     }
 
     pub fn publish(&self, tree: &Arc<Outline>, tick: &[u8]) {
@@ -68,7 +86,7 @@ impl Slot {
         self.gone.store(true, Ordering::Release);
         let mut desk = lock(&self.desk);
         desk.control.set_pace(Pace::Free);
-        desk.ticking = None;
+        (desk.ticking, desk.waker) = (None, None);
     }
 }
 
@@ -115,6 +133,7 @@ impl Subscription {
         inboxes.push(Arc::clone(&inbox));
         slot.lamp.set_watched(true);
         drop(inboxes);
+        slot.rouse();
         Subscription { slot, inbox, spare: Inbox::default() }
     }
 
@@ -143,6 +162,7 @@ impl Feed for Subscription {
         Vitals {
             seconds_in_tick: ticking.map_or(0, |since| since.elapsed().as_secs()),
             paused: control.pace() != Pace::Free,
+            asleep: self.slot.lamp.is_asleep(),
             hit: control.hit,
             settings: control.settings.clone(),
         }
@@ -167,6 +187,8 @@ impl Feed for Subscription {
                 desk.control.settings.push(setting);
             }
         }
+        drop(desk);
+        self.slot.rouse();
         Ok(())
     }
 }

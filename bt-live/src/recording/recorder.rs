@@ -5,10 +5,11 @@ use super::log::{Log, Member};
 use crate::format::capture::Capture;
 use crate::lock;
 use crate::tap::{Tap, Tapped};
-use bracetree_runtime::{Inspect, Status, Tree};
+use bracetree_runtime::{Due, Inspect, Status, Tree};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::task::Waker;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -153,6 +154,27 @@ impl Track {
     /// Gives a tree a step of its [stop](Tree::stop), and records that as a halt.
     pub fn stop<E: ?Sized>(&mut self, tree: &mut (impl Tree<E> + ?Sized), env: &mut E) -> Status {
         self.on(tree).stop(env)
+    }
+
+    /// [Polls](Tree::poll) a tree, and records the tick and when the next is due.
+    #[inline]
+    pub fn poll<E: ?Sized>(
+        &mut self,
+        tree: &mut (impl Tree<E> + ?Sized),
+        env: &mut E,
+        waker: &Waker,
+    ) -> (Status, Due) {
+        self.on(tree).poll(env, waker)
+    }
+
+    /// The same for a [stop](Tree::poll_stop).
+    pub fn poll_stop<E: ?Sized>(
+        &mut self,
+        tree: &mut (impl Tree<E> + ?Sized),
+        env: &mut E,
+        waker: &Waker,
+    ) -> (Status, Due) {
+        self.on(tree).poll_stop(env, waker)
     }
 
     /// The tree, with all that is done to it recorded: for an observer of your own, or to watch it as well.

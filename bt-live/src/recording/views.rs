@@ -102,10 +102,13 @@ impl<'a> RecordedTick<'a> {
         self.outline().description()
     }
 
-    /// Tells an observer its events, as `tick_with` or `halt_with` would have.
+    /// Tells an observer its events, as `tick_with`, `poll_with` or `halt_with` would have.
     pub fn replay(&self, observer: &mut dyn Observer) {
         let tree = self.description();
         self.body().events(self.outline(), |event| observer.event(&tree, event));
+        if let Some((due, node)) = self.body().due(self.outline()) {
+            observer.due(&tree, due, node);
+        }
     }
 
     /// The variables as it left them: the tree's own, and those of each call of a subtree.

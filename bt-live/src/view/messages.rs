@@ -115,12 +115,12 @@ pub(super) fn news(view: &View, field: &str, pictures: &str) -> String {
     )
 }
 
-fn vitals(Vitals { seconds_in_tick, paused, hit, settings }: Vitals) -> String {
+fn vitals(Vitals { seconds_in_tick, paused, asleep, hit, settings }: Vitals) -> String {
     let settings = settings.iter().map(|Setting { call, name, text }| {
         format!(r#"{{"call":{},"name":{},"text":{}}}"#, or_null(*call), Text(name), Text(text))
     });
     format!(
-        r#"{{"secondsInTick":{seconds_in_tick},"paused":{paused},"hit":{},"settings":{}}}"#,
+        r#"{{"secondsInTick":{seconds_in_tick},"paused":{paused},"asleep":{asleep},"hit":{},"settings":{}}}"#,
         or_null(hit.map(|(node, trigger)| format!(r#"{{"node":{node},"trigger":"{}"}}"#, trigger.word()))),
         list(settings),
     )

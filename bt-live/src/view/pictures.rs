@@ -6,7 +6,7 @@ use super::messages;
 use super::scene::Mark;
 use super::state::State;
 use crate::RecordedValue;
-use bracetree_runtime::NodeId;
+use bracetree_runtime::{Due, NodeId};
 
 pub(super) fn whole(picture: &Picture) -> String {
     with_marks(picture, picture.scene.marks(picture.frame, picture.tree))
@@ -45,7 +45,7 @@ fn with_marks(picture: &Picture, marks: impl Iterator<Item = (NodeId, Mark)>) ->
     let changes = changes.map(|(variable, (_, earlier))| format!("[{variable},{}]", Text(earlier)));
     format!(
         concat!(
-            r#"{{"frame":{},"tick":{},"seconds":{},"status":{},"tree":{},"missed":{},"isChange":{},"#,
+            r#"{{"frame":{},"tick":{},"seconds":{},"status":{},"tree":{},"missed":{},"isChange":{},"due":{},"#,
             r#""marks":{},"values":{},"changes":{}}}"#
         ),
         frame,
@@ -55,10 +55,20 @@ fn with_marks(picture: &Picture, marks: impl Iterator<Item = (NodeId, Mark)>) ->
         tree_since,
         facts.missed,
         facts.changed,
+        or_null(tick.due(tree).map(due)),
         list(marks.map(|(node, found)| mark(picture, node, found))),
         list(values),
         list(changes),
     )
+}
+
+fn due((due, node): (Due, Option<NodeId>)) -> String {
+    let when = match due {
+        Due::Now => r#""now""#.to_owned(),
+        Due::At(time) => time.as_secs_f64().to_string(),
+        Due::Woken => r#""woken""#.to_owned(),
+    };
+    format!(r#"{{"when":{when},"node":{}}}"#, or_null(node))
 }
 
 fn mark(picture: &Picture, node: NodeId, mark: Mark) -> String {

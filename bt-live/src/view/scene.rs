@@ -51,10 +51,12 @@ impl Scene {
             // `Why` keeps a copy of the tree.
             self.bytes = tree.bytes();
         }
-        let mut halts = false;
+        let (mut halts, mut skipped) = (false, None);
         tick.events(tree, |event| {
             self.why.event(&description, event);
             let (node, state) = match event {
+                Event::Skipped(node) => return skipped = Some(node),
+                Event::Result(node, _) if skipped.take() == Some(node) => (node, State::Skipped),
                 Event::Result(node, status) => (node, State::of(Some(status))),
                 Event::Halt(node) | Event::Stopped(node, _) => (node, State::Halted),
                 Event::Stopping(node) => (node, State::Stopping),

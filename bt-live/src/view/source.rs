@@ -71,6 +71,7 @@ pub(crate) struct Vitals {
     /// For how many whole seconds it has been inside one tick.
     pub seconds_in_tick: u64,
     pub paused: bool,
+    pub asleep: bool,
     /// The breakpoint that paused it.
     pub hit: Option<(NodeId, Trigger)>,
     /// What will be set before its next tick.

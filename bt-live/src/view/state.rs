@@ -1,6 +1,8 @@
 //! How a node or an agent was left.
 
-use bracetree_runtime::Status;
+use crate::format::outline::Outline;
+use crate::format::tick::Body;
+use bracetree_runtime::{Due, Status};
 use std::fmt;
 
 /// It displays as the page's word for it, in JSON.
@@ -11,10 +13,19 @@ pub(crate) enum State {
     Running,
     Halted,
     Stopping,
+    Skipped,
+    Sleeping,
     Paused,
 }
 
 impl State {
+    /// How a tick left the agent.
+    pub fn after(tick: Body, tree: &Outline) -> State {
+        let is_asleep =
+            tick.status == Some(Status::Running) && tick.due(tree).is_some_and(|(due, _)| due != Due::Now);
+        if is_asleep { State::Sleeping } else { State::of(tick.status) }
+    }
+
     /// `None` is a halt.
     pub fn of(status: Option<Status>) -> State {
         match status {
@@ -34,6 +45,8 @@ impl fmt::Display for State {
             State::Running => r#""running""#,
             State::Halted => r#""halted""#,
             State::Stopping => r#""stopping""#,
+            State::Skipped => r#""skipped""#,
+            State::Sleeping => r#""sleeping""#,
             State::Paused => r#""paused""#,
         })
     }

@@ -58,6 +58,8 @@ pub struct Report {
     /// The titles of the switches, each with the name of its node.
     leaves: BTreeMap<String, String>,
     variables: Vec<Variable>,
+    /// The name and type of each query, function and error that can be set as a variable is.
+    answers: Vec<(String, String)>,
     /// The user's control nodes, which run as Sequences.
     controls: Vec<String>,
     last: Option<Summary>,
@@ -99,6 +101,12 @@ pub fn run(document: &Document, checked: &Checked, run: &Run) -> Result<Report, 
         let entries = shape.entries.iter().enumerate().skip(first).take(shape.entries[first].size);
         ids.extend(entries.filter_map(|(id, entry)| Some(((tree?.path.as_str(), entry.span()), id))));
     }
+    // A call with children runs a copy of its subtree, which holds nodes that are written in both trees.
+    let anywhere: HashMap<_, _> = ids.iter().map(|(&(_, span), &id)| (span, id)).collect();
+    let card = |tree: &Tree, node: &Node| {
+        let written = &tree.instance_of.map_or(tree, |original| &model.trees[original]).path;
+        ids.get(&(written.as_str(), node.span)).or(anywhere.get(&node.span)).copied()
+    };
 
     let switches = leaves(model, root);
     let mut simulation = Simulation::new(checked, root)?;
@@ -116,7 +124,7 @@ pub fn run(document: &Document, checked: &Checked, run: &Run) -> Result<Report, 
             if let Some(cause) = visit.halt {
                 halts.push(format!("`{}` was halted {cause}", simulation.title(visit.node)));
             }
-            let Some(&id) = ids.get(&(tree.path.as_str(), node.span)) else { continue };
+            let Some(id) = card(tree, node) else { continue };
             // One card stands for every call of its subtree, and shows the call that runs.
             if marks
                 .get(&id)
@@ -136,6 +144,7 @@ pub fn run(document: &Document, checked: &Checked, run: &Run) -> Result<Report, 
     Ok(Report {
         leaves: switches.into_iter().map(|(title, (name, _))| (title, name.to_owned())).collect(),
         variables: variables(&simulation, checked, root),
+        answers: simulation.answers().collect(),
         controls: simulation.unknown_controls().into_iter().map(str::to_owned).collect(),
         last,
         time,
@@ -176,6 +185,7 @@ impl Letter {
 fn status(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Succeeded => "success",
+        Outcome::Skipped => "skipped",
         Outcome::Failed => "failure",
         Outcome::Running => "running",
         Outcome::Halted => "halted",

@@ -32,6 +32,7 @@ pub enum State {
     Running,
     Halted,
     Stopping,
+    Skipped,
     Unvisited,
 }
 
@@ -47,6 +48,7 @@ impl State {
             State::Running => "running",
             State::Halted => "halted",
             State::Stopping => "stopping",
+            State::Skipped => "skipped",
             State::Unvisited => "unvisited",
         }
     }
@@ -170,8 +172,11 @@ impl Diagram {
 
     /// The states that a legend explains.
     pub(crate) fn states(&self) -> Vec<State> {
-        let is_stopping = self.figures.iter().any(|figure| figure.state == Some(State::Stopping));
-        State::USUAL.into_iter().chain(is_stopping.then_some(State::Stopping)).collect()
+        let is_shown = |&state: &State| self.figures.iter().any(|figure| figure.state == Some(state));
+        State::USUAL
+            .into_iter()
+            .chain([State::Stopping, State::Skipped].into_iter().filter(is_shown))
+            .collect()
     }
 
     /// Shows what a tick did. Only the nodes that are drawn are numbered.
@@ -194,6 +199,7 @@ impl Diagram {
                 Outcome::Succeeded => State::Succeeded,
                 Outcome::Failed => State::Failed,
                 Outcome::Running => State::Running,
+                Outcome::Skipped => State::Skipped,
                 Outcome::Halted => State::Halted,
                 Outcome::Stopping => State::Stopping,
             });
@@ -313,6 +319,7 @@ impl State {
             State::Running => ("#dcebff", "#1560c4"),
             State::Halted => ("#fdf0d5", "#96610a"),
             State::Stopping => ("#ffe0bd", "#b04a00"),
+            State::Skipped => ("#eef0f3", "#5f6672"),
             State::Unvisited => ("#ffffff", "#9aa1ab"),
         };
         Paint { fill, stroke }

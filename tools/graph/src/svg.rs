@@ -227,6 +227,7 @@ fn badge(state: State, x: f64, y: f64) -> String {
         State::Running => disc("M-2 -3L3 0L-2 3ZM-2 0H2"),
         State::Halted => disc("M-3 -3H3V3H-3ZM-1 -3V3M1 -3V3"),
         State::Stopping => disc("M-3 -4H3L-3 4H3Z"),
+        State::Skipped => disc("M-4 -3L-1 0L-4 3M1 -3L4 0L1 3"),
         State::Unvisited => {
             format!("<circle r=\"8\" fill=\"{fill}\" stroke=\"{stroke}\" stroke-dasharray=\"4 3\"/>")
         }

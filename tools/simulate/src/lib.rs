@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 pub use leaves::Leaves;
-pub use scripts::parse_letters;
+pub use scripts::{parse_letters, results};
 pub use tick::{Outcome, Summary, Tick, Visit};
 
 /// One agent of a tree. On tick `t`, from 0, the clock reads `t × dt` and each leaf gives entry
@@ -100,6 +100,11 @@ impl Simulation {
     /// Unsets one of the root tree's variables, if it has no initial value.
     pub fn unset(&mut self, name: &str) -> Result<(), String> {
         self.agent.unset(name)
+    }
+
+    /// The queries, functions and errors that [`Simulation::set`] takes, with their types.
+    pub fn answers(&self) -> impl Iterator<Item = (String, String)> {
+        self.agent.answers().map(|(name, ty)| (name, ty.to_string()))
     }
 
     /// Sets the time that passes after each tick.

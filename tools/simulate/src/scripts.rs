@@ -1,7 +1,7 @@
 //! Answering for the user's leaves.
 
 use crate::leaves::{ChosenBy, Leaves};
-use bracetree_compiler::model::Model;
+use bracetree_compiler::model::{Declaration, Model};
 use bracetree_interp::simulation::{Leaf, Script};
 use bracetree_runtime::{Description, Node, NodeId, Status};
 use bracetree_syntax::ast::Returns;
@@ -21,6 +21,11 @@ pub fn parse_letters(letters: &str) -> Option<Vec<Status>> {
     let all = [Status::Success, Status::Failure, Status::Running];
     let status = |c: char| all.into_iter().find(|&status| letter(status) == c.to_ascii_uppercase());
     letters.chars().map(status).collect::<Option<Vec<_>>>().filter(|script| !script.is_empty())
+}
+
+/// What a node can give. With an error, a `()` can fail as a `bool` can.
+pub fn results(node: &Declaration) -> Returns {
+    if node.returns == Returns::Unit && node.error.is_some() { Returns::Bool } else { node.returns }
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +50,7 @@ impl ByLeaf {
 pub struct Scripts {
     returns: HashMap<String, Returns>,
     winding: HashSet<String>,
+    erring: HashSet<String>,
     by_leaf: ByLeaf,
     wind_downs: ByLeaf,
     /// The calls that each stopping leaf has had since its halt.
@@ -55,10 +61,12 @@ pub struct Scripts {
 
 impl Scripts {
     pub fn new(model: &Model) -> Self {
-        let returns = model.declarations.iter().map(|node| (node.name.text.clone(), node.returns)).collect();
+        let returns = model.declarations.iter().map(|node| (node.name.text.clone(), results(node))).collect();
         let winding =
             model.declarations.iter().filter(|node| node.winds_down).map(|node| node.name.text.clone());
-        Scripts { returns, winding: winding.collect(), ..Scripts::default() }
+        let erring =
+            model.declarations.iter().filter(|node| node.error.is_some()).map(|node| node.name.text.clone());
+        Scripts { returns, winding: winding.collect(), erring: erring.collect(), ..Scripts::default() }
     }
 
     pub fn set_named(&mut self, tree: Description, which: Leaves, script: Vec<Status>) -> Result<(), String> {
@@ -93,7 +101,12 @@ impl Scripts {
         match self.returns.get(name) {
             _ if script.is_empty() => Err(format!("the script of `{name}` is empty")),
             Some(Returns::Bool) if script.contains(&Status::Running) => {
-                Err(format!("`{name}` is declared `-> bool`, so it can succeed or fail but not run on"))
+                let declared = if self.erring.contains(name) {
+                    "with a `Result` that has no `Status`"
+                } else {
+                    "`-> bool`"
+                };
+                Err(format!("`{name}` is declared {declared}, so it can succeed or fail but not run on"))
             }
             Some(Returns::Unit) if !script.iter().all(|status| status.is_success()) => {
                 Err(format!("`{name}` is declared `-> ()`, so it always succeeds"))

@@ -52,6 +52,8 @@ pub struct Visit {
 pub enum Outcome {
     /// It gave success.
     Succeeded,
+    /// Its parent went on as if it were not there.
+    Skipped,
     /// It gave failure.
     Failed,
     /// It goes on at the next tick.
@@ -85,6 +87,7 @@ pub fn visits(last: &LastTick, tree: &Description) -> Vec<Visit> {
 
 fn outcome(visit: &observe::Visit) -> Outcome {
     match visit.status().filter(|_| !visit.was_halted()) {
+        Some(Status::Success) if visit.was_skipped() => Outcome::Skipped,
         Some(Status::Success) => Outcome::Succeeded,
         Some(Status::Failure) => Outcome::Failed,
         Some(Status::Running) => Outcome::Running,

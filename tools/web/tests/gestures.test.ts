@@ -71,3 +71,22 @@ tree main = select {
 `,
   );
 });
+
+test("a weight follows what reads it, another type drops its ports, and a built-in's name is refused", async (t) => {
+  const editor = await openEditor(
+    t,
+    browser,
+    scratchFile(t, tree("RandomFallback { #[weight = 2] A Timeout (time <- 1s) { B } }")),
+  );
+  await editor.card("Timeout").click();
+  await editor.change(() => editor.field("Type").selectOption("Inverter"));
+  await editor.card("A").click();
+  await editor.page.keyboard.press("w");
+  await editor.page.keyboard.type("Race");
+  await editor.change(() => editor.page.keyboard.press("Enter"));
+  assert.match(await editor.text(), /#\[weight = 2\] Race \{\s+A\s+\}\s+Inverter \{ B \}/);
+  await editor.change(() => drag(editor.page, editor.pin("Race", "in"), editor.pin("Inverter")));
+  assert.doesNotMatch(await editor.text(), /weight/);
+  await editor.button("Declare a node").click();
+  await editor.name("Sequence", "Declare", /already a built-in node/);
+});

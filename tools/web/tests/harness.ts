@@ -41,6 +41,9 @@ export async function scoped(run: (scope: Scope) => Promise<void>) {
 
 const IN_FIREFOX = process.env.FIREFOX !== undefined;
 
+/** Firefox's driver fills a field by assigning its value, which React takes for its own doing and ignores. */
+const NOTICE_FILLING = `addEventListener("input", (event) => event.isTrusted || event.target._valueTracker?.setValue("\\0"), true)`;
+
 /** For a test that needs what only Chromium lets a driver do, such as granting the clipboard. */
 export const CHROMIUM_ONLY = { skip: IN_FIREFOX };
 
@@ -100,6 +103,7 @@ export async function openPage(
 ) {
   const context = await browser.newContext({ viewport: { width: 1500, height: 900 }, ...options });
   context.setDefaultTimeout(PATIENCE_MS);
+  if (IN_FIREFOX) await context.addInitScript(NOTICE_FILLING);
   const page = await context.newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));

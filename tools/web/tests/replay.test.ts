@@ -14,6 +14,7 @@ import {
   serve,
   type Scope,
 } from "./harness";
+import { faintTexts } from "./legibility";
 import { openViewer } from "./viewer";
 
 const browser = await launchBrowser();
@@ -101,6 +102,21 @@ test("a recording of version 1 tells what caused a halt", async (t) => {
   assert.match((await viewer.page.locator(".scrubber .halts").getAttribute("d")) ?? "", /^M3 /);
 });
 
+test("Space and the arrows work after a click on a button or on the speed list", async (t) => {
+  const viewer = await replay(t, FIXTURE);
+  const { page } = viewer;
+  await viewer.button("Next tick").click();
+  await eventually(viewer.tick, 1);
+  await page.getByLabel("Speed").focus();
+  await page.getByLabel("Speed").selectOption("2");
+  await page.keyboard.press("ArrowRight");
+  await eventually(viewer.tick, 2);
+  assert.equal(await page.getByLabel("Speed").inputValue(), "2");
+  await viewer.button("Previous tick").click();
+  await page.keyboard.press("Space");
+  await viewer.button("Pause").waitFor();
+});
+
 test("ticks that are missing are pointed out", async (t) => {
   const viewer = await replay(t, written("Node", 1, [0, 1, 9]));
   assert.notEqual(await viewer.page.locator(".scrubber .gaps").getAttribute("d"), "");
@@ -164,4 +180,24 @@ test("the running leaf of a tree of 5,000 nodes is brought into sight", async (t
   await viewer.button("Keep running node in sight").click();
   await leaf.waitFor();
   assert((await viewer.page.locator(".card").count()) < 100);
+});
+
+test("a recording shows sleep, what keeps a tree awake, a skipped node and an error", async (t) => {
+  const viewer = await replay(t, readFileSync(join(REPOSITORY, "tests/live/fixtures/version-2.btrec")));
+  const { page } = viewer;
+  const next = async (words: RegExp) => {
+    await page.keyboard.press("ArrowRight");
+    await eventually(() => viewer.section("Active path"), words);
+  };
+  assert.match(await viewer.section("Active path"), /Asleep until its clock reads 1.5 s, for Wait/);
+  assert.deepEqual(await cardsWith(page, "sleeping"), ["main", "select", "Wait"]);
+  await page.getByTitle("robot: sleeping").waitFor();
+  await next(/Asleep until it is woken/);
+  await next(/Drive\s+stopping/);
+  await next(/Kept awake by Pace/);
+  await viewer.card("Pace").getByText("awake").waitFor();
+  assert.deepEqual(await cardsWith(page, "skipped"), ["Skip"]);
+  assert.deepEqual(await faintTexts(page), []);
+  await viewer.card("Plan").click();
+  assert.match(await viewer.section("Why it failed"), /Plan failed: it gave the error "no path"/);
 });

@@ -116,3 +116,17 @@ tree main = select { if Low => Dock, _ => Drive }
   await press("Dock’s wind-down succeeds", "Step");
   await eventually(() => page.locator(".outcome").textContent(), "stopped");
 });
+
+test("Nav2's nodes come from the palette, and a skipped node is shown as that", async (t) => {
+  const editor = await openEditor(t, browser, scratchFile(t, "node Plan\nnode Follow\ntree main = ___\n"));
+  await editor.add("PipelineSequence");
+  await editor.add("RateController");
+  await editor.add("Plan");
+  await editor.place("Skip", editor.card("PipelineSequence"));
+  await editor.place("Follow", editor.card("PipelineSequence"));
+  await editor.button("Simulate").click();
+  await editor.button("Follow runs").click();
+  await editor.button("Step").click();
+  await eventually(() => cardsWith(editor.page, "skipped"), ["Skip"]);
+  assert.deepEqual(await cardsWith(editor.page, "running"), ["main", "PipelineSequence", "Follow"]);
+});

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { openEditor, scratchFile } from "./editor";
-import { launchBrowser } from "./harness";
+import { cardsWith, eventually, launchBrowser } from "./harness";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -108,4 +108,41 @@ test("a subtree takes children, and a branch binds a name", async (t) => {
     await editor.text(),
     /twice \{\s+if let Some\(to\) = goal \{\s+Go [^]*twice\(children\) = .*\s+children\n/,
   );
+});
+
+test("a simulation answers a query, gives an error, and takes a value with data", async (t) => {
+  const text = `use enum Fault { Lost, Blocked { by: u8 } }
+fn hp() -> i32;
+node Plan -> Result<(), Fault>
+node Clear { in who: u8 }
+tree main(in goal: Option<u8>) = twice {
+    self.hp() > 20
+    if let Some(who) = goal { Clear (who) }
+    Plan (error -> why) || match why { Fault::Blocked { by } => Clear (who <- by), _ => AlwaysFailure }
+}
+tree twice(children) = Repeat (n <- 2) { children }
+`;
+  const editor = await openEditor(t, browser, scratchFile(t, text));
+  const { page } = editor;
+  const step = async (button: string, shown: RegExp) => {
+    await editor.button(button).click();
+    await eventually(() => page.locator("output").textContent(), shown);
+  };
+  await editor.button("Simulate").click();
+  await step("Step", /Tick 0 .*failure/);
+  assert.deepEqual(await cardsWith(page, "failure"), ["main", "twice", "self.hp() > 20"]);
+  await editor.field("self.hp").fill("many");
+  await editor.field("self.hp").press("Enter");
+  await page.getByText("many is not a value for self.hp").waitFor();
+  await editor.field("self.hp").fill("30");
+  await editor.field("goal").fill("Some(2)");
+  await editor.field("Plan.error").fill("Fault::Blocked { by: 7 }");
+  await editor.button("Plan fails").click();
+  await step("Step", /Tick 1 .*success/);
+  assert.match(
+    await page.locator(".events").innerText(),
+    /Clear start S\s+Plan start F\s+Clear start S[^]*Plan failed: it gave the error Blocked \{ by: 7 \}/,
+  );
+  await step("Step back", /Tick 0 /);
+  assert.equal(await editor.field("self.hp").inputValue(), "");
 });

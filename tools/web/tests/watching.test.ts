@@ -23,9 +23,11 @@ test("an agent is known by its name, through a paste, a reload and a restart", a
   await eventually(name, "monster 12");
 
   await viewer.ticked(3);
+  await viewer.button("Pause").click();
+  await viewer.button("Go live").waitFor();
+  const tick = (await viewer.tick()) - 1;
   await viewer.button("Previous tick").click();
-  await page.waitForURL(/#agent=monster\+12&tick=\d+$/);
-  const tick = await viewer.tick();
+  await eventually(() => new URL(page.url()).hash, `#agent=monster+12&tick=${tick}`);
   await page.reload();
   assert.deepEqual([await viewer.tick(), await name()], [tick, "monster 12"]);
   await viewer.button("Go live").click();

@@ -171,7 +171,7 @@ fn declared(model: &Model, node: &Declaration) -> Template {
         takes_children: node.children.is_some(),
         winds_down: node.winds_down,
         error: node.error.as_ref().map(Type::to_string),
-        results: match node.returns {
+        results: match bracetree_simulate::results(node) {
             _ if node.children.is_some() => "",
             Returns::Status => "SRF",
             Returns::Bool => "SF",

@@ -140,6 +140,16 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
                 </Field>
               </fieldset>
             ))}
+            {report.answers.length > 0 && <h3>Answers</h3>}
+            {report.answers.slice(0, MOST_ROWS).map(([name, type]) => (
+              <Field
+                key={name}
+                label={name}
+                value={simulator.answerOf(name)}
+                placeholder={type}
+                onCommit={(text, refuse) => simulator.setValue(name, text, refuse)}
+              />
+            ))}
           </div>
           <div className="events">
             <h3>This tick</h3>

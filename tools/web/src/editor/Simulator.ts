@@ -57,8 +57,10 @@ export class Simulator extends Store<State> {
     this.set({ tree: outline.canvas(trail[0] ?? tree)?.name ?? "", playing: false });
     void this.update(async () => {
       await this.ask([], NO_INPUTS);
+      const { variables = [], answers = [] } = this.state.shown?.report ?? {};
       const settable = (name: string) =>
-        this.state.shown?.report.variables.some((one) => one.name === name && one.call === null);
+        variables.some((one) => one.name === name && one.call === null) ||
+        answers.some(([one]) => one === name);
       const values = Object.fromEntries(Object.entries(this.initial).filter(([name]) => settable(name)));
       // An edit may have changed a variable's type, and then it starts as the tree has it.
       if (Object.keys(values).length > 0) await this.ask([], { values }).catch(() => (this.initial = {}));
@@ -107,6 +109,14 @@ export class Simulator extends Store<State> {
 
   setDt(dt: number) {
     this.set({ dt });
+  }
+
+  /** What a query, a function or an error was last set to. */
+  answerOf(name: string): string {
+    const { ticks, pending } = this.state;
+    return (
+      pending.values[name] ?? ticks.findLast(({ inputs }) => name in inputs.values)?.inputs.values[name] ?? ""
+    );
   }
 
   setValue(name: string, text: string, refuse: (reason: string) => void) {

@@ -200,6 +200,8 @@ export interface Tick {
 export interface Report {
   leaves: Record<string, string>;
   variables: { name: string; value: string | null; call: string | null }[];
+  /** The queries, functions and errors that can be set as a variable is. */
+  answers: [name: string, type: string][];
   controls: string[];
   last: { status: string; events: string[]; stop?: boolean } | null;
   time: string | null;

@@ -13,10 +13,10 @@ export type Kind =
   | "unknown"
   | "empty";
 
-export type Status = "running" | "success" | "failure" | "halted" | "stopping" | "sleeping";
+export type Status = "running" | "success" | "failure" | "halted" | "stopping" | "sleeping" | "skipped";
 
-/** What else a card may say of its node. `restarted` is for a halt and a new start within one tick. */
-export type Tag = "restarted" | "breakpoint" | "forced";
+/** What else a card may say of its node. `restarted` is for a halt and a new start within one tick, and `awake` for what keeps a tree from sleeping. */
+export type Tag = "restarted" | "awake" | "breakpoint" | "forced";
 
 export type Direction = "right" | "down";
 

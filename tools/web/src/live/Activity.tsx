@@ -1,9 +1,9 @@
 // What the agent is doing and what was last interrupted, as text that can be read at any zoom.
 
 import { Coded, NodeLink, When, type PanelProps } from "./links";
-import { isActive, wasRestarted } from "./marks";
+import { isActive, statusIn, wasRestarted } from "./marks";
 import type { Halt, Mark } from "./protocol";
-import { pathTo, type TreeNode } from "./tree";
+import { nameOf, pathTo, type TreeNode } from "./tree";
 
 const MOST_ROWS = 200;
 const MOST_HALTS = 8;
@@ -36,6 +36,7 @@ export function Activity(props: PanelProps) {
     <>
       <section aria-label="Active path">
         <h3>Active path</h3>
+        {active.length > 0 && <Sleep {...props} />}
         {active.length > 0 ? (
           <Outline {...props} rows={active} />
         ) : (
@@ -55,6 +56,28 @@ export function Activity(props: PanelProps) {
         </section>
       )}
     </>
+  );
+}
+
+/** For a tree that is polled: when it is due, and which node needs that. */
+function Sleep({ tree, picture: { due }, onShow }: PanelProps) {
+  if (!due) return null;
+  const node = tree.nodes[due.node ?? -1];
+  const link = node && (
+    <button className="text" title={node.position} onClick={() => onShow(node)}>
+      {nameOf(node)}
+    </button>
+  );
+  return (
+    <p className="verdict sleeping">
+      {due.when === "now" && (link ? <>Kept awake by {link}.</> : "Awake.")}
+      {due.when === "woken" && "Asleep until it is woken."}
+      {typeof due.when === "number" && (
+        <>
+          Asleep until its clock reads {due.when.toLocaleString("en")} s{link && <>, for {link}</>}.
+        </>
+      )}
+    </p>
   );
 }
 
@@ -96,7 +119,7 @@ function Outline({
           <li key={node.id} style={{ paddingLeft: (depth - top) * indent }}>
             <NodeLink
               {...{ node, onShow }}
-              icon={asHalted && mark.status !== "stopping" ? "halted" : mark.status}
+              icon={asHalted && mark.status !== "stopping" ? "halted" : statusIn(picture, mark)}
             >
               {note && <small>{note}</small>}
             </NodeLink>

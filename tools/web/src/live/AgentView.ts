@@ -135,7 +135,7 @@ export class AgentView {
     await current.refresh();
     current.answers = true;
     const { news, tail } = current;
-    if (news?.end !== before?.end || news?.vitals.paused || news?.isFull)
+    if (news?.end !== before?.end || news?.vitals.paused || news?.vitals.asleep || news?.isFull)
       this.lastFrameAt = performance.now();
     this.set({ link: "open", news, quietSeconds: Math.floor((performance.now() - this.lastFrameAt) / 1000) });
     if (this.start) await this.goToStart(current, this.start);

@@ -25,9 +25,10 @@ function health({ roster, lost, state }: Props): [style: string, words: string] 
   if (lost || state?.link === "lost") return ["failure", "Not connected"];
   if (roster?.ending) return ["replay", "Replay"];
   if (!state?.news?.open) return ["success", "Connected"];
-  const { secondsInTick, paused } = state.news.vitals;
+  const { secondsInTick, paused, asleep } = state.news.vitals;
   if (secondsInTick >= QUIET_SECONDS) return ["failure", `Stuck in a tick for ${secondsInTick} s`];
   if (paused) return ["paused", "Agent paused"];
+  if (asleep) return ["sleeping", "Agent asleep"];
   if (state.quietSeconds >= QUIET_SECONDS) return ["warning", `No tick for ${state.quietSeconds} s`];
   return ["success", "Connected"];
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Icon } from "../ui/Icon";
 import { HaltCause } from "./Activity";
 import { Coded, NodeLink, When, type PanelProps } from "./links";
-import { isActive, WORDS } from "./marks";
+import { isActive, statusIn, WORDS } from "./marks";
 import type { Failure, Mark } from "./protocol";
 import { nameOf, pathTo, placeOf, type TreeNode } from "./tree";
 
@@ -33,10 +33,11 @@ export function Inspector({ children, ...props }: PanelProps & { children?: Reac
 
 function Result({ mark, ...props }: PanelProps & { mark?: Mark }) {
   if (!mark) return <p className="muted">No tick of it has been seen.</p>;
+  const status = statusIn(props.picture, mark);
   return (
-    <p className={`result ${mark.status}`}>
-      <Icon name={mark.status} />
-      <b>{mark.status === "halted" && mark.halt?.stuck ? "Failed to stop" : WORDS[mark.status]}</b>
+    <p className={`result ${status}`}>
+      <Icon name={status} />
+      <b>{mark.status === "halted" && mark.halt?.stuck ? "Failed to stop" : WORDS[status]}</b>
       {!isActive(mark) && <When {...props} moment={mark} />}
     </p>
   );

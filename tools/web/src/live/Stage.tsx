@@ -13,7 +13,7 @@ import { Blackboard } from "./Blackboard";
 import { NodeOrders } from "./Controls";
 import { counterpart } from "./counterpart";
 import { Inspector } from "./Inspector";
-import { isActive, wasRestarted } from "./marks";
+import { isActive, statusIn, wasRestarted } from "./marks";
 import { isForcing, ordersIn, type Order } from "./orders";
 import type { Picture } from "./protocol";
 import { pathTo, TOP, type Tree, type TreeNode } from "./tree";
@@ -106,18 +106,19 @@ function useFolds(tree: Tree) {
 function readMarks(tree: Tree, picture: Picture, orders: Order[]) {
   const { marks, frame, status } = picture;
   const statuses = new Map<string, Status>([
-    [TOP, marks[0] && isActive(marks[0]) ? marks[0].status : status],
+    [TOP, marks[0] && isActive(marks[0]) ? statusIn(picture, marks[0]) : status],
   ]);
   const [earlier, tags] = [new Set<string>(), new Map<string, Tag[]>()];
   const tag = (id: number, word: Tag) => tags.set(String(id), [...(tags.get(String(id)) ?? []), word]);
   let running: TreeNode | undefined;
   for (const mark of marks) {
     const node = tree.nodes[mark.node];
-    statuses.set(String(mark.node), mark.status);
+    statuses.set(String(mark.node), statusIn(picture, mark));
     if (wasRestarted(mark, picture)) tag(mark.node, "restarted");
     if (!isActive(mark) && mark.frame !== frame) earlier.add(String(mark.node));
     if (isActive(mark) && node?.parent === running) running = node;
   }
+  if (picture.due?.when === "now" && picture.due.node !== null) tag(picture.due.node, "awake");
   for (const order of orders) tag(order.node.id, isForcing(order) ? "forced" : "breakpoint");
   return { statuses, earlier, tags, running };
 }

@@ -10,10 +10,15 @@ export const WORDS: Record<Status, string> = {
   halted: "Halted",
   stopping: "Stopping",
   sleeping: "Sleeping",
+  skipped: "Skipped",
 };
 
 /** Whether it has started and is not yet quiet. */
-export const isActive = ({ status }: Mark) => ["running", "stopping", "sleeping"].includes(status);
+export const isActive = ({ status }: Mark) => status === "running" || status === "stopping";
+
+/** Its status, where a running node of a tree that sleeps is sleeping too. */
+export const statusIn = ({ due }: Picture, { status }: Mark): Status =>
+  status === "running" && due && due.when !== "now" ? "sleeping" : status;
 
 /** Whether it was started again in the frame that halted it. */
 export const wasRestarted = ({ halt, status, frame }: Mark, picture: Picture) =>

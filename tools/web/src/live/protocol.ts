@@ -92,6 +92,8 @@ export interface Picture extends Moment {
   missed: number;
   /** Whether other nodes were left running than before, or any was halted. */
   isChange: boolean;
+  /** Null unless it was a poll. `when` may be a time on the agent's clock, in seconds; `node` is what needs it. */
+  due: { when: "now" | "woken" | number; node: number | null } | null;
   /** In order of id. */
   marks: Mark[];
   /** One for each of the tree's variables; null if it is unset. */
@@ -126,6 +128,7 @@ export type Trigger = "start" | "end" | "halt";
 export interface Vitals {
   secondsInTick: number;
   paused: boolean;
+  asleep: boolean;
   /** The breakpoint that paused it. */
   hit: { node: number; trigger: Trigger } | null;
   /** What will be set before its next tick. */

@@ -20,6 +20,7 @@ const PATHS = {
   halted: "M6 6h12v12H6z",
   stopping: "M6 3h12M6 21h12M7 3c0 10 10 8 10 18M17 3c0 10-10 8-10 18",
   sleeping: "M5 5h14L5 19h14",
+  skipped: "M4 5l7 7-7 7M13 5l7 7-7 7",
   alert: "M12 3v11M12 21v.1",
 
   logo: "M6 12h3c3 0 2-5 5-5h4M9 12c3 0 2 5 5 5h4",
