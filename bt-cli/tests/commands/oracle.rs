@@ -63,14 +63,43 @@ impl Play {
     }
 }
 
+/// How the runs that were compared came out.
+#[derive(Default)]
+struct Tally {
+    agreed: u64,
+    warned: u64,
+    silent: Vec<String>,
+}
+
+impl Tally {
+    fn add(&mut self, case: &str, play: &Play, [here, there]: [&Outcome; 2], has_warning: bool) {
+        if here.stdout == there.stdout {
+            self.agreed += 1;
+        } else if has_warning {
+            self.warned += 1;
+        } else {
+            let (scripts, halt) = (&play.scripts, play.halt);
+            let runs = format!("here:\n{}there:\n{}{}", here.stdout, there.stdout, there.stderr);
+            self.silent.push(format!("{case}\n{scripts:?} {halt:?}\n{runs}"));
+        }
+    }
+
+    fn check(self) {
+        let Tally { agreed, warned, silent } = self;
+        println!("of {} trees {agreed} agree, and {warned} differ with a warning", seeds());
+        assert!(silent.is_empty(), "{} differ with no warning:\n{}", silent.len(), silent.join("\n"));
+        assert!(agreed > seeds() * 2 / 3, "too few runs were compared and agreed");
+    }
+}
+
 fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[rng.usize(..choices.len())]
 }
 
-/// Whether a conversion warned that its result differs. A lint says nothing of that.
+/// Whether a conversion named a way in which its result runs differently. A lint or a changed name is none.
 fn warns(stderr: &str) -> bool {
     stderr.split("\n\n").any(|message| {
-        message.starts_with("warning") && !message.contains("#[allow(") && !message.contains("lint")
+        (message.contains("BehaviorTree.CPP") || message.contains("Nav2")) && !message.contains("allows no")
     })
 }
 
@@ -148,7 +177,10 @@ fn element(rng: &mut Rng, depth: u8, calls: bool) -> String {
             ];
             (pick(rng, &decorators).to_owned(), 1)
         }
-        13 => (pick(rng, &["RecoveryNode", r#"RecoveryNode number_of_retries="2""#]).to_owned(), 2),
+        13 => (
+            pick(rng, &["WhileDoElse", "RecoveryNode", r#"RecoveryNode number_of_retries="2""#]).to_owned(),
+            2,
+        ),
         14..19 => {
             let controls = [
                 "IfThenElse",
@@ -191,14 +223,18 @@ fn element(rng: &mut Rng, depth: u8, calls: bool) -> String {
             escaped(pick(rng, &STATEMENTS))
         );
     }
-    let inner: String = (0..children).map(|_| element(rng, depth - 1, calls)).collect();
+    let mut inner: String = (0..children).map(|_| element(rng, depth - 1, calls)).collect();
+    // What a running condition does to the branch is a stated difference.
+    if tag == "WhileDoElse" {
+        inner.insert_str(0, "<Cond/>");
+    }
     format!("<{tag}{guards} >{inner}</{}>", tag.split(' ').next().unwrap())
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn shared_random_xml_runs_here_as_it_does_there() {
-    let mut agreed = 0;
+    let mut tally = Tally::default();
     for seed in 0..seeds() {
         let rng = &mut Rng::with_seed(seed);
         let (main, sub) = (element(rng, 3, true), element(rng, 1, false));
@@ -216,18 +252,10 @@ fn shared_random_xml_runs_here_as_it_does_there() {
         let (there, here) = (play.there(&sandbox), play.here(&sandbox, "a.xml"));
         if there.code == Some(0) && !there.stderr.contains("quirk") {
             assert_eq!(here.code, Some(0), "seed {seed}: {xml}\n{}", here.stderr);
-            assert!(
-                here.stdout == there.stdout || warns(&here.stderr),
-                "seed {seed}: {xml}\n{:?} {:?}\nhere:\n{}there:\n{}",
-                play.scripts,
-                play.halt,
-                here.stdout,
-                there.stdout
-            );
-            agreed += u64::from(here.stdout == there.stdout);
+            tally.add(&format!("seed {seed}: {xml}"), &play, [&here, &there], warns(&here.stderr));
         }
     }
-    assert!(agreed > seeds() * 2 / 3, "only {agreed} runs were compared and agreed");
+    tally.check();
 }
 
 fn node(rng: &mut Rng, depth: u8, calls: bool) -> String {
@@ -305,7 +333,7 @@ fn node(rng: &mut Rng, depth: u8, calls: bool) -> String {
 #[test]
 #[ignore = "reads ../shared"]
 fn shared_random_trees_run_there_as_they_do_here() {
-    let mut agreed = 0;
+    let mut tally = Tally::default();
     for seed in 0..seeds() {
         let rng = &mut Rng::with_seed(seed);
         let text = format!(
@@ -322,21 +350,8 @@ fn shared_random_trees_run_there_as_they_do_here() {
         let play = Play::new(rng, &sandbox.read("a.xml"));
         let (there, here) = (play.there(&sandbox), play.here(&sandbox, "a.btc"));
         if !there.stderr.contains("quirk") {
-            let differs = converted
-                .stderr
-                .split("\n\n")
-                .any(|message| warns(message) && !message.contains("BehaviorTree.CPP allows no"));
-            assert!(
-                here.stdout == there.stdout || differs,
-                "seed {seed}: {text}\n{:?} {:?}\nhere:\n{}there:\n{}{}",
-                play.scripts,
-                play.halt,
-                here.stdout,
-                there.stdout,
-                there.stderr
-            );
-            agreed += u64::from(here.stdout == there.stdout);
+            tally.add(&format!("seed {seed}: {text}"), &play, [&here, &there], warns(&converted.stderr));
         }
     }
-    assert!(agreed > seeds() * 2 / 3, "only {agreed} runs were compared and agreed");
+    tally.check();
 }

@@ -34,6 +34,7 @@ lints! {
     OpenGuard "open_guard" Warn,
     OverwrittenBeforeCleanup "overwritten_before_cleanup" Warn,
     NeverRead "never_read" Warn,
+    IdleRate "idle_rate" Warn,
 }
 
 /// The level of each lint, where an attribute sets it.

@@ -1,4 +1,4 @@
-//! The lints on interrupting a branch, and `never_read`.
+//! The lints on interrupting a branch, `never_read` and `idle_rate`.
 
 use crate::support::*;
 
@@ -170,6 +170,25 @@ fn never_read() {
             "tree main = Sequence { Count (n -> pos_x)  Count (n -> pos_y)  pos_x > 1 }",
             "tree main = Sequence { Count (n -> spots)  See (at -> spot)  Walk (to <- spot) }",
             "tree main = Sequence { var goals  See (at -> goal)  See (at -> goals)  Walk (to <- goal) }",
+        ],
+    );
+}
+
+#[test]
+fn idle_rate() {
+    lint(
+        "idle_rate",
+        &[
+            ("tree main = RateController { A }", "RateController", "limits nothing"),
+            (
+                "tree main = PipelineSequence { ForceSuccess { RateController { A } } B }",
+                "RateController",
+                "`Every (",
+            ),
+        ],
+        &[
+            "tree main = PipelineSequence { RateController { A } B }",
+            "tree main = NonblockingSequence { A RateController { B } }",
         ],
     );
 }

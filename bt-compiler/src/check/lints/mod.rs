@@ -1,6 +1,7 @@
 //! The lints that need the whole model.
 
 mod cleanup;
+mod idle_rate;
 mod never_read;
 mod never_written;
 mod open_guard;
@@ -36,6 +37,7 @@ impl Checker<'_> {
         let mut linter = Linter { model, trees, sources, report, outcomes, budget: Budget::default() };
         for &id in callees_first {
             linter.reactive_lists(id);
+            linter.idle_rates(id);
             linter.never_read(id, &usages[id]);
         }
         linter.open_guards(callees_first);

@@ -86,9 +86,9 @@ impl Reader<'_> {
             self.with_time_read_once(node, used, false)
         } else if is_oldest_parallel {
             // It has no count of failures, and fails when too few children are left.
-            self.without_zero_counts(node.bind("failure_count", Expr::Text("-1".to_owned())))
+            self.without_zero_counts(node.bind("failure_count", Expr::Text("-1".to_owned())), used.element)
         } else if node.is(Parallel) || node.is(ParallelAll) {
-            self.without_zero_counts(node)
+            self.without_zero_counts(node, used.element)
         } else {
             node
         }

@@ -1,5 +1,6 @@
 //! The counts of `Parallel` and `ParallelAll` that come to 0, which ours refuse.
 
+use super::document::Element;
 use super::reader::Reader;
 use super::shapes::{leaf, preceded};
 use crate::draft::{Expr, Node};
@@ -21,7 +22,7 @@ fn parallel(needed: usize, like: &Node, children: Vec<Node>) -> Node {
 }
 
 impl Reader<'_> {
-    pub fn without_zero_counts(&mut self, mut node: Node) -> Node {
+    pub fn without_zero_counts(&mut self, mut node: Node, element: &Element) -> Node {
         let span = node.span;
         if node.is(ParallelAll) {
             if count(&node, "max_failures", 1) != Some(0) {
@@ -39,6 +40,10 @@ impl Reader<'_> {
                 parallel(1, &node, children)
             }
             (Some(needed), Some(0)) if needed <= node.children.len() => {
+                if element.children.iter().any(|child| self.skips.can_skip(child)) {
+                    let message = "with a `failure_count` of 0, a skipped child is not counted as it is in BehaviorTree.CPP";
+                    self.report.warn(span, message);
+                }
                 self.without_failure_count(node, needed)
             }
             _ => node,
