@@ -165,6 +165,7 @@ fn never_read() {
         ],
         &[
             "tree main = See (at -> enemy)",
+            "tree main = See (at -> selected_path_handler) && See (at -> selected_planner) && Walk (to <- selected_planner)",
             "tree main = Sequence { See (at -> foe1)  See (at -> foe2)  Walk (to <- foe1) }",
             "tree main = Sequence { Split (left -> near, right -> rear)  near > 1 }",
             "tree main = Sequence { Count (n -> pos_x)  Count (n -> pos_y)  pos_x > 1 }",

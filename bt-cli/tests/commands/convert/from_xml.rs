@@ -225,3 +225,23 @@ fn names_collide_if_anything_that_the_macro_makes_of_them_would() {
         r#"<BehaviorTree ID="Dock"><A/></BehaviorTree><BehaviorTree ID="DockState"><A/></BehaviorTree>"#;
     convert("<A/>", trees).has("pub tree Dock = A pub tree DockState_2 = A");
 }
+
+#[test]
+fn a_node_that_is_not_reset_there_brings_a_warning() {
+    read(&xml("<IfThenElse><RateController><A/></RateController><B/></IfThenElse>"))
+        .says(2, "keeps to its rate");
+    read(&xml(r#"<Parallel><RateController><A _skipIf="x"/></RateController></Parallel>"#))
+        .says(2, "after a skip");
+    read(&xml(r#"<Parallel failure_count="0"><A _skipIf="x"/></Parallel>"#)).says(2, "a skipped child");
+}
+
+#[test]
+fn a_subtree_may_share_more_variables_than_a_call_can_pass() {
+    let with = |operator: &str| {
+        let scripts: String = (0..1025).map(|n| format!(r#"<Script code="v{n} {operator} 1"/>"#)).collect();
+        let subtree = format!(r#"<BehaviorTree ID="Sub"><Sequence>{scripts}</Sequence></BehaviorTree>"#);
+        read(&xml_with(r#"<SubTree ID="Sub" _autoremap="true"/>"#, &subtree))
+    };
+    with(":=").has("tree main = Sub tree Sub =");
+    with("+=").is_refused(2, "more variables than the limit of 1024");
+}

@@ -176,3 +176,13 @@ fn what_scripts_have_of_rust_s_values_is_written() {
     write("twice { A } tree twice(children) = Repeat (n <- 2) { children }")
         .is_refused(1, "a subtree with children");
 }
+
+#[test]
+fn a_skip_is_written_so_that_its_node_is_reset() {
+    let write = |root| write(&format!("tree main(in off: bool) = {root}"));
+    write("Skip (when <- off) { A }").is_exact().has(r#"<A _skipIf="off"/>"#);
+    write("Parallel { Repeat (n <- 2) { Skip { A } } }")
+        .is_exact()
+        .has("<Parallel success_count=\"-1\" failure_count=\"1\"><Sequence><Repeat");
+    write("NonblockingSequence { Skip }").says(1, "`NonblockingSequence` throws");
+}

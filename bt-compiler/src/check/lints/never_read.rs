@@ -5,7 +5,7 @@ use crate::check::levels::Lint;
 use crate::check::usage::Usage;
 use crate::model::{TreeId, VariableId};
 use bracetree_syntax::ast::Direction;
-use bracetree_syntax::diagnostic::Diagnostic;
+use bracetree_syntax::diagnostic::{Diagnostic, nearest};
 use bracetree_syntax::source::Span;
 
 /// A name without the number or the letter that tells it from its fellows: `foe` of `foe2`, `pos` of `pos_x`.
@@ -13,6 +13,13 @@ fn stem(name: &str) -> &str {
     let unlettered =
         name.rsplit_once('_').filter(|(_, letter)| letter.chars().count() == 1).map(|(stem, _)| stem);
     unlettered.unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '_')
+}
+
+/// Whether two names are still close without the words that both start with, as a family's names do.
+fn differ_by_a_slip(name: &str, other: &str) -> bool {
+    let shared = name.split_inclusive('_').zip(other.split_inclusive('_')).take_while(|(a, b)| a == b);
+    let start: usize = shared.map(|(word, _)| word.len()).sum();
+    nearest(&name[start..], [&other[start..]]).is_some()
 }
 
 impl Linter<'_, '_> {
@@ -47,8 +54,10 @@ impl Linter<'_, '_> {
                             && self.model.writes(node).all(|(written, _)| written != position)
                     },
                 );
-                let Some(meant) =
-                    self.report.nearest(name, others.map(|(_, other)| other.name.text.as_str()))
+                let Some(meant) = self
+                    .report
+                    .nearest(name, others.map(|(_, other)| other.name.text.as_str()))
+                    .filter(|meant| differ_by_a_slip(name, meant))
                 else {
                     continue;
                 };

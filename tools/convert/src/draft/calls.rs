@@ -6,7 +6,7 @@ use super::{Expr, GLOBAL, Kind, Node, Program, Tree};
 use crate::order::successors_first;
 use crate::report::{Report, quoted};
 use bracetree_syntax::diagnostic::Diagnostic;
-
+use bracetree_syntax::limits;
 use bracetree_syntax::source::Span;
 use std::collections::HashSet;
 
@@ -56,6 +56,11 @@ fn bind_implied(
         if !budget.bind(call, name, value, report) {
             return;
         }
+    }
+    // The checker would say so too, but only once every call up to the root had been given them all.
+    if call.arguments.len() > limits::PORTS {
+        let message = format!("this call passes more variables than the limit of {}", limits::PORTS);
+        report.error(call.span, message);
     }
 }
 

@@ -5,6 +5,7 @@
 use super::{GLOBAL, Kind, Program, Tree};
 use crate::report::Report;
 use bracetree_syntax::ast::Direction;
+use bracetree_syntax::limits;
 use std::collections::{HashMap, HashSet};
 
 /// Up to this many implied bindings, each variable reaches the root, where the host can read it.
@@ -30,18 +31,19 @@ impl Sharing {
     pub fn new(program: &Program, callees_first: &[usize], report: &mut Report) -> Option<Sharing> {
         let own: Vec<_> = program.trees.iter().map(Tree::variables).collect();
         let distinct = own.iter().flatten().map(|(name, _)| name).collect::<HashSet<_>>().len();
-        let (mut sizes, mut bindings) = (vec![0; own.len()], 0);
+        let (mut sizes, mut bindings, mut widest) = (vec![0; own.len()], 0, 0);
         for &id in callees_first {
             let passed: usize = sharing_calls(&program.trees[id]).map(|callee| sizes[callee]).sum();
             bindings += passed;
+            widest = sharing_calls(&program.trees[id]).map(|callee| sizes[callee]).fold(widest, usize::max);
             sizes[id] = distinct.min(own[id].len() + passed);
         }
-        if bindings <= MOST_BINDINGS {
+        if bindings <= MOST_BINDINGS && widest <= limits::PORTS {
             return None;
         }
         report.warn_with(
             program.trees[*callees_first.last()?].span,
-            "`_autoremap` implies over 10,000 bindings, so a variable is passed up only as far as the trees need it",
+            "`_autoremap` implies too many bindings, so a variable is passed up only as far as the trees need it",
             "to read one from the host, name it in the root tree",
         );
         let mut calls: Vec<usize> = program.trees.iter().map(|tree| usize::from(!tree.is_called)).collect();
@@ -52,7 +54,8 @@ impl Sharing {
                 *count = count.saturating_add(calls[id]);
             }
             for node in program.trees[id].root.descendants() {
-                written.extend(node.assigned().map(str::to_owned));
+                written
+                    .extend(node.assigned().filter(|name| !node.reads().contains(name)).map(str::to_owned));
                 if let Kind::Call { tree, .. } = node.kind {
                     calls[tree] = calls[tree].saturating_add(calls[id]);
                     // What is bound by name has to be a parameter, at every call.

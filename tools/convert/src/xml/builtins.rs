@@ -134,6 +134,7 @@ impl Reader<'_> {
             });
         }
         let first = node.arguments.first().map(|argument| argument.value.variable().is_some());
+        let is_kept = Builtin::named(&used.place.parent.name).is_some_and(Builtin::keeps_succeeded);
         let difference = match name {
             // Before the port came, it always wrapped.
             "RoundRobin" if first.is_none() && self.version == Version::Three => {
@@ -145,14 +146,19 @@ impl Reader<'_> {
             "RecoveryNode" if first == Some(true) => {
                 "`number_of_retries` is read after a failure, where Nav2 reads it on every tick"
             }
-            "RateController" if first == Some(true) && used.place.keeps_succeeded() => {
+            "RateController" if first == Some(true) && is_kept => {
                 "`hz` is read on every tick, where Nav2 reads it as the node first starts"
             }
             "RecoveryNode" if self.skips.can_skip(&used.element.children[1]) => {
                 "when its recovery is skipped `RecoveryNode` forgets its retries, which Nav2 keeps"
             }
-            "RateController" if used.place.keeps_succeeded() && used.place.parent.name == "WhileDoElse" => {
+            "RateController" if used.place.keeps_ended() && !is_kept => {
                 "as a condition `RateController` always ticks its child, where Nav2's keeps to its rate"
+            }
+            "RateController"
+                if used.place.keeps_skipped && !is_kept && self.skips.can_skip_unguarded(used.element) =>
+            {
+                "after a skip `RateController` ticks its child again at once, where Nav2's may keep to its rate"
             }
             _ => return node,
         };

@@ -41,8 +41,7 @@ impl Reader<'_> {
         let if_empty = self.status(used, "if_empty", AlwaysSuccess)?;
         let pause = leaf(WaitTicks, span).bind("n", Expr::Number("1".to_owned()));
         let body = Node::builtin(Sequence, span, vec![self.only_child(used)?, pause]);
-        if used.place.keeps_succeeded()
-            || used.place.keeps_skipped && self.skips.can_skip_unguarded(used.element)
+        if used.place.keeps_ended() || used.place.keeps_skipped && self.skips.can_skip_unguarded(used.element)
         {
             let message =
                 format!("in this place BehaviorTree.CPP does not refill the queue of `{}`", used.name);

@@ -95,12 +95,12 @@ impl Reader<'_> {
         }
         if guards.iter().any(Option::is_some) {
             let is_tested = guards[..4].iter().any(Option::is_some);
-            if place.keeps_succeeded() && (is_tested || name == "RateController") {
+            if place.keeps_ended() && (is_tested || name == "RateController") {
                 let help =
                     "BehaviorTree.CPP does not start it anew there, and so tests none of its conditions";
                 self.report.warn_with(
                     element.span,
-                    "after a success in this place, a node with scripts starts anew",
+                    "after it has ended in this place, a node with scripts starts anew",
                     help,
                 );
             }

@@ -32,12 +32,13 @@ impl<'e> Place<'e> {
         Place { parent, index: 0, keeps_skipped }
     }
 
-    /// Whether, after a success, BehaviorTree.CPP ticks it again without having reset it.
-    pub fn keeps_succeeded(self) -> bool {
+    /// Whether, after it has ended, BehaviorTree.CPP may tick it again without having reset it.
+    pub fn keeps_ended(self) -> bool {
         match node_name(self.parent) {
             Some("PipelineSequence") => self.index + 1 < self.parent.children.len(),
             Some("NonblockingSequence") => true,
             Some("WhileDoElse") => self.index == 0,
+            Some("IfThenElse") => self.index == 0 && self.parent.children.len() == 2,
             _ => false,
         }
     }
