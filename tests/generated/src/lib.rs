@@ -1,10 +1,14 @@
 //! The environment of the random trees: leaves that answer by chance, and log all that they are given.
 
+mod values;
+
 use bracetree::{Children, Clock, Random, Status};
 use serde::{Deserialize, Serialize};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
+
+pub use values::{Job, Point, Pose, Trouble};
 
 bracetree::behavior_tree! {
     #[dynamic(clock, random, serde)]
@@ -12,7 +16,7 @@ bracetree::behavior_tree! {
     include "nodes.btc";
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spot(i32);
 
 pub const HOME: Spot = Spot(-5);
@@ -66,6 +70,9 @@ pub struct World {
     pub running: BTreeSet<u32>,
     /// Those that have been halted and still wind down, and whether each has had its step in this call.
     pub stopping: BTreeMap<u32, bool>,
+    /// The queries since the last call of a leaf or the host.
+    asked: RefCell<Vec<String>>,
+    stance: Pose,
     serials: u32,
     chance: u64,
     now: Duration,
@@ -87,7 +94,23 @@ impl World {
         self.now = if self.draw(10) == 0 { self.now.saturating_sub(step) } else { self.now + step };
     }
 
+    /// Logs a query, and gives a number that changes with each draw.
+    fn ask(&self, query: String) -> u32 {
+        self.asked.borrow_mut().push(query);
+        (self.chance >> 40) as u32
+    }
+
+    fn trouble(&mut self) -> Result<(), Trouble> {
+        match self.draw(12) {
+            0 => Err(Trouble::Lost),
+            1 => Err(Trouble::Undeclared),
+            number @ 2..5 => Err(Trouble::Blocked(number as i32 - 2)),
+            _ => Ok(()),
+        }
+    }
+
     fn answer(&mut self, state: &mut Run, call: String) -> Status {
+        self.log.append(self.asked.get_mut());
         if state.serial == 0 {
             self.serials += 1;
             state.serial = self.serials;
@@ -121,6 +144,7 @@ impl World {
 
     /// Ends a call of the host, in which each run that is stopping must have had its step.
     pub fn end_call(&mut self) {
+        self.log.append(self.asked.get_mut());
         for (serial, has_stepped) in &mut self.stopping {
             assert!(std::mem::take(has_stepped), "run {serial} had no step");
         }
@@ -157,6 +181,63 @@ impl Random for World {
 }
 
 impl Nodes for World {
+    fn level(&self, id: i32) -> i32 {
+        (self.ask(format!("level {id}")) % 5) as i32 - 1
+    }
+
+    fn nearest(&self, from: &Point) -> Option<i32> {
+        Some((self.ask(format!("nearest {from:?}")) % 4) as i32).filter(|&number| number < 3)
+    }
+
+    fn order(&self) -> Job {
+        Job::numbered(self.ask("order".into()))
+    }
+
+    fn stance(&self) -> &Pose {
+        self.ask("stance".into());
+        &self.stance
+    }
+
+    fn reply(&self, word: &str) -> String {
+        ["a", "b"][self.ask(format!("reply {word}")) as usize % 2].to_owned()
+    }
+
+    fn survey(&mut self, p: SurveyPorts) {
+        self.log.push(format!("Survey {} {:?}", p.id, p.from));
+        let number = self.draw(35);
+        self.stance = Pose::numbered(number as i32 % 6);
+        p.job.set(Job::numbered(number));
+        p.found.set((number % 3 > 0).then_some(number as i32 % 4));
+        if self.draw(3) > 0 {
+            p.point.set(Point::new(number as i32 % 4, 1));
+            p.pose.set(Pose::numbered(number as i32 % 5));
+        }
+    }
+
+    fn shift(&mut self, p: ShiftPorts) -> bool {
+        self.log.push(format!("Shift {} {:?} {:?} {:?}", p.id, p.point, p.by, p.pose));
+        *p.point = *p.point + p.by.copied().unwrap_or(Point::new(1, 0));
+        if let Some(pose) = p.pose {
+            pose.marks.push(p.point.x);
+        }
+        self.draw(3) > 0
+    }
+
+    fn plan(&mut self, p: PlanPorts) -> Result<Status, Trouble> {
+        p.got.set(p.n % 3);
+        self.trouble().inspect_err(|_| _ = self.running.remove(&p.state.serial))?;
+        Ok(self.answer(p.state, format!("Plan {} {}", p.id, p.n)))
+    }
+
+    fn halt_plan(&mut self, state: &mut Run) {
+        self.halted(state, 0);
+    }
+
+    fn test(&mut self, p: TestPorts) -> Result<bool, Trouble> {
+        self.log.push(format!("Test {}", p.id));
+        self.trouble().map(|()| self.draw(2) == 0)
+    }
+
     fn act(&mut self, p: ActPorts) -> Status {
         self.answer(p.state, format!("Act {}", p.id))
     }

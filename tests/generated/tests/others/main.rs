@@ -6,7 +6,22 @@ mod lite;
 use bracetree::{Status, Tree};
 use serde_json::Value;
 
-type Case = (fn() -> Box<dyn Tree<Script>>, &'static str);
+/// A tree of either engine. A `dyn Tree` would compile each tree for observers and polls as well.
+trait Subject {
+    fn tick(&mut self, script: &mut Script) -> Status;
+    fn halt(&mut self, script: &mut Script);
+}
+
+impl<T: Tree<Script>> Subject for T {
+    fn tick(&mut self, script: &mut Script) -> Status {
+        Tree::tick(self, script)
+    }
+    fn halt(&mut self, script: &mut Script) {
+        Tree::halt(self, script)
+    }
+}
+
+type Case = (fn() -> Box<dyn Subject>, &'static str);
 
 macro_rules! cases {
     ($(($tree:ty, $text:expr),)*) => {
@@ -64,7 +79,7 @@ letters! {
 }
 
 /// A tree on each engine.
-fn engines((compiled, text): &Case) -> [(&'static str, Box<dyn Tree<Script>>); 2] {
+fn engines((compiled, text): &Case) -> [(&'static str, Box<dyn Subject>); 2] {
     let interpreted = LettersProgram::parse(text).unwrap().instantiate("main").unwrap();
     [("compiled", compiled()), ("interpreted", Box::new(interpreted))]
 }

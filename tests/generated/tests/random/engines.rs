@@ -72,12 +72,14 @@ fn an_observer_changes_nothing() {
 #[test]
 fn the_scripts_reach_every_construct_and_every_cause() {
     let (mut titles, mut kinds, mut events) = (HashSet::new(), HashSet::new(), String::new());
-    for case in CASES {
-        let (mut tree, mut world) = ((case.compiled)(), World::new(0));
+    let mut bindings = HashSet::new();
+    for (case, seed) in CASES.iter().flat_map(|case| [0, 2, 4].map(|seed| (case, seed))) {
+        let (mut tree, mut world) = ((case.compiled)(), World::new(seed));
         for _ in 0..STEPS {
             let seen = step(&mut *tree, &mut world, true);
             for node in seen.marks.iter().filter_map(|(id, _)| tree.description().node(*id)) {
                 titles.insert(node.title().to_owned());
+                bindings.insert(node.bindings().to_owned());
                 kinds.insert(node.kind());
             }
             events.extend(seen.events.into_iter().filter(|event| event.starts_with("Fault")));
@@ -86,6 +88,23 @@ fn the_scripts_reach_every_construct_and_every_cause() {
     assert!(titles.contains("select"), "no script ticks a `select`");
     for builtin in BUILTINS.iter().filter(|builtin| builtin.id != Builtin::Switch) {
         assert!(titles.contains(builtin.names[0]), "no script ticks a {}", builtin.names[0]);
+    }
+    for part in [
+        "let Some(",
+        "let Job::",
+        "self.level(",
+        ".dot(",
+        ".contains(",
+        "= None",
+        "Wrap",
+        " as i32",
+        " << ",
+        "point.x = ",
+    ] {
+        assert!(
+            titles.iter().chain(&bindings).any(|text| text.contains(part)),
+            "no script ticks a node with `{part}`"
+        );
     }
     for kind in [
         NodeKind::Control,
@@ -97,7 +116,17 @@ fn the_scripts_reach_every_construct_and_every_cause() {
     ] {
         assert!(kinds.contains(&kind), "no script ticks a {kind:?}");
     }
-    for cause in ["Unset", "Timeout", "Cooldown", "Overflow", "DivisionByZero", "OutOfRange", "StopFailed"] {
+    for cause in [
+        "Unset",
+        "Timeout",
+        "Cooldown",
+        "Overflow",
+        "DivisionByZero",
+        "OutOfRange",
+        "StopFailed",
+        "NoElement",
+        "Error",
+    ] {
         assert!(events.contains(cause), "no script meets {cause}");
     }
 }

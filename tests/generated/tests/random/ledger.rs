@@ -86,7 +86,7 @@ impl Ledger {
                     ensure(!is_cleanup(node), "no halt cuts a cleanup short")?;
                     match seen.marks.get(place + 1) {
                         Some(&(next, Mark::Stopping | Mark::Stopped)) if next == id => {
-                            drop(self.stopping.insert(id))
+                            self.stopping.insert(id);
                         }
                         _ => ensure(self.may_end(node), "a node is halted after its children")?,
                     }
@@ -136,10 +136,12 @@ impl Ledger {
     }
 }
 
-/// A loop runs at most two rounds in a tick, and the users' nodes here tick a child at most three times.
+/// A loop runs at most two rounds in a tick, a `RecoveryNode` here retries at most three times, and the users' nodes
+/// here tick a child at most three times.
 fn check_pace(tree: &Description<'_>, ticks: &[u64]) -> Result<(), String> {
     let repeats = |above: &Node<'_>| match above.kind() {
         NodeKind::Control => 4,
+        _ if above.title() == "RecoveryNode" => 4,
         NodeKind::Loop => 2,
         _ => 1 + u64::from(["Repeat", "Retry", "TryCatch"].contains(&above.title()) || is_cleanup(*above)),
     };

@@ -1,6 +1,8 @@
 //! Random trees that use every construct of the language but `do`.
 
-use crate::expressions::{Expressions, VARIABLES};
+mod values;
+
+use crate::expressions::{Expressions, VALUES, VARIABLES};
 
 struct Generator {
     values: Expressions,
@@ -14,7 +16,10 @@ struct Generator {
 }
 
 pub fn random(seed: u64) -> String {
-    let values = Expressions { rng: fastrand::Rng::with_seed(seed), integers: &["a", "b", "c", "local"] };
+    let has_values = seed == 2 || seed > 4 && seed % 4 < 2;
+    let values =
+        Expressions { rng: fastrand::Rng::with_seed(seed), integers: &["a", "b", "c", "local"], has_values };
+    let more = if has_values { &VALUES[..] } else { &[] };
     let mut generator = Generator {
         values,
         next_id: 0,
@@ -26,9 +31,11 @@ pub fn random(seed: u64) -> String {
         "tree Near(in a: i32, in flag: bool) = Fallback {{ {}; !Sequence {{ a > 0; Check (id <- 0) }}; flag }}\n",
         "Sequence { Check (id <- 0); Check (id <- 0) }"
     );
+    text += if has_values { values::WRAPPER } else { "" };
     for subtree in 0..generator.values.rng.u32(..3) {
+        let locals = VARIABLES.iter().skip(3).map(|(name, ty)| format!("{name}: {ty}"));
         let locals: String =
-            VARIABLES.iter().skip(3).map(|(name, ty)| format!("var {name}: {ty}; ")).collect();
+            locals.chain(generator.declared(more)).map(|local| format!("var {local}; ")).collect();
         let start = generator.values.pick(&[
             "var local: i32;",
             "var local = 1;",
@@ -47,10 +54,13 @@ pub fn random(seed: u64) -> String {
         let is_set = !default.is_empty() && !generator.values.one_in(4);
         format!("inout {name}: {ty}{}", if is_set { format!(" = {default}") } else { String::new() })
     });
-    let parameters = parameters.collect::<Vec<_>>().join(", ");
+    let mut parameters: Vec<_> = parameters.collect();
+    parameters.extend(generator.declared(more).iter().map(|parameter| format!("inout {parameter}")));
+    let parameters = parameters.join(", ");
     let root = match seed {
         0..4 => generator.large(seed),
         4 => generator.many_points(),
+        8 => generator.many_values(),
         _ => generator.node(11),
     };
     text + &format!("tree main(inout n: i32 = 2, inout m: i32 = 1, inout k: i32, {parameters}) =\n{root}\n")
@@ -123,6 +133,7 @@ impl Generator {
     fn unskipped(&mut self, size: u32) -> String {
         match self.values.rng.u32(..10) {
             _ if size <= 1 => self.leaf(),
+            _ if self.values.one_in(2) && self.values.turns_to_values() => self.node_of_values(size - 1),
             _ if size > 2 && self.values.one_in(if self.lingers { 3 } else { 8 }) => {
                 self.interrupting(size - 1)
             }
@@ -154,6 +165,9 @@ impl Generator {
 
     /// A node that cannot run.
     fn guard(&mut self, depth: u32) -> String {
+        if self.values.turns_to_values() {
+            return self.guard_of_values();
+        }
         let id = self.id();
         match self.values.rng.u32(..if depth == 0 { 8 } else { 15 }) {
             0..5 => format!("Check ({id})"),
@@ -178,6 +192,9 @@ impl Generator {
         if self.lingers && self.values.one_in(3) {
             let bindings = [format!("n <- {}", self.values.integer(1)), "spot <- spot".into()];
             return format!("Slow ({id}{})", self.some(&bindings));
+        }
+        if self.values.turns_to_values() {
+            return self.leaf_of_values();
         }
         let values = &mut self.values;
         match values.rng.u32(..24) {
@@ -212,7 +229,7 @@ impl Generator {
                 2 => format!("WaitTicks (n <- {})", values.computed()),
                 _ => format!("WaitTicks (n <- {})", values.rng.u32(..3)),
             },
-            18 => match values.rng.u32(..3) {
+            18 | 19 => match values.rng.u32(..5) {
                 0 => format!("IsTrue (input <- {})", values.condition(2)),
                 1 => format!("SetBool (value <- {}, output -> flag)", values.condition(1)),
                 _ => values.pick(&["AlwaysSuccess", "AlwaysFailure", "AlwaysRunning"]),

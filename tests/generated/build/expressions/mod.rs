@@ -1,6 +1,10 @@
 //! Random typed expressions.
 
+mod values;
+
 use fastrand::Rng;
+
+pub use values::VALUES;
 
 /// The variables that every generated tree has, apart from its integers.
 pub const VARIABLES: [(&str, &str); 8] = [
@@ -18,6 +22,8 @@ pub struct Expressions {
     pub rng: Rng,
     /// The `i32` variables of the tree being written. All but `a` may be written.
     pub integers: &'static [&'static str],
+    /// Whether the tree uses Rust's own values. One that does not is compiled differently.
+    pub has_values: bool,
 }
 
 impl Expressions {
@@ -35,6 +41,9 @@ impl Expressions {
     }
 
     pub fn integer(&mut self, depth: u32) -> String {
+        if self.turns_to_values() {
+            return self.integer_of_values(depth);
+        }
         match self.rng.u32(..if depth == 0 { 6 } else { 10 }) {
             0..3 => self.pick(self.integers),
             3 | 4 => self.rng.i32(-1..4).to_string(),
@@ -49,7 +58,11 @@ impl Expressions {
 
     /// An integer that is not a literal, so that it may be out of any range.
     pub fn computed(&mut self) -> String {
-        let variable = self.pick(self.integers);
+        let variable = if self.turns_to_values() {
+            self.pick(&["self.level(0)", "point.x"])
+        } else {
+            self.pick(self.integers)
+        };
         if self.one_in(2) { variable } else { format!("{variable} % 3 + 1") }
     }
 
@@ -58,14 +71,23 @@ impl Expressions {
     }
 
     pub fn time(&mut self) -> String {
+        if self.turns_to_values() {
+            return self.pick(&["time * x", "10ms * (self.level(2) as f32)", "time / 1.5"]);
+        }
         self.pick(&["0ms", "10ms", "25ms", "40ms", "time", "time * 2", "time - 15ms", "time / 2 + 5ms"])
     }
 
     pub fn text(&mut self) -> String {
+        if self.turns_to_values() {
+            return self.pick(&["pose.name", "pose.label()", "self.reply(text)", "self.stance().label()"]);
+        }
         self.pick(&["text", "text", "\"a\"", "\"b\""])
     }
 
     pub fn condition(&mut self, depth: u32) -> String {
+        if self.turns_to_values() {
+            return self.condition_of_values();
+        }
         let compare = self.pick(&["==", "!=", "<", "<=", ">", ">="]);
         match self.rng.u32(..if depth == 0 { 8 } else { 11 }) {
             0..3 => format!("{} {compare} {}", self.pick(self.integers), self.integer(1)),
