@@ -17,6 +17,7 @@ pub const WORKLOADS: &[(&str, Option<u64>)] = &[
     ("crowd", Some(0x6f0a_f3c2_7485_0145)),
     ("sentry", None),
     ("courier", None),
+    ("colony", None),
     ("depth4", None),
     ("depth64", None),
 ];

@@ -5,6 +5,7 @@
 
 mod bhv;
 mod bonsai;
+mod colony;
 mod compiled;
 mod contest;
 mod courier;
@@ -26,6 +27,7 @@ fn main() {
         hand::contenders,
         compiled::contenders,
         sentry::contenders,
+        colony::contenders,
         courier::contenders,
         #[cfg(feature = "dynamic")]
         interpreted::contenders,
