@@ -9,7 +9,7 @@ use bracetree_compiler::model::{Operation, OperationId, OperationKind, Passed, R
 use bracetree_syntax::ast::{Infix, Operator, VariantShape};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 /// Which of an operation's functions.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -107,10 +107,11 @@ fn function(cx: &Context<'_>, name: &Ident, operation: &Operation, role: Role) -
     let declared = |ty: &TokenStream, how: TokenStream| quote!(::bracetree::__private::Declared::<#ty>::#how);
     let fields = || fields(operation);
     let applied = |body| (quote!(#(#locals: #types),*), result.clone(), body);
+    // A field is read from the value and not the reference, so that its two functions have the same error.
     let (parameters, result, body) = match (role, operation.kind) {
         (Role::Change, _) => {
             let unique = declared(&result, quote!(unique));
-            (quote!(__0: &'a mut #owner), quote!(&'a mut #result), quote!(#unique(&mut __0.#member)))
+            (quote!(__0: &'a mut #owner), quote!(&'a mut #result), quote!(#unique(&mut (*__0).#member)))
         }
         (Role::Parts, _) => {
             let (fields, shared) = (fields(), types.iter().map(|ty| declared(ty, quote!(shared))));
@@ -125,7 +126,7 @@ fn function(cx: &Context<'_>, name: &Ident, operation: &Operation, role: Role) -
         }
         (_, OperationKind::Field) => {
             let shared = declared(&result, quote!(shared));
-            (quote!(__0: &'a #owner), quote!(&'a #result), quote!(#shared(&__0.#member)))
+            (quote!(__0: &'a #owner), quote!(&'a #result), quote!(#shared(&(*__0).#member)))
         }
         (_, OperationKind::Variant(_)) => {
             let (fields, values) = (fields(), types.iter().map(|ty| declared(ty, quote!(value))));
@@ -195,13 +196,15 @@ fn has_no_other_variant(cx: &Context<'_>, known: &RustType) -> TokenStream {
     let variants =
         operations.filter(|operation| matches!(operation.kind, OperationKind::Variant(_))).map(|variant| {
             let name = member(&variant.name.text);
-            respan(quote!(__Owner::#name { .. }), cx.span(variant.name.span))
+            respan(quote!(__Owner::#name { .. } => {}), cx.span(variant.name.span))
         });
     let (owner, value) = (cx.ty(&known.ty), Ident::new("__value", cx.span(known.span)));
+    // rustc suggests the missing arm after the last, which is then at the declaration's last variant.
+    let arms = quote_spanned!(value.span()=> match #value { #(#variants)* });
     quote! {
         const _: () = {
             type __Owner = #owner;
-            fn __lists_every_variant(#value: __Owner) { match #value { #(#variants => {})* } }
+            fn __lists_every_variant(#value: __Owner) { #arms }
         };
     }
 }

@@ -11,4 +11,5 @@ mod reload;
 #[cfg(feature = "serde")]
 mod saving;
 mod sets;
+mod values;
 mod variables;

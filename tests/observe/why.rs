@@ -152,3 +152,26 @@ fn may_join_a_run_that_has_begun() {
     tree.tick_with(&mut world, &mut why);
     assert_eq!(brief(why.failure()), "ParallelAll F");
 }
+
+mod errors {
+    use super::*;
+
+    bracetree::behavior_tree! {
+        pub trait Planner;
+        node Plan -> Result<(), String>
+        tree main = Sequence { Plan }
+    }
+
+    fn cause(error: String) -> String {
+        let (mut world, mut why) = (ScriptedPlanner::new(), Why::new());
+        world.on.plan(move || Err(error.clone()));
+        Main::new().tick_with(&mut world, &mut why);
+        why.failure().unwrap().decider().cause().unwrap().to_string()
+    }
+
+    #[test]
+    fn shows_the_value_of_an_err_and_cuts_a_long_one_between_characters() {
+        assert_eq!(cause("no path".into()), r#"it gave the error "no path""#);
+        assert_eq!(cause("é".repeat(500)), format!("it gave the error \"{}…", "é".repeat(119)));
+    }
+}

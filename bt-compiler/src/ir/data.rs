@@ -107,6 +107,8 @@ pub struct Applied<'m> {
     pub operation: &'m Operation,
     /// Its operands.
     pub operands: Box<[Expr<'m>]>,
+    /// Where it is written.
+    pub span: Span,
 }
 
 impl<'m> Expr<'m> {

@@ -3,6 +3,7 @@
 use super::Frame;
 use crate::ir::{Applied, Expr, ExprKind, Place};
 use crate::model::{self, Intrinsic, OperationId};
+use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{Type, Value};
 
 impl<'m> Frame<'m> {
@@ -24,9 +25,9 @@ impl<'m> Frame<'m> {
             model::ExprKind::Binary(operator, left, right) => {
                 ExprKind::Binary(*operator, inner(left), inner(right))
             }
-            model::ExprKind::Associated(id) => self.applied(*id, &[]),
-            model::ExprKind::Field(id, of) => self.applied(*id, std::slice::from_ref(of)),
-            model::ExprKind::Apply(id, operands) => self.applied(*id, operands),
+            model::ExprKind::Associated(id) => self.applied(*id, &[], expr.span),
+            model::ExprKind::Field(id, of) => self.applied(*id, std::slice::from_ref(of), expr.span),
+            model::ExprKind::Apply(id, operands) => self.applied(*id, operands, expr.span),
             model::ExprKind::Intrinsic(Intrinsic::IsSet, operands) => return is_set(self.expr(&operands[0])),
             model::ExprKind::Intrinsic(intrinsic, operands) => {
                 ExprKind::Intrinsic(*intrinsic, self.exprs(operands))
@@ -40,11 +41,12 @@ impl<'m> Frame<'m> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
     }
 
-    fn applied(&self, id: OperationId, operands: &'m [model::Expr]) -> ExprKind<'m> {
+    fn applied(&self, id: OperationId, operands: &'m [model::Expr], span: Span) -> ExprKind<'m> {
         ExprKind::Apply(Box::new(Applied {
             id,
             operation: &self.model.operations[id],
             operands: self.exprs(operands),
+            span,
         }))
     }
 }

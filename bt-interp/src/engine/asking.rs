@@ -4,7 +4,7 @@ use super::evaluate::{Fault, Reader};
 use super::rich::{self, Asking, Operations};
 use super::{Call, Host, Outcome, Region};
 use crate::code::{Argument, Control, Edge, Match, Op, Operand, Pattern, Rich, RichTest};
-use crate::value::{Operands, Val, Values};
+use crate::value::{Operands, Plain, Slot, Val, Values};
 use bracetree_runtime::engine::Probe;
 use bracetree_syntax::ast::Direction;
 
@@ -60,7 +60,13 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     }
 
     fn keep(&mut self, slot: Operand, value: &Rich, ask: &dyn Operations<V>) -> Result<(), Fault> {
-        let value = rich::own(self.asking(ask).value(value)?, slot.ty)?;
+        let value = self.asking(ask).value(value)?;
+        if let (&Val::Scalar(scalar), None) = (&value, slot.ty) {
+            drop(value);
+            self.slots[slot.at.slot()] = Slot::Plain(Plain::Scalar(scalar));
+            return Ok(());
+        }
+        let value = rich::own(value, slot.ty)?;
         rich::store(&mut self.slots[slot.at.slot()], value, slot.ty);
         Ok(())
     }

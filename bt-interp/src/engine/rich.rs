@@ -1,7 +1,7 @@
 //! Expressions that need the host: its operations and queries, and what is done with values of its types.
 
 use super::evaluate::{Ask, Fault, Reader, holds};
-use crate::code::{Code, Intrinsic as Call, Pattern, Rich};
+use crate::code::{Code, Expr, Intrinsic as Call, Pattern, Rich};
 use crate::value::{Lent, Operands, Plain, Scalar, Slot, Val, Values};
 use bracetree_compiler::model::Intrinsic;
 use bracetree_runtime::Cause;
@@ -120,7 +120,13 @@ fn is_same<V: Values>(left: Val<'_, V>, right: Val<'_, V>, ty: Option<u32>) -> b
 }
 
 impl<'a, V: Values> Asking<'a, V> {
+    /// Most operands are only read, and are spared the frame of the rest.
+    #[inline]
     pub fn value(&self, rich: &'a Rich) -> Result<Val<'a, V>, Fault> {
+        if let Rich::Read(operand) = rich { self.lend(*operand) } else { self.computed(rich) }
+    }
+
+    fn computed(&self, rich: &'a Rich) -> Result<Val<'a, V>, Fault> {
         match rich {
             Rich::Scalar(expr) => self.scalar(expr).map(Val::Scalar),
             Rich::Read(operand) => self.lend(*operand),
@@ -188,8 +194,22 @@ impl<'a, V: Values> Asking<'a, V> {
         }))
     }
 
+    /// The tests that patterns make most have a short way.
+    fn is_true(&self, condition: &'a Rich) -> bool {
+        if let Rich::IsVariant(variant, of) = condition {
+            self.value(of).is_ok_and(|of| self.ask.part(*variant, None, of).is_some())
+        } else if let Rich::Intrinsic(call) = condition
+            && call.intrinsic == Intrinsic::IsSome
+        {
+            self.value(&call.operands[0]).is_ok_and(|option| length(option, call.types[0]) > 0)
+        } else {
+            matches!(self.value(condition), Ok(Val::Scalar(Scalar::Bool(true))))
+        }
+    }
+
     pub fn matches(&self, pattern: &'a Pattern) -> bool {
         match pattern {
+            Pattern::Holds(Expr::Rich(condition)) => self.is_true(condition),
             Pattern::Holds(condition) => matches!(self.truth(condition), Ok(true)),
             Pattern::All(parts) => parts.iter().all(|part| self.matches(part)),
             Pattern::Any(parts) => parts.iter().any(|part| self.matches(part)),

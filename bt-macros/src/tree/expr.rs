@@ -5,6 +5,7 @@ use super::layout::UnitCode;
 use super::values::Form;
 use bracetree_compiler::ir::{Expr, ExprKind, Place};
 use bracetree_syntax::ast::Operator;
+use bracetree_syntax::source::Span;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::cell::Cell;
@@ -126,7 +127,7 @@ impl UnitCode<'_> {
         match self.form(expr, fault) {
             Form::Owned(value) => value,
             lent @ (Form::View(_) | Form::Reference(_)) => {
-                self.copied(expr.ty, &lent.view(expr.ty), expr.lender())
+                self.copied_at(expr.ty, &lent.view(expr.ty), start(expr))
             }
         }
     }
@@ -147,4 +148,12 @@ impl UnitCode<'_> {
         let view = self.view(expr, fault);
         quote!(__bt::arithmetic::Number::rating(#view))
     }
+}
+
+/// Where an expression's first variable or operation is written.
+fn start(expr: &Expr<'_>) -> Option<Span> {
+    if let ExprKind::Apply(applied) = &expr.kind {
+        return Some(applied.span);
+    }
+    expr.place().map(|place| place.span).or_else(|| expr.operands().find_map(start))
 }

@@ -7,6 +7,7 @@ use crate::operations::Role;
 use bracetree_compiler::ir::{Applied, Expr, ExprKind, Place};
 use bracetree_compiler::model::{Intrinsic, OperationId, OperationKind};
 use bracetree_syntax::ast::{BitOperator, Infix, Operator};
+use bracetree_syntax::source;
 use bracetree_syntax::types::Type;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
@@ -34,7 +35,7 @@ impl Form {
 }
 
 impl UnitCode<'_> {
-    pub fn applied(&self, Applied { id, operation, operands }: &Applied<'_>, fault: &Fault) -> Form {
+    pub fn applied(&self, Applied { id, operation, operands, .. }: &Applied<'_>, fault: &Fault) -> Form {
         let (cx, is_query) = (self.code.cx, operation.kind == OperationKind::Query);
         let arguments =
             operands.iter().zip(&operation.parameters).map(|(operand, passed)| match passed.by_ref {
@@ -152,11 +153,15 @@ impl UnitCode<'_> {
 
     /// A copy of what a view shows, for which rustc blames `place` if the type is not `Clone`.
     pub fn copied(&self, ty: &Type, view: &TokenStream, place: Option<Place<'_>>) -> TokenStream {
+        self.copied_at(ty, view, place.map(|place| place.span))
+    }
+
+    pub fn copied_at(&self, ty: &Type, view: &TokenStream, place: Option<source::Span>) -> TokenStream {
         let cx = self.code.cx;
         if ty.is_scalar() || *ty == Type::String {
             return cx.owned(ty, view);
         }
-        let (ty, span) = (cx.ty(ty), place.map_or_else(Span::call_site, |place| cx.span(place.span)));
+        let (ty, span) = (cx.ty(ty), place.map_or_else(Span::call_site, |place| cx.span(place)));
         // The type keeps its own names' hygiene, so only its place changes.
         let function = relocate(quote!(<#ty as ::bracetree::__private::Copied>::copied), span);
         quote!(#function(#view))
