@@ -1,6 +1,6 @@
 //! Nav2's default tree. Only its leaves are written here.
 
-use bracetree::{Clock, Status, Tree};
+use bracetree::{Clock, Status};
 use std::time::Duration;
 
 include!(concat!(env!("OUT_DIR"), "/nav2.rs"));
