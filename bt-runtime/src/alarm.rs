@@ -2,11 +2,13 @@
 
 use crate::{Description, Due, NodeId, Observer, Status};
 use core::cell::Cell;
+use core::time::Duration;
 
 /// The soonest tick that has been asked for in one poll, and the node that asked.
 #[derive(Debug)]
 pub struct Alarm {
-    due: Cell<Due>,
+    is_due_now: Cell<bool>,
+    deadline: Cell<Option<Duration>>,
     node: Cell<u32>,
 }
 
@@ -16,13 +18,13 @@ impl Alarm {
     #[must_use]
     #[expect(clippy::new_without_default, reason = "only generated code makes one")]
     pub fn new() -> Self {
-        Alarm { due: Cell::new(Due::Woken), node: Cell::new(0) }
+        Alarm { is_due_now: Cell::new(false), deadline: Cell::new(None), node: Cell::new(0) }
     }
 
     /// When it is due.
     #[inline]
     pub fn due(&self) -> Due {
-        self.due.get()
+        if self.is_due_now() { Due::Now } else { self.deadline.get().map_or(Due::Woken, Due::At) }
     }
 
     /// Tells an observer what a poll gives, and which node it is due for.
@@ -37,11 +39,22 @@ impl Alarm {
         polled
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn is_due_now(&self) -> bool {
+        self.is_due_now.get()
+    }
+
+    #[inline(always)]
     pub(crate) fn ask(&self, due: Due, node: u32) {
-        if due < self.due() {
-            self.due.set(due);
-            self.node.set(node);
+        match due {
+            Due::Now => self.is_due_now.set(true),
+            Due::At(time)
+                if !self.is_due_now() && self.deadline.get().is_none_or(|soonest| time < soonest) =>
+            {
+                self.deadline.set(Some(time));
+            }
+            Due::At(_) | Due::Woken => return,
         }
+        self.node.set(node);
     }
 }

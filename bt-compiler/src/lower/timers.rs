@@ -1,7 +1,8 @@
 //! Nodes that wait, or that limit a child by time.
 
 use super::{Lowerer, Site};
-use crate::ir::{Edge, Life, Note, Op, Plan, RegisterId, RegisterKind, Step, Test};
+use crate::ir::{Edge, Life, Note, Op, Plan, RegisterId, RegisterKind, Step, Suspend, Test};
+use bracetree_syntax::types::Value;
 
 impl<'m> Lowerer<'m> {
     pub(super) fn timeout(&mut self, site: &Site<'_, 'm>) -> Edge {
@@ -33,8 +34,18 @@ impl<'m> Lowerer<'m> {
             if site.node.children.is_empty() { site.exits.success } else { self.child(site, 0, &site.exits) };
         let since = self.register(site, "since", RegisterKind::Moment, Life::Run);
         let (point, pause) = self.keeping_register(since, |lowerer| lowerer.rest(site));
-        let check = self.test(site, Test::HasPassed(since, site.input(0)), then, pause);
-        self.arm_at_pause(site, point, Some(since), check);
+        // A resumed wait stays at its point, and so pre-empts nothing.
+        let stay = self.op(Op::Suspend(Suspend { point, notes: site.exits.path, preempts: None }));
+        let [yes, fault] = [then, site.exits.fault()].map(|next| self.step(Step::Leave(point), next));
+        let has_passed = Test::HasPassed(since, site.input(0));
+        let check =
+            self.op(Op::Test { node: site.id, test: has_passed.clone().into(), yes, no: stay, fault });
+        let resume = self.step(Step::Recall(since), check);
+        self.arm(&site.exits, site.id..site.id + 1, resume);
+        if matches!(site.input(0).value(), Some(Value::Duration(time)) if !time.is_zero()) {
+            return self.test(site, Test::StartTimer(since, site.input(0)), pause, pause);
+        }
+        let check = self.test(site, has_passed, then, pause);
         self.step(Step::Stamp(since), check)
     }
 

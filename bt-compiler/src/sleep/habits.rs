@@ -53,31 +53,36 @@ struct Frame<'m> {
 }
 
 /// What a node's ancestors make of it.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Above {
     repeats: Scope,
     /// Whether its parent itself starts it again.
     restarts: bool,
     awake: Option<u32>,
     /// The nodes that a tick may reach after it while it is running: those with higher ids, and with lower.
-    beside: Range<u32>,
-    before: Range<u32>,
+    beside: Scope,
+    before: Scope,
 }
 
 impl<'m> Surveyor<'m> {
-    fn node(&mut self, frame: &Frame<'m>, index: NodeIndex, above: &Above) {
+    /// Gives a node that stirs whenever this one starts, if there plainly is one.
+    fn node(&mut self, frame: &Frame<'m>, index: NodeIndex, above: &Above) -> Option<u32> {
         let node = &frame.tree.nodes[index];
         let has_skips = node.children.iter().any(|&child| self.skipping.has(frame.id, child));
         let (manner, ids) = (Manner::of(self.model, node, has_skips), frame.ids(node));
         let awake = self.own_habits(frame, node, manner, above);
-        let plain = Above { restarts: false, awake, ..above.clone() };
+        let plain = Above { restarts: false, awake, ..*above };
+        let mut stirs =
+            (self.survey.habits[ids.start as usize].flags & Habits::STIRS != 0).then_some(ids.start);
         if let Some(callee) = node.callee() {
             let inner = self.callee_frame(frame, node, callee);
-            return self.node(&inner, 0, &plain);
+            return stirs.or(self.node(&inner, 0, &plain));
         }
+        // From this id on, every tick starts that node again.
+        let mut guarded: Option<(u32, u32)> = None;
         let mut arms = node.select_arms().filter(|arm| arm.guard.is_some()).peekable();
         for (position, &child) in node.children.iter().enumerate() {
-            let (own, mut above) = (frame.ids(&frame.tree.nodes[child]), plain.clone());
+            let (own, mut above) = (frame.ids(&frame.tree.nodes[child]), plain);
             let repeats_from = match manner.calls {
                 Calls::Earlier => Some(own.end),
                 Calls::First => (position == 0).then_some(own.end),
@@ -88,17 +93,20 @@ impl<'m> Surveyor<'m> {
                 Calls::One | Calls::Remembered | Calls::Running => None,
             };
             if let Some(start) = repeats_from.filter(|&start| start < ids.end) {
-                let both = hull(&(start..ids.end), &(above.repeats.start..above.repeats.end));
-                (above.repeats, above.restarts) = (Scope { start: both.start, end: both.end }, true);
+                (above.repeats, above.restarts) = (above.repeats.hull(Scope { start, end: ids.end }), true);
             }
             match manner.calls {
                 Calls::Remembered => above.repeats = Scope::default(),
-                Calls::Running => above.beside = hull(&above.beside, &(own.end..ids.end)),
-                Calls::Any => above.before = hull(&above.before, &(ids.start..own.start)),
+                Calls::Running => above.beside = above.beside.hull(scope(own.end..ids.end)),
+                Calls::Any => above.before = above.before.hull(scope(ids.start..own.start)),
                 Calls::One | Calls::Earlier | Calls::First | Calls::Guards => {}
             }
-            self.node(frame, child, &above);
+            above.awake = awake.or(guarded.filter(|&(from, _)| from <= own.start).map(|(_, guard)| guard));
+            let inner = self.node(frame, child, &above);
+            guarded = guarded.or(repeats_from.filter(|&from| from >= own.end).zip(inner));
+            stirs = stirs.or(inner.filter(|_| position == 0 && manner.starts_first_child));
         }
+        stirs
     }
 
     /// Notes a node's habits and its variables. Gives what keeps the tree awake while it is running.
@@ -110,7 +118,7 @@ impl<'m> Surveyor<'m> {
         manner: Manner,
         above: &Above,
     ) -> Option<u32> {
-        let (model, ids, repeats) = (self.model, frame.ids(node), above.repeats.end != 0);
+        let (model, ids, repeats) = (self.model, frame.ids(node), !above.repeats.is_empty());
         let (mut read, mut is_restless) = (Vec::new(), manner.is_restless);
         for value in frame.reads(model, node) {
             value.variables(|variable, _| read.push(frame.variables[variable]));
@@ -123,8 +131,8 @@ impl<'m> Surveyor<'m> {
         let later = [
             ids.start + 1..own_end,
             ids.start + 1..above.repeats.end,
-            above.beside.clone(),
-            above.before.clone(),
+            above.beside.start..above.beside.end,
+            above.before.start..above.before.end,
         ];
         let later = if repeats || manner.rereads { &later[..] } else { &[] };
         read.iter().for_each(|&variable| self.watches.read(variable, later));
@@ -182,11 +190,6 @@ fn is_restless_query(model: &Model, value: &Expr) -> bool {
     model.operations[operation].kind == OperationKind::Query && !model.operations[operation].sleeps
 }
 
-/// The least range that covers both.
-fn hull(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
-    match (a.is_empty(), b.is_empty()) {
-        (true, _) => b.clone(),
-        (_, true) => a.clone(),
-        (false, false) => a.start.min(b.start)..a.end.max(b.end),
-    }
+fn scope(ids: Range<u32>) -> Scope {
+    if ids.is_empty() { Scope::default() } else { Scope { start: ids.start, end: ids.end } }
 }

@@ -28,6 +28,8 @@ pub(super) enum Calls {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Manner {
     pub calls: Calls,
+    /// Whether it starts its first child whenever it starts. Leaving this false costs a poll only time.
+    pub starts_first_child: bool,
     /// Whether it reads its ports and expressions on each tick while it is running.
     pub rereads: bool,
     /// Whether each call of it may do something new.
@@ -50,7 +52,7 @@ impl Manner {
                     rereads: declared.returns == Returns::Status || declared.children.is_some(),
                     is_restless: !declared.sleeps,
                     sleeps: declared.sleeps,
-                    flags: 0,
+                    ..plain
                 }
             }
             NodeKind::Builtin(builtin) => Manner::of_builtin(*builtin, has_skips),
@@ -72,9 +74,11 @@ impl Manner {
     fn of_builtin(builtin: Builtin, has_skips: bool) -> Manner {
         use Builtin::*;
         let plain = Manner::default();
+        let leading = Manner { starts_first_child: true, ..plain };
         let rereading = Manner { rereads: true, ..plain };
         match builtin {
-            ReactiveSequence | ReactiveFallback => Manner { calls: Calls::Earlier, ..plain },
+            Sequence | Fallback | IfThenElse | Inverter | ForceSuccess | ForceFailure => leading,
+            ReactiveSequence | ReactiveFallback => Manner { calls: Calls::Earlier, ..leading },
             WhileDoElse => Manner { calls: Calls::First, ..plain },
             PipelineSequence | NonblockingSequence => Manner { calls: Calls::Any, ..plain },
             Parallel | ParallelAll | Race if has_skips => Manner { calls: Calls::Any, ..rereading },
@@ -89,15 +93,9 @@ impl Manner {
             AlwaysRunning => Manner { sleeps: true, ..plain },
             Timeout => Manner { flags: Habits::LIMITS, ..rereading },
             Switch | TryCatch | Utility | Repeat | Retry | WaitTicks | PersistentSequence => rereading,
-            Sequence
-            | Fallback
-            | IfThenElse
-            | Finally
+            Finally
             | RecoveryNode
             | Skip
-            | Inverter
-            | ForceSuccess
-            | ForceFailure
             | KeepRunningUntilFailure
             | AlwaysSuccess
             | AlwaysFailure

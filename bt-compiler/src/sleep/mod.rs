@@ -49,32 +49,39 @@ impl SleepTables {
 fn cues(notes: &NoteTable, flags: &[u32]) -> (Vec<u8>, Vec<u8>) {
     let (table, mut firsts) = (notes.bytes(), vec![0u32]);
     let mut rows = vec![Cue::Start.row(0, 0)];
-    let mut prepend = |cue: Cue, node: u32, needs: Option<u32>, next: u32| {
-        if needs.is_some_and(|flag| flags[node as usize] & flag == 0) {
-            return next;
-        }
-        rows.push(cue.row(node, next));
-        rows.len() as u32 - 1
+    let mut prepend = |is_needed: bool, cue: Cue, node: u32, next: u32| {
+        rows.extend(is_needed.then(|| cue.row(node, next)));
+        if is_needed { rows.len() as u32 - 1 } else { next }
     };
-    for (note, rest) in (1..(table.len() / Note::ROW_BYTES) as u32).filter_map(|row| Notes(row).split(table))
-    {
+    let has = |node: u32, flag: u32| flags[node as usize] & flag != 0;
+    let lists = (1..(table.len() / Note::ROW_BYTES) as u32).filter_map(|row| Notes(row).split(table));
+    let restarting = |path: Notes, levels: u16| {
+        path.path(table).take(levels.into()).filter(|&node| has(node, Habits::RESTARTS))
+    };
+    let mut restarts = vec![false; flags.len()];
+    for (note, _) in lists.clone() {
+        if let Note::Resume(path, levels) = note {
+            restarting(path, levels).for_each(|node| restarts[node as usize] = true);
+        }
+    }
+    for (note, rest) in lists {
         let next = firsts[rest.0 as usize];
         firsts.push(match note {
-            Note::Start(node) => prepend(Cue::Start, node, Some(Habits::STIRS), next),
+            Note::Start(node) => prepend(has(node, Habits::STIRS), Cue::Start, node, next),
             Note::Success(node) | Note::Skipped(node) => {
-                prepend(Cue::Success, node, Some(Habits::STIRS_AFTER_SUCCESS), next)
+                let next = prepend(restarts[node as usize], Cue::End, node, next);
+                prepend(has(node, Habits::STIRS_AFTER_SUCCESS), Cue::Success, node, next)
             }
+            Note::Failure(node) => prepend(restarts[node as usize], Cue::End, node, next),
             // The rest of the list is the node's ancestors, which its habits speak for.
-            Note::Running(node) => prepend(Cue::Rest, node, None, 0),
-            Note::Yields(node) => prepend(Cue::Yield, node, None, 0),
+            Note::Running(node) => prepend(true, Cue::Rest, node, 0),
+            Note::Yields(node) => prepend(true, Cue::Yield, node, 0),
             Note::Preempting(path) => firsts[path.0 as usize],
-            Note::Resume(path, levels) => (path.path(table).take(levels.into()))
-                .fold(next, |next, node| prepend(Cue::Resume, node, Some(Habits::RESTARTS), next)),
-            Note::Failure(_)
-            | Note::TimedOut(_)
-            | Note::Cooling(_)
-            | Note::StopFailed(_)
-            | Note::Preempted(_) => next,
+            // The innermost speaks for the others, since they hold it.
+            Note::Resume(path, levels) => {
+                restarting(path, levels).next().map_or(next, |node| prepend(true, Cue::Resume, node, next))
+            }
+            Note::TimedOut(_) | Note::Cooling(_) | Note::StopFailed(_) | Note::Preempted(_) => next,
         });
     }
     (firsts.into_iter().flat_map(u32::to_le_bytes).collect(), rows.into_iter().flatten().flatten().collect())

@@ -42,7 +42,7 @@ fn a_parallel_of_a_shared_subtree() {
 
 #[test]
 fn the_verifier_names_the_op_that_breaks_a_rule() {
-    let checked = checked("tree main = Sequence { Wait (time <- 1s)  A }");
+    let checked = checked("tree main(in time: Duration) = Sequence { Wait (time)  A }");
     let sound = lower(&checked.model, checked.model.tree_named("main").unwrap(), Engine::Interpreted);
     let (unit, region) = (sound.units.last_idx(), sound.root().top());
     let ops = &sound.root().regions[region].ops;

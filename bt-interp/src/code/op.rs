@@ -6,6 +6,7 @@ use bracetree_compiler::ir::{Ending, Halting};
 use bracetree_runtime::engine::{Order, Plan};
 use bracetree_syntax::ast::Direction;
 use std::ops::Range;
+use std::time::Duration;
 
 /// The words of the stop that a lingering region has before its others.
 pub(crate) const STOP_WORDS: usize = 2;
@@ -104,6 +105,9 @@ pub(crate) enum Action {
     Stamp(u32),
     Mark(u32, Points),
     Flag(u32),
+    /// With its node. The time of this and the next is a literal, so they meet no fault.
+    StartTimer(u32, u32, Duration),
+    HasPassed(u32, u32, Duration),
     /// With its node, and the edge of a fault.
     Test(u32, Test, Edge),
     Ask(u32, Box<RichTest>, Edge),
@@ -200,6 +204,8 @@ pub(crate) struct Child {
 #[repr(u8)]
 pub(crate) enum Control {
     Parallel(Expr, Expr),
+    /// With thresholds that are literals, and in range.
+    FixedParallel(u32, u32),
     ParallelAll(Expr),
     ParallelWithSkips(Expr, Expr),
     ParallelAllWithSkips(Expr),

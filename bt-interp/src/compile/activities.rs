@@ -8,6 +8,7 @@ use crate::code::{
 use crate::value::Scalar;
 use bracetree_compiler::ir::{self, ActivityKind, Holding};
 use bracetree_compiler::model::{Declaration, Port};
+use bracetree_runtime::engine::rules;
 use bracetree_syntax::ast::Direction;
 use bracetree_syntax::types::Type;
 
@@ -37,8 +38,7 @@ impl<'m> Compiler<'_, 'm> {
             }
             ActivityKind::Control(control) => {
                 let mut inputs = control.inputs().any(ir::Expr::is_rich).then(Vec::new);
-                activity.control =
-                    Some(Box::new(self.control(control, lowered.ending.is_some(), &mut inputs)));
+                activity.control = Some(Box::new(self.control(control, lowered, &mut inputs)));
                 activity.arguments = inputs.unwrap_or_default().into();
             }
             // Only a simulation gets this far with a `do`.
@@ -167,12 +167,17 @@ impl<'m> Compiler<'_, 'm> {
     fn control(
         &mut self,
         control: &ir::Control<'m>,
-        lingers: bool,
+        activity: &ir::Activity<'m>,
         inputs: &mut Option<Vec<Argument>>,
     ) -> Control {
+        let (lingers, children) = (activity.ending.is_some(), activity.children.len() as u32);
         match control {
             ir::Control::Parallel(successes, failures) => {
-                Control::Parallel(self.input(inputs, successes), self.input(inputs, failures))
+                let fixed = |count: &ir::Expr<'m>| rules::threshold(count.value()?.as_i64()?, children).ok();
+                match fixed(successes).zip(fixed(failures)) {
+                    Some((successes, failures)) => Control::FixedParallel(successes, failures),
+                    None => Control::Parallel(self.input(inputs, successes), self.input(inputs, failures)),
+                }
             }
             ir::Control::ParallelAll(failures) => Control::ParallelAll(self.input(inputs, failures)),
             ir::Control::ParallelWithSkips(successes, failures) => {

@@ -5,6 +5,7 @@ use crate::code::{Action, Edge, IDLE, Op, Points, RichTest, STOP_WORDS, Target, 
 use bracetree_compiler::ir::{self, IndexVec, OpId, Step};
 use bracetree_runtime::Status;
 use bracetree_runtime::engine::Order;
+use bracetree_syntax::types::Value;
 
 /// Where each of the IR's ops is.
 type Placed = IndexVec<OpId, Target>;
@@ -131,6 +132,13 @@ impl<'m> Compiler<'_, 'm> {
     fn test(&mut self, node: u32, test: &ir::Test<'m>, fault: Edge) -> Action {
         if let Some(test) = self.rich_test(test) {
             return Action::Ask(node, Box::new(test), fault);
+        }
+        if let ir::Test::StartTimer(since, time) | ir::Test::HasPassed(since, time) = test
+            && let Some(&Value::Duration(time)) = time.value()
+        {
+            let action =
+                if let ir::Test::StartTimer(..) = test { Action::StartTimer } else { Action::HasPassed };
+            return action(node, self.register(*since), time);
         }
         self.asks = false;
         let test = match test {

@@ -8,6 +8,7 @@ use crate::value::{Plain, Slot, Values};
 use bracetree_runtime::Status;
 use bracetree_runtime::engine::{Probe, rules, timers};
 use bracetree_syntax::ast::Direction;
+use std::time::Duration;
 
 impl<V: Values, P: Probe> Region<'_, V, P> {
     /// Most built-in ops end at their guard, which is tested in the tick's loop.
@@ -31,16 +32,16 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         V: Host<E>,
     {
         match action {
-            Action::Run(activity) => return self.reborrow().run_control(op, activity, env),
-            Action::Prepare => return self.reborrow().prepare(op, env),
-            Action::Test(node, test, fault) => return self.reborrow().answer(op, *node, test, *fault, env),
-            Action::PrepareAsking(lends) => return self.reborrow().prepare_asking(op, *lends, env),
+            Action::Run(activity) => return self.run_control(op, activity, env),
+            Action::Prepare => return self.prepare(op, env),
+            Action::Test(node, test, fault) => return self.answer(op, *node, test, *fault, env),
+            Action::PrepareAsking(lends) => return self.prepare_asking(op, *lends, env),
             Action::Ask(node, test, fault) => {
-                return self.reborrow().answer_asking(op, *node, test, *fault, env);
+                return self.answer_asking(op, *node, test, *fault, env);
             }
-            Action::Linger => return self.reborrow().linger(op, env),
+            Action::Linger => return self.linger(op, env),
             Action::Stop { order, waiting, failed } => {
-                return match self.reborrow().stop(*order, env) {
+                return match self.stop(*order, env) {
                     Status::Success => op.yes,
                     Status::Failure => *failed,
                     Status::Running => Edge { notes: *waiting, ..Edge::RUNNING },
@@ -54,6 +55,9 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                     op.no
                 };
             }
+            Action::StartTimer(node, at, time) => self.start_timer(*node, *at, *time, V::now(env)),
+            Action::HasPassed(node, at, time) if self.has_passed(*node, *at, *time, V::now(env)) => {}
+            Action::HasPassed(..) => return op.no,
             Action::Flag(at) if self.words[*at as usize] == 0 => return op.no,
             Action::Flag(_) => {}
             Action::Dispatch(arms) => return dispatch(arms, *self.running).unwrap_or(op.no),
@@ -65,7 +69,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 return Edge::RUNNING;
             }
             Action::Leave => *self.running = IDLE,
-            Action::Halt(from) => self.reborrow().halt(*from, env),
+            Action::Halt(from) => self.halt(*from, env),
             Action::Set(at, value) => self.words[*at as usize] = *value,
             Action::Count(at) => self.words[*at as usize] = rules::next_round(self.words[*at as usize]),
             Action::Stamp(at) => moment::write(&mut self.words[*at as usize..], V::now(env)),
@@ -124,13 +128,12 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 return Ok(rules::has_ticks(words(at)[0], reader.count(limit)?)?);
             }
             Test::StartTimer(at, time) => {
-                let (time, now) = (reader.time(time)?, V::now(env));
-                moment::write(&mut self.words[*at as usize..], now);
-                timers::started(self.probe, node, now, time);
+                let time = reader.time(time)?;
+                self.start_timer(node, *at, time, V::now(env));
             }
             Test::HasPassed(at, time) => {
-                let (time, since) = (reader.time(time)?, moment::read(words(at)).unwrap_or_default());
-                return Ok(timers::has_passed(self.probe, node, since, V::now(env), time));
+                let time = reader.time(time)?;
+                return Ok(self.has_passed(node, *at, time, V::now(env)));
             }
             Test::HasCooled(at, time) => {
                 let time = reader.time(time)?;
@@ -164,6 +167,23 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             }
         }
         Ok(true)
+    }
+
+    #[inline(always)]
+    fn start_timer(&mut self, node: u32, at: u32, time: Duration, now: Duration) {
+        moment::write(&mut self.words[at as usize..], now);
+        timers::started(self.probe, node, now, time);
+    }
+
+    #[inline(always)]
+    fn has_passed(&mut self, node: u32, at: u32, time: Duration, now: Duration) -> bool {
+        timers::has_passed(
+            self.probe,
+            node,
+            moment::read(&self.words[at as usize..]).unwrap_or_default(),
+            now,
+            time,
+        )
     }
 
     fn assign(&mut self, node: u32, variable: Operand, value: Slot<V>) {
@@ -238,7 +258,11 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
 
 #[inline]
 fn dispatch(arms: &[(Points, Edge)], running: u32) -> Option<Edge> {
-    let (points, edge) =
-        arms.get(arms.partition_point(|(points, _)| points.first + points.count <= running))?;
+    const SCANNED_ARMS: usize = 8;
+    let is_before = |(points, _): &(Points, Edge)| points.first + points.count <= running;
+    let (points, edge) = match arms.len() {
+        ..=SCANNED_ARMS => arms.iter().find(|arm| !is_before(arm))?,
+        _ => arms.get(arms.partition_point(is_before))?,
+    };
     points.contains(running).then_some(*edge)
 }

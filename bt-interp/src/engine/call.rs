@@ -88,7 +88,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     where
         V: Host<E>,
     {
-        self.region.reborrow().rescue(self.op, env);
+        self.region.rescue(self.op, env);
     }
 
     #[inline]

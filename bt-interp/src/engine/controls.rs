@@ -77,20 +77,67 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         (&mut own[activity.words.start as usize..], Patient::new(count, standing, serve))
     }
 
-    #[inline(never)]
+    /// The commonest nodes that have no ports to read get copies of their own, in which the plan is known.
+    #[inline(always)]
     pub(super) fn run_control<E: ?Sized>(&mut self, op: &Op, activity: &Activity, env: &mut E) -> Edge
     where
         V: Host<E>,
     {
-        let plan = match self.plan(op, activity, env) {
-            Ok(plan) => plan,
-            Err(fault) => return self.fail(op, Some(fault), env),
-        };
+        if let Some(&Control::FixedParallel(successes, failures)) = activity.control.as_deref() {
+            self.run_known(op, activity, move || Plan::Parallel(successes, failures), env)
+        } else if let Some(Control::Finally) = activity.control.as_deref() {
+            self.run_known(op, activity, || Plan::Finally, env)
+        } else {
+            self.run_any(op, activity, env)
+        }
+    }
+
+    #[inline(never)]
+    fn run_known<E: ?Sized>(
+        &mut self,
+        op: &Op,
+        activity: &Activity,
+        plan: impl FnOnce() -> Plan,
+        env: &mut E,
+    ) -> Edge
+    where
+        V: Host<E>,
+    {
+        self.begin(op, activity);
+        self.run_plan(op, activity, plan(), env)
+    }
+
+    #[inline(never)]
+    fn run_any<E: ?Sized>(&mut self, op: &Op, activity: &Activity, env: &mut E) -> Edge
+    where
+        V: Host<E>,
+    {
+        match self.plan(op, activity, env) {
+            Ok(plan) => self.run_plan(op, activity, plan, env),
+            Err(fault) => self.fail(op, Some(fault), env),
+        }
+    }
+
+    /// Clears the words of an activity that starts, and gives whether it does.
+    #[inline(always)]
+    fn begin(&mut self, op: &Op, activity: &Activity) -> bool {
+        let starts = !self.is_resuming(op);
+        if starts {
+            self.words[activity.words.start as usize..activity.words.end as usize].fill(0);
+        }
+        starts
+    }
+
+    #[inline(always)]
+    fn run_plan<E: ?Sized>(&mut self, op: &Op, activity: &Activity, plan: Plan, env: &mut E) -> Edge
+    where
+        V: Host<E>,
+    {
         let mut deferred = Deferred::new((&mut *self, &mut *env), |(region, env)| region.rescue(op, env));
         let status = {
             let (region, env) = deferred.parts();
             let status = if activity.waits_for_children {
-                region.follow_patiently(&plan, activity, env)
+                region.follow_patiently(plan, activity, env)
             } else {
                 let (words, mut children) = region.children(activity);
                 follow(&plan, words, &mut children, env)
@@ -113,12 +160,9 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
-        let starts = !self.is_resuming(op);
+        let starts = self.begin(op, activity);
         let reader = Reader { code: self.code, slots: self.slots, ask: () };
         let words = &mut self.words[activity.words.start as usize..activity.words.end as usize];
-        if starts {
-            words.fill(0);
-        }
         let count = activity.children.len();
         let threshold = |expr| Ok::<_, Fault>(rules::threshold(reader.count(expr)?, count as u32)?);
         let besides_helpers = |expr| {
@@ -129,6 +173,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         };
         let rating = |expr: &Expr| reader.with(expr, |value| value.rating());
         Ok(match activity.control.as_deref() {
+            Some(&Control::FixedParallel(successes, failures)) => Plan::Parallel(successes, failures),
             Some(Control::Parallel(successes, failures)) => {
                 Plan::Parallel(threshold(successes)?, threshold(failures)?)
             }
@@ -179,12 +224,12 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     }
 
     #[inline(never)]
-    fn follow_patiently<E: ?Sized>(&mut self, plan: &Plan, activity: &Activity, env: &mut E) -> Status
+    fn follow_patiently<E: ?Sized>(&mut self, plan: Plan, activity: &Activity, env: &mut E) -> Status
     where
         V: Host<E>,
     {
         let (words, mut children) = self.patient_children(activity);
-        follow(plan, words, &mut children, env)
+        follow(&plan, words, &mut children, env)
     }
 
     pub(super) fn halt_activity<E: ?Sized>(&mut self, op: &Op, env: &mut E)
@@ -236,7 +281,7 @@ fn follow<E: ?Sized>(plan: &Plan, words: &mut [u32], children: &mut impl Childre
     }
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn serve<V: Host<E>, E: ?Sized, P: Probe>(
     code: &Code,
     slots: &mut [Slot<V>],

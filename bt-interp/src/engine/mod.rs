@@ -144,7 +144,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             self.probe.note(edge.notes);
             let Some(op) = ops.get(edge.to.index()) else { return edge.to.status() };
             if P::LISTENS
-                && let Some(forced) = self.reborrow().force(op, env)
+                && let Some(forced) = self.force(op, env)
             {
                 edge = forced;
                 continue;
@@ -159,7 +159,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                     self.suspend(op, env);
                     return Status::Running;
                 }
-                Outcome::Unset => self.reborrow().refuse(op, env),
+                Outcome::Unset => self.refuse(op, env),
                 Outcome::BuiltIn => self.built_in(op, env),
             };
         }
@@ -198,7 +198,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         if *self.running != op.point {
             if *self.running != IDLE {
                 let from = self.code.points[op.point as usize].node + 1;
-                self.reborrow().halt(from, env);
+                self.halt(from, env);
             }
             *self.running = op.point;
         }

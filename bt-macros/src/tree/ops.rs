@@ -36,16 +36,27 @@ impl UnitCode<'_> {
         }
         stays_apart[self.unit.top()] =
             !self.is_root() && self.code.cx.model.trees[self.unit.tree].nodes[0].size > INLINED_SUBTREE;
+        let has_few_stops = self.has_few_stops();
         let regions = stays_apart.into_iter_enumerated().map(|(id, stays_apart)| {
             let inline = if stays_apart { quote!(#[inline(never)]) } else { quote!(#[inline]) };
-            RegionCode { unit: self, id }.functions(&inline)
+            let always_if = |is_wanted: bool| {
+                if is_wanted && !stays_apart {
+                    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+                } else {
+                    inline.clone()
+                }
+            };
+            // The root's only callers are the tree's methods.
+            let tick = always_if(self.is_root() && id == self.unit.top());
+            RegionCode { unit: self, id }.functions([&tick, &inline, &always_if(has_few_stops)])
         });
         regions.chain(self.inline_leaves()).collect()
     }
 }
 
 impl RegionCode<'_> {
-    fn functions(self, inline: &TokenStream) -> TokenStream {
+    /// Takes the attributes of the functions that tick, halt and stop.
+    fn functions(self, [inline, inline_halt, inline_stop]: [&TokenStream; 3]) -> TokenStream {
         let (unit, region) = (self.unit, &self.unit.unit.regions[self.id]);
         let locals =
             region.registers.iter().filter(|&&id| unit.unit.registers[id].life != Life::Tree).map(|&id| {
@@ -57,8 +68,8 @@ impl RegionCode<'_> {
             self.op(op, seldom[op].map(|_| flow::seldom())).hinted(seldom[op])
         });
         let (tick, signature) = (unit.tick_name(self.id), unit.signature(self.id, &quote!()));
-        let halt = unit.can_run(self.id).then(|| self.halt_function(inline));
-        let stop = region.lingers.then(|| self.stop_function(inline));
+        let halt = unit.can_run(self.id).then(|| self.halt_function(inline_halt));
+        let stop = region.lingers.then(|| self.stop_function(inline_stop));
         quote! {
             #inline
             fn #tick #signature -> __bt::Status { #(#locals)* #body }

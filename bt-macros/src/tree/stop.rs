@@ -4,12 +4,31 @@ use super::activity::Call;
 use super::debugger::forced;
 use super::expr::Fault;
 use super::flow::note;
+use super::layout::UnitCode;
 use super::ops::RegionCode;
 use super::state::{child_local, stop_local};
 use crate::api::Ender;
-use bracetree_compiler::ir::{Activity, ActivityKind, Ending, Plan, Point, StopOrder};
+use bracetree_compiler::ir::{Activity, ActivityKind, Ending, Op, Plan, Point, StopOrder};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
+
+/// With no more lingering activities and orders than these, each order gets its own copy of the stop, in which
+/// most tests fold away.
+const COPIED_ACTIVITIES: usize = 4;
+const COPIED_ORDERS: usize = 12;
+
+impl UnitCode<'_> {
+    pub fn has_few_stops(&self) -> bool {
+        let orders = self
+            .unit
+            .regions
+            .iter()
+            .flat_map(|region| &region.ops)
+            .filter(|op| matches!(op, Op::Stop { .. }));
+        let lingering = self.unit.activities.iter().filter(|activity| activity.ending.is_some());
+        self.is_root() && orders.count() <= COPIED_ORDERS && lingering.count() <= COPIED_ACTIVITIES
+    }
+}
 
 impl RegionCode<'_> {
     /// Whether a point is given orders, and not simply halted.

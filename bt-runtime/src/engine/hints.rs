@@ -15,6 +15,30 @@ pub struct Scope {
     pub end: u32,
 }
 
+impl Scope {
+    /// Whether it has no ids.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.end == 0
+    }
+
+    /// The least scope that covers both.
+    #[inline(always)]
+    #[must_use]
+    pub fn hull(self, other: Scope) -> Scope {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            (false, false) => Scope { start: self.start.min(other.start), end: self.end.max(other.end) },
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(self, node: u32) -> bool {
+        (self.start..self.end).contains(&node)
+    }
+}
+
 /// What one node means for sleeping. Its ids count from the root of the whole tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Habits {
@@ -24,7 +48,7 @@ pub struct Habits {
     pub end: u32,
     /// Where a tick must rest for the next one to start this node again.
     pub repeats: Scope,
-    /// It or an ancestor, if that must be called on every frame while this node is running.
+    /// It, an ancestor or a guard, if that must be called on every frame while this node is running.
     pub awake: Option<u32>,
     /// A bit for each variable that it would write again over what a later node has written.
     pub claims: u32,
@@ -68,6 +92,8 @@ pub enum Cue {
     Start,
     /// It succeeds.
     Success,
+    /// It succeeds or fails.
+    End,
     /// It resumes.
     Resume,
     /// It is left running.
@@ -128,8 +154,9 @@ impl Hints<'_> {
         let cue = match word(self.cues, at) {
             0 => Cue::Start,
             1 => Cue::Success,
-            2 => Cue::Resume,
-            3 => Cue::Rest,
+            2 => Cue::End,
+            3 => Cue::Resume,
+            4 => Cue::Rest,
             _ => Cue::Yield,
         };
         (cue, word(self.cues, at + 1), word(self.cues, at + 2))

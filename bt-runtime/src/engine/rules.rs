@@ -52,7 +52,9 @@ pub fn signed_threshold(written: i64, children: u32) -> Checked<(u32, bool)> {
 /// Whether `time` has passed since a moment. None has while the clock reads less than that moment.
 #[inline]
 pub fn has_passed(since: Duration, now: Duration, time: Duration) -> bool {
-    time.is_zero() || since.checked_add(time).is_some_and(|deadline| now >= deadline)
+    // One wide comparison takes a third of the instructions of `Duration`'s own.
+    let wide = |time: Duration| u128::from(time.as_secs()) << 64 | u128::from(time.subsec_nanos());
+    time.is_zero() || since.checked_add(time).is_some_and(|deadline| wide(now) >= wide(deadline))
 }
 
 /// Whether the clock has entered another period since an `Every` last started its child.

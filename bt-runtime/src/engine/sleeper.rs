@@ -8,17 +8,15 @@ use crate::{Due, Status, Value, Wake};
 use core::task::Waker;
 use core::time::Duration;
 
-/// How many reasons can wait at once to see what is left running. Any more count whatever is.
-const ROOM: usize = 6;
+/// How many deadlines can wait at once to see what is left running. Any more count whatever is.
+const ROOM: usize = 3;
+const NOBODY: u32 = u32::MAX;
 
-/// A reason to tick, which counts if a node in its scope is left running.
-#[derive(Clone, Copy)]
+/// A node that needs a tick if one in its scope is left running.
+#[derive(Clone, Copy, Default)]
 struct Reason {
     node: u32,
     scope: Scope,
-    /// It is void if a node from `node` up to this id is left running.
-    void_until: u32,
-    due: Due,
 }
 
 /// Sets an alarm by what a tick does.
@@ -27,17 +25,33 @@ pub struct Sleeper<'a, H> {
     alarm: &'a Alarm,
     tables: H,
     base: u32,
-    last_writer: Option<u32>,
+    /// The last node to resume among those that restart.
+    resumed: u32,
+    last_writer: u32,
     claimed: u32,
+    /// All that need the next frame, as one.
+    stirring: Reason,
+    timed: [(Reason, Duration); ROOM],
     count: usize,
-    reasons: Option<[Reason; ROOM]>,
 }
 
 impl<'a, H: Hinted> Sleeper<'a, H> {
     /// A probe for the tree with these tables.
     #[inline(always)]
     pub fn new(waker: &'a Waker, alarm: &'a Alarm, tables: H) -> Self {
-        Sleeper { waker, alarm, tables, base: 0, last_writer: None, claimed: 0, count: 0, reasons: None }
+        let (stirring, timed) = Default::default();
+        Sleeper {
+            waker,
+            alarm,
+            tables,
+            base: 0,
+            resumed: NOBODY,
+            last_writer: NOBODY,
+            claimed: 0,
+            stirring,
+            timed,
+            count: 0,
+        }
     }
 
     #[inline(always)]
@@ -50,50 +64,63 @@ impl<'a, H: Hinted> Sleeper<'a, H> {
     fn follow(&mut self, row: u32) -> u32 {
         let (cue, node, next) = self.tables.hints().cue(row);
         let node = self.whole(node);
-        let habits = self.tables.hints().habits(node);
-        let now = |void_until| Reason { node, scope: habits.repeats, void_until, due: Due::Now };
+        let habits = || self.tables.hints().habits(node);
         match cue {
-            Cue::Start if habits.has(Habits::STIRS) => self.add(now(0)),
-            Cue::Success if habits.has(Habits::STIRS_AFTER_SUCCESS) => self.add(now(0)),
-            Cue::Resume if habits.has(Habits::RESTARTS) => self.add(now(habits.end)),
-            Cue::Start | Cue::Success | Cue::Resume => {}
-            Cue::Rest => match habits.awake {
+            Cue::Start if habits().has(Habits::STIRS) => self.stir(node),
+            Cue::Success if habits().has(Habits::STIRS_AFTER_SUCCESS) => self.stir(node),
+            Cue::End if (node..habits().end).contains(&self.resumed) => self.stir(node),
+            Cue::Start | Cue::Success | Cue::End => {}
+            Cue::Resume => self.resumed = node,
+            Cue::Rest => match habits().awake {
                 Some(awake) => self.alarm.ask(Due::Now, awake),
-                None if self.count > 0 => self.rest(node),
-                None => {}
+                None => self.ask_for(|scope| scope.contains(node)),
             },
             Cue::Yield => self.alarm.ask(Due::Now, node),
         }
         next
     }
 
-    #[inline]
-    fn add(&mut self, reason: Reason) {
-        let reasons = self.reasons.get_or_insert([reason; ROOM]);
-        // A tick goes through the ids in order, so it has left a scope that ends before this node.
-        self.count = reasons[..self.count]
-            .iter()
-            .rposition(|last| last.scope.end > reason.node)
-            .map_or(0, |last| last + 1);
-        match reasons[..self.count].last_mut() {
-            Some(last) if last.scope == reason.scope && last.void_until == 0 && reason.void_until == 0 => {
-                if reason.due < last.due {
-                    *last = reason;
-                }
-            }
-            _ if self.count == ROOM => self.alarm.ask(reason.due, reason.node),
-            _ => (reasons[self.count], self.count) = (reason, self.count + 1),
+    /// Notes that the next tick would do something new if it started this node again.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn stir(&mut self, node: u32) {
+        let scope = self.tables.hints().habits(node).repeats;
+        if !scope.is_empty() {
+            self.stirring = Reason { node, scope: scope.hull(self.stirring.scope) };
         }
     }
 
     #[inline]
-    fn rest(&mut self, running: u32) {
-        for reason in self.reasons.iter_mut().flat_map(|reasons| &mut reasons[..self.count]) {
-            if (reason.node..reason.void_until).contains(&running) {
-                (reason.scope, reason.due) = (Scope::default(), Due::Woken);
-            } else if (reason.scope.start..reason.scope.end).contains(&running) {
-                self.alarm.ask(reason.due, reason.node);
+    fn add_deadline(&mut self, reason: Reason, deadline: Duration) {
+        // A tick goes through the ids in order, so it has left a scope that ends before this node.
+        while self
+            .timed
+            .get(self.count.wrapping_sub(1))
+            .is_some_and(|(last, _)| last.scope.end <= reason.node)
+        {
+            self.count -= 1;
+        }
+        match self.timed.get_mut(self.count.wrapping_sub(1)) {
+            Some((last, soonest)) if last.scope.end == reason.scope.end => {
+                last.scope = last.scope.hull(reason.scope);
+                if deadline < *soonest {
+                    (last.node, *soonest) = (reason.node, deadline);
+                }
             }
+            _ if self.count >= ROOM => self.alarm.ask(Due::At(deadline), reason.node),
+            _ => (self.timed[self.count], self.count) = ((reason, deadline), self.count + 1),
+        }
+    }
+
+    /// Sets the alarm by the reasons whose scopes count.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn ask_for(&self, counts: impl Fn(Scope) -> bool) {
+        if counts(self.stirring.scope) {
+            return self.alarm.ask(Due::Now, self.stirring.node);
+        }
+        for (reason, deadline) in
+            self.timed.iter().take(self.count).filter(|(reason, _)| counts(reason.scope))
+        {
+            self.alarm.ask(Due::At(*deadline), reason.node);
         }
     }
 }
@@ -106,7 +133,8 @@ impl<'a, H: Hinted> Probe for Sleeper<'a, H> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn note(&mut self, notes: u32) {
         let mut row = self.tables.hints().first(notes);
-        while row != 0 {
+        // Once the next frame has been asked for, there is nothing left to find out.
+        while row != 0 && !self.alarm.is_due_now() {
             row = self.follow(row);
         }
     }
@@ -115,21 +143,15 @@ impl<'a, H: Hinted> Probe for Sleeper<'a, H> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn halted(&mut self, path: u32, _: u32) {
         let hints = self.tables.hints();
-        let node = self.whole(hints.cue(hints.first(path)).1);
-        let scope = hints.habits(node).repeats;
-        if scope.end != 0 {
-            self.add(Reason { node, scope, void_until: 0, due: Due::Now });
-        }
+        self.stir(self.whole(hints.cue(hints.first(path)).1));
     }
 
     /// A node that waits for a stop goes through its guards again, and its choice may be any child.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn obeyed(&mut self, path: u32, _: Stop, _: Order, status: Status) {
         if status.is_running() {
             self.note(path);
-            for reason in self.reasons.iter().flat_map(|reasons| &reasons[..self.count]) {
-                self.alarm.ask(reason.due, reason.node);
-            }
+            self.ask_for(|scope| !scope.is_empty());
         } else {
             self.halted(path, 0);
         }
@@ -144,12 +166,12 @@ impl<'a, H: Hinted> Probe for Sleeper<'a, H> {
     fn changed(&mut self, node: u32) {
         let node = self.whole(node);
         let habits = self.tables.hints().habits(node);
-        let is_contested = habits.contests & self.claimed != 0 && self.last_writer != Some(node);
+        let is_contested = habits.contests & self.claimed != 0 && self.last_writer != node;
         if habits.has(Habits::UNSETTLES) || is_contested {
             self.alarm.ask(Due::Now, node);
         }
         if habits.claims != 0 {
-            (self.claimed, self.last_writer) = (self.claimed | habits.claims, Some(node));
+            (self.claimed, self.last_writer) = (self.claimed | habits.claims, node);
         }
     }
 
@@ -165,15 +187,15 @@ impl<'a, H: Hinted> Probe for Sleeper<'a, H> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn timer(&mut self, node: u32, deadline: Option<Duration>) {
-        let Some(deadline) = deadline else { return };
-        let (node, due) = (self.whole(node), if deadline.is_zero() { Due::Now } else { Due::At(deadline) });
+        let Some(deadline) = deadline.filter(|_| !self.alarm.is_due_now()) else { return };
+        let node = self.whole(node);
         let habits = self.tables.hints().habits(node);
         if habits.has(Habits::WAITS) {
-            self.alarm.ask(due, node);
+            self.alarm.ask(Due::At(deadline), node);
         } else if habits.has(Habits::LIMITS) {
-            self.add(Reason { node, scope: Scope { start: node, end: habits.end }, void_until: 0, due });
-        } else if habits.repeats.end != 0 {
-            self.add(Reason { node, scope: habits.repeats, void_until: 0, due });
+            self.add_deadline(Reason { node, scope: Scope { start: node, end: habits.end } }, deadline);
+        } else if !habits.repeats.is_empty() {
+            self.add_deadline(Reason { node, scope: habits.repeats }, deadline);
         }
     }
 

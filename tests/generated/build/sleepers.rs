@@ -96,7 +96,7 @@ impl Writer {
             return self.leaf();
         }
         let (depth, some) = (depth - 1, self.rng.u32(2..4));
-        let (head, count, rating) = match self.rng.u32(..32) {
+        let (head, count, rating) = match self.rng.u32(..36) {
             0..5 => {
                 (self.pick(&["Sequence", "Sequence", "Fallback", "SequenceWithMemory"]).to_owned(), some, "")
             }
@@ -129,6 +129,19 @@ impl Writer {
                 let (subject, arms) =
                     (self.pick(&["n", "m", "self.level()"]), [(); 3].map(|()| self.node(depth)));
                 return format!("match {subject} {{ 0 => {}, 1 => {}, _ => {} }}", arms[0], arms[1], arms[2]);
+            }
+            28 | 29 => {
+                (self.pick(&["PipelineSequence", "NonblockingSequence", "RoundRobin"]).to_owned(), some, "")
+            }
+            30 => (
+                self.pick(&["RecoveryNode", "PersistentSequence (current_child_idx <-> m)"]).to_owned(),
+                2,
+                "",
+            ),
+            31 if self.rng.bool() => ("Skip (when <- n > 1)".to_owned(), 1, ""),
+            31 => {
+                let (limited, rest) = (self.node(depth), self.node(depth));
+                return format!("PipelineSequence {{ RateController (hz <- 8.0) {{ {limited} }} {rest} }}");
             }
             27 => (format!("{} ({})", self.pick(&["if", "while"]), self.guard()), 1, ""),
             _ => return self.select(depth, some),

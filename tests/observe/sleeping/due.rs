@@ -15,6 +15,7 @@ behavior_tree! {
     node Drive { sleeps, winds_down }
 
     pub tree waits = Timeout (time <- 1s) { Sequence { Wait (time <- 300ms)  Idle } }
+    pub tree drives = Drive
     pub tree looks = select { while Seen => Walk, _ => Drive }
 }
 
@@ -78,7 +79,7 @@ fn an_observer_is_told_what_keeps_a_tree_awake() {
         ),
         ("Parallel { Idle  Wait (time <- 2s)  Wait (time <- 1s) }", "At(1s) Wait"),
         ("ReactiveFallback { Heard  Sequence { var n = 0  n += 1  Idle } }", "Woken -"),
-        ("Sequence { var n = 0  ReactiveFallback { n > 0  Sequence { n += 1  Idle } } }", "Now n += 1"),
+        ("Sequence { var n = 0  ReactiveFallback { n > 0  Sequence { n += 1  Idle } } }", "Now n = n + 1"),
     ] {
         let program = NodesProgram::parse(format!("tree main = {text}")).unwrap();
         assert_eq!(told(&mut program.instantiate("main").unwrap(), &mut world()), expected, "{text}");
@@ -87,7 +88,7 @@ fn an_observer_is_told_what_keeps_a_tree_awake() {
 
 #[test]
 fn a_scripted_wind_down_is_due_until_its_last_letter() {
-    let (mut tree, mut world) = (Looks::new(), world());
+    let (mut tree, mut world) = (Drives::new(), world());
     tree.tick(world.script_wind_down("Drive", "RR"));
     assert_eq!(tree.poll_stop(&mut world, Waker::noop()), (Running, Due::Now));
     assert_eq!(tree.poll_stop(&mut world, Waker::noop()), (Running, Due::Woken));
