@@ -30,6 +30,8 @@
 //! # }
 //! ```
 
+#[cfg(feature = "serde")]
+pub use bracetree_interp::outline_of;
 pub use bracetree_interp::{
     Agent, AnyProgram, Diagnostic, Error, ErrorKind, Handle, Key, Program, Stored, Watch, build,
     on_hot_reload,

@@ -9,7 +9,7 @@
 //! | `alloc` | `observe`: views of the last tick and of why it failed; `task`: futures in leaves; `schedule`: which agents are due |
 //! | `std` | Real time in a profile, and work on threads |
 //! | `dynamic` | `dynamic`: the interpreter, hot reload and the builder |
-//! | `serde` | `snapshot`: saving a tree in mid-run |
+//! | `serde` | `snapshot`: saving a tree in mid-run, and opening that after an edit |
 //! | `live` | `live`: the live view and recordings |
 //! | `tracing` | An observer for the `tracing` crate |
 //! | `testing` | `testing`: scripted leaves and a manual clock |
@@ -61,10 +61,14 @@ pub mod live;
 ///
 /// `docs/language.md` gives the syntax, and `docs/rust-api.md` all that is generated.
 pub use bracetree_macros::behavior_tree;
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+pub use bracetree_runtime::edit;
 #[cfg(all(feature = "alloc", target_has_atomic = "32", target_has_atomic = "ptr"))]
 pub use bracetree_runtime::schedule;
 #[cfg(feature = "serde")]
 pub use bracetree_runtime::snapshot;
+#[cfg(all(feature = "serde", target_has_atomic = "ptr"))]
+pub use bracetree_runtime::snapshot::Outline;
 #[cfg(feature = "alloc")]
 pub use bracetree_runtime::{observe, task};
 

@@ -18,5 +18,6 @@ pub mod model;
 pub mod names;
 pub mod outline;
 pub mod pack;
+pub mod shape;
 pub mod shipped;
 pub mod sleep;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The file could not be read.
+    /// The file could not be read, or a watched one is cut off.
     Unreadable,
     /// The text has mistakes, which are in [`Error::diagnostics`].
     Mistakes,
@@ -31,7 +31,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone)]
 struct Details {
     kind: ErrorKind,
-    /// Empty if there are diagnostics.
+    /// Empty if the diagnostics say it.
     message: String,
     diagnostics: Vec<Diagnostic>,
 }
@@ -63,6 +63,12 @@ impl Error {
         Error::new(kind, format!("{message}; {help}"))
     }
 
+    /// The same error, which displays as its cause alone.
+    pub(crate) fn caused_by(mut self, cause: String) -> Self {
+        self.0.message = cause;
+        self
+    }
+
     /// What kind of error it is.
     #[must_use]
     pub fn kind(&self) -> ErrorKind {
@@ -78,7 +84,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)?;
+        if !self.0.message.is_empty() {
+            return f.write_str(&self.0.message);
+        }
         for (index, diagnostic) in self.diagnostics().iter().enumerate() {
             write!(f, "{}{diagnostic}", if index == 0 { "" } else { "\n\n" })?;
         }

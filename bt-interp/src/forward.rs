@@ -76,6 +76,10 @@ macro_rules! forward_inspect {
             self.machine.resume_points(visit);
         }
 
+        fn outline_text(&self) -> &str {
+            self.machine.code.outline_text()
+        }
+
         fn lend_plain(&mut self, visit: &mut bracetree_runtime::engine::Lend<'_>) {
             self.machine.lend_plain(visit);
         }

@@ -19,6 +19,8 @@ mod reload;
 pub mod simulation;
 #[cfg(feature = "serde")]
 mod snapshot;
+mod unfinished;
+mod update;
 mod value;
 mod variables;
 mod watch;
@@ -28,6 +30,8 @@ pub use declarations::AnyProgram;
 pub use error::{Diagnostic, Error, ErrorKind};
 pub use hot::on_hot_reload;
 pub use program::Program;
+#[cfg(feature = "serde")]
+pub use program::outline_of;
 pub use value::Stored;
 pub use variables::{Handle, Key};
 pub use watch::Watch;

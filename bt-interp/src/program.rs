@@ -81,7 +81,7 @@ impl<V: Declarations> Program<V> {
     }
 
     pub(crate) fn check(input: Input, files: &mut dyn Files, purpose: Purpose) -> Checked {
-        let compiled = Input::file(Source::new("<compiled declarations>", V::TEXT));
+        let compiled = Input::file(Source::new(Input::COMPILED, V::TEXT));
         let unpack = |&(path, set): &(&str, _)| Some((path.to_owned(), Arc::new(Packed::read(set)?)));
         let compiled = match V::SETS {
             [] => compiled,
@@ -161,10 +161,41 @@ impl<V> Program<V> {
         Ok(codes[tree].get_or_init(compile).clone())
     }
 
+    pub(crate) fn model(&self) -> (&Model, &Sources) {
+        (&self.loaded.model, &self.loaded.sources)
+    }
+
     /// The trees that agents have been made of.
     pub(crate) fn instantiated(&self) -> impl Iterator<Item = &str> {
         self.trees().zip(&self.loaded.codes).filter_map(|(name, code)| code.get().and(Some(name)))
     }
+}
+
+/// The outline of a tree in the text of a `.btc` file, for migrating snapshots that were saved without one. The text
+/// declares its own nodes, which need not exist any more. Its includes are relative to the current directory.
+///
+/// # Errors
+/// If the text has mistakes, or no such tree.
+#[cfg(feature = "serde")]
+pub fn outline_of(text: &str, tree: &str) -> Result<bracetree_runtime::snapshot::Outline, Error> {
+    use bracetree_compiler::lower::{Engine, lower_editable};
+    let source = Source::new("<text>", text.strip_prefix('\u{feff}').unwrap_or(text));
+    let checked = check(vec![Input::file(source)], &mut Disk, Options::default());
+    if checked.has_errors() {
+        return Err(Error::mistakes(Diagnostic::all(checked.diagnostics, &Arc::new(checked.sources))));
+    }
+    let model = &checked.model;
+    let unknown = || {
+        Error::unknown(
+            ErrorKind::UnknownTree,
+            format!("the text has no tree `{tree}`"),
+            tree,
+            own_trees(model),
+        )
+    };
+    let program = lower_editable(model, model.tree_named(tree).ok_or_else(unknown)?, Engine::Compiled);
+    let text = bracetree_compiler::shape::outline_text(model, &program);
+    text.parse().map_err(|error| Error::new(ErrorKind::Mistakes, format!("{error}")))
 }
 
 /// The names of the trees that are not a set's, which come first.

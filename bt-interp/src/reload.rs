@@ -7,7 +7,7 @@ use crate::engine::{Audience, Host, Machine};
 use crate::error::Error;
 use crate::program::Program;
 use crate::value::{Plain, Scalar, Slot, Values};
-use bracetree_runtime::{NodeId, NodeKind};
+use bracetree_runtime::{NodeId, NodeKind, Observer};
 use std::collections::HashMap;
 use std::sync::{Arc, MutexGuard, PoisonError};
 
@@ -25,20 +25,48 @@ impl<V: Declarations> Agent<Program<V>> {
     where
         V: Host<E>,
     {
+        self.reload_before(program, env, Audience::none())
+    }
+
+    /// Like `reload`, and tells `observer` of the halts.
+    ///
+    /// # Errors
+    /// As for `reload`.
+    pub fn reload_with<E: ?Sized>(
+        &mut self,
+        program: &Program<V>,
+        env: &mut E,
+        observer: &mut dyn Observer,
+    ) -> Result<bool, Error>
+    where
+        V: Host<E>,
+    {
+        self.reload_before(program, env, Audience::observed(observer))
+    }
+
+    #[inline]
+    fn reload_before<E: ?Sized>(
+        &mut self,
+        program: &Program<V>,
+        env: &mut E,
+        audience: Audience<'_>,
+    ) -> Result<bool, Error>
+    where
+        V: Host<E>,
+    {
         let machine = &mut self.machine;
-        if machine.successor().as_ref().unwrap_or(&machine.code).program == program.serial() {
-            return Ok(false);
-        }
-        let code = program.code(&machine.code.tree)?;
-        machine.successor = 0;
-        if machine.stop(env, Audience::none()).is_running() {
-            machine.wait_for(code);
+        let Some(code) = machine.code_in(program)? else { return Ok(false) };
+        if machine.stop(env, audience).is_running() {
+            machine.wait_for(code, false);
         } else {
             machine.move_to(code);
         }
         Ok(true)
     }
 }
+
+/// Marks a machine's successor as that of an update.
+const UPDATES: u32 = 1 << 31;
 
 impl Code {
     fn identities(&self) -> &HashMap<Identity, u32> {
@@ -70,10 +98,21 @@ impl<V: Values> Machine<V> {
     /// The code that it goes over to once it is quiet.
     #[inline]
     fn successor(&self) -> Option<Arc<Code>> {
-        self.successor.checked_sub(1).map(|place| self.successors()[place as usize].clone())
+        (self.successor & !UPDATES).checked_sub(1).map(|place| self.successors()[place as usize].clone())
     }
 
-    fn wait_for(&mut self, code: Arc<Code>) {
+    /// The code for it in `program`, unless it runs that or waits for it. It then waits for no other.
+    #[inline]
+    pub(crate) fn code_in(&mut self, program: &Program<V>) -> Result<Option<Arc<Code>>, Error> {
+        if self.successor().as_ref().unwrap_or(&self.code).program == program.serial() {
+            return Ok(None);
+        }
+        let code = program.code(&self.code.tree)?;
+        self.successor = 0;
+        Ok(Some(code))
+    }
+
+    pub(crate) fn wait_for(&mut self, code: Arc<Code>, updates: bool) {
         if Arc::ptr_eq(&code, &self.code) {
             return;
         }
@@ -82,13 +121,15 @@ impl<V: Values> Machine<V> {
         let place = known.unwrap_or(successors.len());
         successors.extend(known.is_none().then_some(code));
         drop(successors);
-        self.successor = place as u32 + 1;
+        self.successor = (place as u32 + 1) | if updates { UPDATES } else { 0 };
     }
 
     /// Goes over to the code that it has waited for, if there is any.
     pub(crate) fn take_successor(&mut self) {
-        if let Some(code) = self.successor() {
-            self.move_to(code);
+        match self.successor() {
+            Some(code) if self.successor & UPDATES != 0 => self.update_to(code),
+            Some(code) => self.move_to(code),
+            None => {}
         }
     }
 
@@ -97,8 +138,11 @@ impl<V: Values> Machine<V> {
         let mut old = std::mem::replace(self, Machine::new(code));
         for (identity, &slot) in self.code.identities() {
             let Some(&old_slot) = old.code.identities().get(identity) else { continue };
-            let type_of = |code: &Code, slot: u32| code.variables[slot as usize].ty as usize;
-            if old.code.types[type_of(&old.code, old_slot)] != self.code.types[type_of(&self.code, slot)] {
+            let (was, is) = (&old.code.variables[old_slot as usize], &self.code.variables[slot as usize]);
+            // What a call has computed must not outlast the argument that computed it.
+            if old.code.types[was.ty as usize] != self.code.types[is.ty as usize]
+                || was.is_argument != is.is_argument
+            {
                 continue;
             }
             let kept = match old.slots[old_slot as usize].take() {
@@ -113,7 +157,7 @@ impl<V: Values> Machine<V> {
 }
 
 /// A value for the new code, unless it is unset or names a variant that is gone.
-fn translate(value: Plain, old: &Code, new: &Code) -> Option<Plain> {
+pub(crate) fn translate(value: Plain, old: &Code, new: &Code) -> Option<Plain> {
     Some(match value {
         Plain::Unset => return None,
         Plain::Scalar(Scalar::Variant { of, index }) => {

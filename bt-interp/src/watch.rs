@@ -4,8 +4,9 @@
 //! how an editor saves and to the grain of a file system's timestamps.
 
 use crate::declarations::Declarations;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::program::Program;
+use crate::unfinished;
 use bracetree_runtime::engine::refusals::{self, Refusal};
 use bracetree_syntax::files::{Disk, Files};
 use std::collections::{BTreeMap, BTreeSet};
@@ -106,6 +107,19 @@ impl<V> Watch<Program<V>> {
         &self.program
     }
 
+    /// Whether the files, as they were last loaded, were refused. It is false again once they are mended, or the edit
+    /// is undone, though an undo gives no new program.
+    #[must_use]
+    pub fn is_refused(&self) -> bool {
+        self.refusal.is_some()
+    }
+
+    /// Has it refuse any text that lacks one of these trees.
+    pub(crate) fn needing(mut self, trees: impl Iterator<Item = String>) -> Self {
+        self.needed.extend(trees);
+        self
+    }
+
     /// Sets the least time between two looks at the files, which is 100 ms at first.
     #[must_use]
     pub fn with_interval(self, interval: Duration) -> Self {
@@ -115,7 +129,7 @@ impl<V> Watch<Program<V>> {
     /// Looks at the files if it is time to, and returns whether there is a new program. Call it on every frame.
     ///
     /// # Errors
-    /// Once for each change that is refused: the file is gone, has mistakes, or lacks a tree that agents
+    /// Once for each change that is refused: the file is gone, is cut off, has mistakes, or lacks a tree that agents
     /// were made of. The old program stays.
     pub fn poll(&mut self) -> Result<bool, Error> {
         if self.looked.elapsed() < self.interval {
@@ -152,15 +166,46 @@ impl<V> Watch<Program<V>> {
         let mut reading = Reading { settled: found, asked: Contents::default() };
         let loaded = (self.load)(&mut reading);
         self.tried = reading.asked;
-        let program = loaded?;
+        let program = loaded.map_err(|error| self.blame_empty(error))?;
         // A mistake that was undone is no reason to halt anyone.
         if self.tried == self.running {
             return Ok(false);
         }
         self.needed.extend(self.program.instantiated().map(str::to_owned));
-        self.needed.iter().try_for_each(|tree| program.tree_named(tree).map(drop))?;
+        if let Some((tree, error)) =
+            self.needed.iter().find_map(|tree| Some((tree, program.tree_named(tree).err()?)))
+        {
+            return Err(self.blame_empty(self.blame_home(tree).unwrap_or(error)));
+        }
+        unfinished::check(&program, self.changes())?;
         (self.program, self.running) = (program, self.tried.clone());
         Ok(true)
+    }
+
+    /// The path of each file that has changed since the program was loaded, its text then, and its text now.
+    fn changes(&self) -> impl Iterator<Item = (&Path, &str, &str)> {
+        self.tried.0.iter().filter_map(|(path, now)| match (self.running.0.get(path)?, now) {
+            (Ok(before), Ok(now)) if before != now => Some((&**path, &**before, &**now)),
+            _ => None,
+        })
+    }
+
+    /// What an empty file lacks is missed somewhere else, so the error would name the wrong file.
+    fn blame_empty(&self, error: Error) -> Error {
+        match self.changes().find(|(_, _, now)| now.trim().is_empty()) {
+            Some((path, ..)) => error.caused_by(format!("`{}` is empty", path.display())),
+            None => error,
+        }
+    }
+
+    /// Names the included file that a tree was in, if that file is still read.
+    fn blame_home(&self, tree: &str) -> Option<Error> {
+        let (model, sources) = self.program.model();
+        let file = model.trees[self.program.tree_named(tree).ok()?].name.span.file;
+        let is_included = file.0 > 1 && self.tried.0.contains_key(sources[file].path()?);
+        is_included.then(|| {
+            Error::new(ErrorKind::UnknownTree, format!("`{}` has no tree `{tree}`", sources[file].name()))
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! What saving asks of a whole macro call. Each tree's own part is in `tree::snapshot`.
 
+pub mod declared;
+
 use crate::attributes::When;
 use crate::context::{Context, ident};
 use crate::enum_homes::Home;
@@ -41,7 +43,7 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
         .iter()
         .filter(|known| matches!(cx.home(known), Home::Here | Home::Either))
         .map(|known| by_name(cx, known));
-    let items = gated(&enums.collect());
+    let items = gated(&enums.chain([declared::functions(cx)]).collect());
     let message =
         "saving a tree needs the feature `serde` of bracetree: in Cargo.toml, add `features = [\"serde\"]`";
     let error = quote_spanned!(place=> ::core::compile_error!(#message););

@@ -42,6 +42,30 @@ impl Context<'_> {
         }
     }
 
+    /// Every type that the call names and that can be stored. Enums come first.
+    pub fn stored_types(&self) -> Vec<Type> {
+        let model = self.model;
+        let enums: Vec<_> = model.enums.iter().map(|known| Type::Enum(known.name.text.clone())).collect();
+        let of_nodes = (model.declarations.iter())
+            .flat_map(|node| node.ports.iter().map(|port| &port.ty).chain(&node.state).chain(&node.memory));
+        let of_trees = model.trees.iter().flat_map(|tree| &tree.variables).map(|variable| &variable.ty);
+        let of_operations = (model.operations.iter())
+            .flat_map(|operation| operation.parameters.iter().chain([&operation.result]))
+            .map(|passed| &passed.ty)
+            .chain(model.rust_types.iter().map(|known| &known.ty));
+        let named = enums
+            .iter()
+            .chain(of_nodes)
+            .chain(model.constants.iter().map(|constant| &constant.ty))
+            .chain(of_operations)
+            .chain(of_trees.filter(|ty| self.can_name(ty)));
+        let mut seen = std::collections::HashSet::new();
+        let all = named
+            .flat_map(|ty| self.with_inner_types(ty))
+            .filter(|ty| ty.is_known() && **ty != Type::DynDebug && seen.insert(*ty));
+        all.cloned().collect()
+    }
+
     /// A type, and then the element of each list and the value of each `Option` inside it.
     pub fn with_inner_types<'t>(&'t self, ty: &'t Type) -> impl Iterator<Item = &'t Type> {
         std::iter::successors(Some(ty), |ty| ty.element().or_else(|| self.model.option_of(ty)))

@@ -12,6 +12,8 @@ mod alarm;
 mod children;
 mod description;
 mod due;
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+pub mod edit;
 #[doc(hidden)]
 pub mod engine;
 mod environment;

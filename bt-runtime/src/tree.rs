@@ -74,6 +74,19 @@ pub trait Inspect {
     #[doc(hidden)]
     fn resume_points(&self, visit: &mut dyn FnMut(u32));
 
+    /// What [`migrate`](crate::snapshot::migrate) needs to know of this tree, once the tree has been edited. Save it
+    /// once beside its snapshots. A type that wraps a tree should pass the call on, or its outline is empty.
+    #[cfg(all(feature = "serde", target_has_atomic = "ptr"))]
+    fn outline(&self) -> crate::snapshot::Outline {
+        crate::snapshot::Outline::of(self.outline_text())
+    }
+
+    /// The text of its outline.
+    #[doc(hidden)]
+    fn outline_text(&self) -> &str {
+        ""
+    }
+
     /// Lends `visit` the variables that the live view's debugger may set.
     #[doc(hidden)]
     fn lend_plain(&mut self, _visit: &mut Lend<'_>) {}

@@ -121,6 +121,8 @@ fn edits_reach_a_running_game() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("hot");
     std::fs::create_dir_all(&folder).unwrap();
     std::fs::write(folder.join("miner.btc"), include_str!("hot/miner.btc")).unwrap();
+    std::fs::write(folder.join("smith.btc"), include_str!("hot/smith.btc")).unwrap();
+    std::fs::write(folder.join("smithy.rs"), include_str!("hot/smithy.rs")).unwrap();
     std::fs::write(folder.join("game.rs"), include_str!("hot/game.rs")).unwrap();
     trybuild::TestCases::new().pass(folder.join("game.rs"));
 }

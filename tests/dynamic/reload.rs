@@ -153,6 +153,26 @@ fn a_save_that_is_caught_midway_is_not_reported() {
 }
 
 #[test]
+fn a_file_that_is_cut_off_or_empty_is_refused_by_its_name() {
+    let mut project = Project::new();
+    project.write("part.btc", "tree part = Say\n    && Say\n");
+    project.watch.refresh().unwrap();
+    for (text, cause) in [
+        ("tree part = Say", "looks cut off"),
+        ("tree part = Fallback\n", "looks cut off"),
+        (" \n", "is empty"),
+    ] {
+        project.write("part.btc", text);
+        let error = project.watch.refresh().unwrap_err().to_string();
+        assert!(error.contains(&format!("part.btc` {cause}")) && project.watch.is_refused(), "{error}");
+    }
+    for meant in ["tree part = Say\n", "tree part = Fallback {}"] {
+        project.write("part.btc", meant);
+        assert!(project.watch.refresh().unwrap() && !project.watch.is_refused());
+    }
+}
+
+#[test]
 fn a_missing_include_is_watched_for() {
     let mut project = Project::new();
     project.write("main.btc", &MAIN.replace("part.btc", "later.btc"));

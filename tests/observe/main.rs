@@ -1,5 +1,6 @@
 //! Observers, snapshots, the test kit and slow work, as a user meets them.
 
+mod edits;
 mod halts;
 mod kit;
 mod last_tick;

@@ -1,6 +1,6 @@
 //! Declaring constants, whose values are Rust's or the text's.
 
-use super::{Checker, Purpose, attributes};
+use super::{Checker, Input, Purpose, attributes};
 use crate::model::{Constant, Symbol};
 use bracetree_syntax::ast::{self, Item, Name};
 use bracetree_syntax::diagnostic::Diagnostic;
@@ -29,7 +29,9 @@ impl Checker<'_> {
         };
         // A loaded text tunes what was compiled, which is the first input or a node set.
         let was_compiled = first.name.span.file == FileId(0) || self.link.set_of(first.name.span).is_some();
-        if self.options.purpose == Purpose::Interpreter
+        let is_loaded =
+            self.options.purpose == Purpose::Interpreter || self.sources[FileId(0)].name() == Input::COMPILED;
+        if is_loaded
             && was_compiled
             && first.ty == constant.ty
             && first.value.is_some()

@@ -13,7 +13,7 @@ use bracetree_syntax::types::Type;
 use std::collections::HashMap;
 
 /// What `#[dynamic(...)]` takes.
-pub const DYNAMIC_OPTIONS: [&str; 4] = ["clock", "random", "serde", "hot_reload"];
+pub const DYNAMIC_OPTIONS: [&str; 5] = ["clock", "random", "serde", "hot_reload", "keep_running"];
 
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, loaded: &'a Loaded) {
@@ -90,6 +90,14 @@ impl<'a> Checker<'a> {
                     )),
                 }
             }
+        }
+        let option = |name: &str| api.dynamic.iter().flatten().find(|option| option.text == name);
+        if let (Some(keeps), None) = (option("keep_running"), option("hot_reload")) {
+            let help =
+                "add `hot_reload`; for a loaded program, call `agent.update` in place of `agent.reload`";
+            self.report.push(
+                Diagnostic::error(keeps.span, "`keep_running` is an option of `hot_reload`").help(help),
+            );
         }
         match &self.model.api.name {
             None => self.model.api = Api { name: Some(name.clone()), ..api },

@@ -4,10 +4,11 @@ use super::activity::Activity;
 use super::data::{Register, Variable};
 use super::ids::{ActivityId, OpId, PointId, RegionId, RegisterId, UnitId, VariableId};
 use super::notes::NoteTable;
-use super::op::{Edge, Op};
+use super::op::{Edge, Op, Test};
 use crate::model::TreeId;
 use bracetree_runtime::engine::Notes;
 use index_vec::IndexVec;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// One tree, ready to run.
@@ -39,12 +40,23 @@ pub struct Unit<'m> {
     pub activities: IndexVec<ActivityId, Activity<'m>>,
     /// Its regions, inner ones first. The last is the whole unit.
     pub regions: IndexVec<RegionId, Region<'m>>,
+    /// The nodes whose points lie before them. Only an edit leaves a region there, and a tick then starts the node.
+    pub thresholds: BTreeSet<u32>,
 }
 
 impl Unit<'_> {
     /// The region of the whole unit.
     pub fn top(&self) -> RegionId {
         self.regions.last_idx()
+    }
+
+    /// The variables that keep a subtree's computed arguments, and the scratch ones.
+    pub fn arguments(&self) -> BTreeSet<VariableId> {
+        let bound = |op: &Op<'_>| {
+            let Op::Test { test, .. } = op else { return None };
+            if let Test::Bind(variable, _) = **test { Some(variable) } else { None }
+        };
+        self.regions.iter().flat_map(|region| &region.ops).filter_map(bound).collect()
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) struct Open<'m> {
 
 /// A way to resume.
 pub(super) struct Arm {
-    ids: Range<u32>,
+    pub ids: Range<u32>,
     to: Edge,
     /// The path of the node that it resumes, and that path's length.
     path: Notes,

@@ -20,6 +20,7 @@ mod patterns;
 mod plan;
 mod skips;
 mod stops;
+mod thresholds;
 mod timers;
 
 use crate::builtin::Builtin;
@@ -28,6 +29,7 @@ use crate::model::{Model, Node, NodeIndex, NodeKind, Skipping, Tree, TreeId};
 use builder::Open;
 use std::collections::HashMap;
 use std::ops::Range;
+use thresholds::Thresholds;
 
 pub use calls::expression;
 
@@ -42,8 +44,18 @@ pub enum Engine {
 
 /// Lowers one tree of a model that has no errors.
 pub fn lower(model: &Model, root: TreeId, engine: Engine) -> Program<'_> {
+    lower_with(model, root, engine, Thresholds::default())
+}
+
+/// The same, for a tree that may have to go on from the state of another. It has [`Unit::thresholds`].
+pub fn lower_editable(model: &Model, root: TreeId, engine: Engine) -> Program<'_> {
+    lower_with(model, root, engine, Thresholds::new(model, root))
+}
+
+fn lower_with(model: &Model, root: TreeId, engine: Engine, thresholds: Thresholds) -> Program<'_> {
     let mut lowerer = Lowerer {
         model,
+        thresholds,
         plan: plan::Plan::new(model, root, engine),
         lingering: stops::Lingering::new(model, root),
         skipping: Skipping::new(model, [root]),
@@ -62,6 +74,7 @@ struct Lowerer<'m> {
     plan: plan::Plan,
     lingering: stops::Lingering,
     skipping: Skipping,
+    thresholds: Thresholds,
     units: IndexVec<UnitId, Unit<'m>>,
     /// By tree, loans, and whether the call is beneath a guard.
     shared: HashMap<(TreeId, Vec<calls::Loan>, bool), UnitId>,
@@ -165,7 +178,9 @@ impl<'m> Lowerer<'m> {
     /// Returns the edge that starts the node.
     fn node(&mut self, frame: &Frame<'m>, index: NodeIndex, exits: &Exits) -> Edge {
         let site = self.site(frame, index, exits);
+        let points = self.points();
         let start = self.rule(&site);
+        self.threshold(&site, index, points, start);
         self.noted(Note::Start(site.id), start)
     }
 

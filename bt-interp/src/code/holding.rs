@@ -17,6 +17,7 @@ pub(crate) struct Holding {
     pub points: Option<Range<u32>>,
 }
 
+#[derive(Clone)]
 #[cfg_attr(
     not(feature = "serde"),
     expect(dead_code, reason = "only snapshots need to know what a place holds")
@@ -47,6 +48,14 @@ pub(crate) enum Place {
 impl Place {
     pub fn slot(&self) -> Option<usize> {
         if let Place::Variable(slot) | Place::Kept { slot, .. } = self { Some(*slot as usize) } else { None }
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        match *self {
+            Place::Progress(progress, _) => Some(progress),
+            Place::Stop { control, .. } => control,
+            Place::Variable(_) | Place::Kept { .. } | Place::Count(_) | Place::Moment { .. } => None,
+        }
     }
 
     pub fn stop_words(&self) -> Range<usize> {

@@ -11,11 +11,13 @@ mod operand;
 mod point;
 
 use crate::error::{Error, ErrorKind};
+use crate::update::Arrivals;
 use crate::value::{Enum, Plain};
 use bracetree_compiler::ir::NoteTable;
 use bracetree_compiler::outline::Outline;
 use bracetree_compiler::sleep::SleepTables;
 use bracetree_runtime::Description;
+use bracetree_runtime::edit::engine::Shape;
 use bracetree_syntax::types::Type;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
@@ -51,7 +53,6 @@ pub(crate) struct Code {
     pub slots: usize,
     pub words: usize,
     /// Whether a halt may take time. The first words are then the root's stop.
-    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a restored agent has to look"))]
     pub lingers: bool,
     /// All that an agent can hold between ticks, in order of node and then of name.
     pub holdings: Box<[Holding]>,
@@ -60,6 +61,10 @@ pub(crate) struct Code {
     pub sleep: LazyLock<SleepTables, Box<dyn FnOnce() -> SleepTables + Send>>,
     /// Made when it is first wanted: it is a quarter of the work of a load, and a plain tick has no use for it.
     pub outline: LazyLock<Outline, Box<dyn FnOnce() -> Outline + Send>>,
+    /// The text of its `Outline`, which is made when it is first wanted too.
+    pub outline_text: LazyLock<String, Box<dyn FnOnce() -> String + Send>>,
+    pub shape: OnceLock<Arc<Shape>>,
+    pub arrivals: Arrivals,
     /// Each variable's slot, for a reload.
     pub identities: OnceLock<HashMap<Identity, u32>>,
     /// The code that agents go over to once they are quiet. It is listed here so that no agent needs room for it.
@@ -70,6 +75,33 @@ impl Code {
     pub fn description(&self) -> Description<'_> {
         let Outline { rows, text, fingerprint, revision } = &*self.outline;
         Description::from_outline(rows, text, *fingerprint, *revision)
+    }
+
+    pub fn outline_text(&self) -> &str {
+        &self.outline_text
+    }
+
+    pub fn shape(&self) -> &Arc<Shape> {
+        let parse =
+            || Shape::parse(self.outline_text()).expect("a tree that loads is within an outline's limits");
+        self.shape.get_or_init(|| Arc::new(parse()))
+    }
+
+    /// The point of a node.
+    pub fn point_of(&self, node: u32) -> Option<u32> {
+        self.points[1..].binary_search_by_key(&node, |point| point.node).ok().map(|at| at as u32 + 1)
+    }
+
+    /// The holding that snapshots know by this node and name.
+    pub fn holding(&self, node: Option<u32>, name: &str) -> Option<&Holding> {
+        let at = self.holdings.binary_search_by_key(&(node, name), |holding| self.key_of(holding));
+        at.ok().map(|at| &self.holdings[at])
+    }
+
+    /// The progress or the stop of a node. A variable of a subtree may have the same name.
+    pub fn progress_of(&self, node: u32) -> Option<Place> {
+        let place = &self.holding(Some(node), PROGRESS)?.place;
+        place.slot().is_none().then(|| place.clone())
     }
 
     pub fn name(&self, name: u32) -> &str {
@@ -110,4 +142,6 @@ pub(crate) struct Variable {
     /// An index into [`Code::types`].
     pub ty: u32,
     pub is_always_set: bool,
+    /// Whether it is a subtree's argument, which the call computes each time that it starts.
+    pub is_argument: bool,
 }

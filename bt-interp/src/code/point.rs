@@ -1,6 +1,7 @@
 //! Jumps, and the places where a region is left running.
 
 use bracetree_runtime::Status;
+use bracetree_runtime::engine::controls::Progress;
 
 /// The point of a region in which nothing runs. The others are numbered in order of node id.
 pub(crate) const IDLE: u32 = 0;
@@ -84,6 +85,11 @@ pub(crate) struct Point {
     pub node: u32,
     /// The op of its activity.
     pub op: Option<u32>,
+    /// What its activity keeps in its words, if that is built in.
+    pub progress: Option<Progress>,
+    /// Whether it lies before its node, which an edit has left about to start.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a snapshot has to say so"))]
+    pub is_threshold: bool,
     pub path: u32,
     /// The notes before and after the halt of a point that it displaces.
     pub notes: [u32; 2],

@@ -62,6 +62,9 @@ impl Compiler<'_, '_> {
         for &holding in
             activity.holdings.iter().filter(|holding| holding.life() == Life::Tree || point != IDLE)
         {
+            if let ir::Holding::Progress(progress, _) = holding {
+                self.points[point as usize].progress = Some(progress);
+            }
             let place = match holding {
                 ir::Holding::State(ty) => {
                     let room = Operand { at: Address::of_slot(state), ty: self.host_type(ty), name: 0 };

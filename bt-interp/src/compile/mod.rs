@@ -10,9 +10,10 @@ use crate::code::{Address, Code, Edge, Initial, Op, Operand, Point, Points, Rich
 use crate::moment;
 use crate::value::{Enum, Plain};
 use bracetree_compiler::ir::{self, Home, IndexVec, RegisterKind};
-use bracetree_compiler::lower::{Engine, lower};
+use bracetree_compiler::lower::{Engine, lower_editable};
 use bracetree_compiler::model::{Model, TreeId};
 use bracetree_compiler::outline::outline;
+use bracetree_compiler::shape::outline_text;
 use bracetree_compiler::sleep::SleepTables;
 use bracetree_syntax::source::Sources;
 use bracetree_syntax::types::Type;
@@ -40,7 +41,7 @@ pub(crate) struct Catalog {
 
 /// Compiles one tree of a model that has no errors.
 pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, catalog: &Catalog) -> Code {
-    let program = lower(model, root, Engine::Interpreted);
+    let program = lower_editable(model, root, Engine::Interpreted);
     let unit = program.root();
     let mut compiler = Compiler::new(model, catalog, unit);
     let variables = compiler.variables();
@@ -62,6 +63,9 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
     let lingers = unit.regions[unit.top()].lingers;
     let (surveyed, notes) = (model.clone(), Arc::new(program.notes));
     let surveyed_notes = notes.clone();
+    let outlined = model.clone();
+    let write_outline =
+        move || outline_text(&outlined, &lower_editable(&outlined, root, Engine::Interpreted));
     Code {
         program: 0,
         tree: model.trees[root].path.clone(),
@@ -79,6 +83,9 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
         successors: Mutex::default(),
         holdings,
         identities: OnceLock::new(),
+        outline_text: LazyLock::new(Box::new(write_outline)),
+        shape: OnceLock::new(),
+        arrivals: Default::default(),
         notes,
         sleep: LazyLock::new(Box::new(move || SleepTables::new(&surveyed, root, &surveyed_notes, &[]))),
         outline: LazyLock::new(Box::new(describe)),
@@ -153,8 +160,12 @@ struct Compiler<'a, 'm> {
 
 impl<'a, 'm> Compiler<'a, 'm> {
     fn new(model: &'m Model, catalog: &'a Catalog, unit: &'a ir::Unit<'m>) -> Self {
-        let point =
-            |point: &ir::Point<'_>| Point { node: point.node, path: point.path.0, ..Point::default() };
+        let point = |point: &ir::Point<'_>| Point {
+            node: point.node,
+            path: point.path.0,
+            is_threshold: unit.thresholds.contains(&point.node),
+            ..Point::default()
+        };
         let mut points = vec![Point::default()];
         points.extend(unit.regions.iter().flat_map(|region| &region.points).map(point));
         points[1..].sort_by_key(|point| point.node);
@@ -191,6 +202,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
         order.sort_by_key(|(_, variable)| (variable.is_scratch, variable.call));
         let written = order.partition_point(|(_, variable)| !variable.is_scratch);
         self.places = vec![Operand { at: Address::UNBOUND, ty: None, name: 0 }; order.len()].into();
+        let arguments = self.unit.arguments();
         let compile = |((id, variable), slot): ((ir::VariableId, &ir::Variable<'m>), u32)| {
             let operand = Operand {
                 at: Address::of_slot(slot),
@@ -205,7 +217,13 @@ impl<'a, 'm> Compiler<'a, 'm> {
                 self.initial.push((operand, Initial::Room));
             }
             let ty = self.types.number(variable.ty);
-            Variable { operand, call: variable.call, ty, is_always_set: variable.is_always_set() }
+            Variable {
+                operand,
+                call: variable.call,
+                ty,
+                is_always_set: variable.is_always_set(),
+                is_argument: arguments.contains(&id),
+            }
         };
         let mut variables: Vec<_> = order.into_iter().zip(0..).map(compile).collect();
         variables.truncate(written);

@@ -4,7 +4,7 @@ use super::rich::{self, Operations, Pure};
 use super::{Audience, Host, Reader, Region};
 use crate::code::{Code, Holding, IDLE, Initial};
 use crate::value::{Slot, Values};
-use bracetree_runtime::engine::{self, Alarm, Order, Sleeper};
+use bracetree_runtime::engine::{self, Alarm, Order, Plan, Sleeper, Stop};
 use bracetree_runtime::{Description, Due, Inspect, Status, Variable};
 use std::fmt;
 use std::sync::Arc;
@@ -18,6 +18,7 @@ pub(crate) struct Machine<V> {
     /// The root's running point, with [`HALTED`] added while the host waits for it to stop.
     pub resumes_at: u32,
     /// One more than the place among its code's successors of what it goes over to once it is quiet, or else 0.
+    /// Its highest bit says that an update is waiting, and not a reload.
     pub successor: u32,
 }
 
@@ -146,10 +147,34 @@ impl<V: Values> Machine<V> {
     }
 
     /// Notes whether the host waits for a stop, after the words have been restored.
-    #[cfg(feature = "serde")]
     pub fn note_stop(&mut self) {
-        let is_halted = self.code.lingers && super::stop::stop_in(&self.words).is_from(engine::WHOLE);
+        let is_halted = self.code.lingers && self.stop_at(0).is_from(engine::WHOLE);
         self.resumes_at = self.running() | if is_halted { HALTED } else { 0 };
+    }
+
+    /// The stop of the lingering region whose words begin at `base`.
+    pub fn stop_at(&self, base: u32) -> Stop {
+        super::stop::stop_in(&self.words[base as usize..])
+    }
+
+    /// The running point of the region whose words begin at `base`.
+    pub fn running_in(&mut self, base: u32) -> &mut u32 {
+        base.checked_sub(1).map_or(&mut self.resumes_at, |at| &mut self.words[at as usize])
+    }
+
+    /// Halts a running point, whose halt takes no time, and its ancestors in its region as far up as `node`.
+    pub fn cut<E: ?Sized>(&mut self, point: u32, node: u32, env: &mut E, mut audience: Audience<'_>)
+    where
+        V: Host<E>,
+    {
+        let (base, order) = (self.code.points[point as usize].base, Order::new(node, Plan::Open));
+        let (running, Machine { code, slots, words, .. }) = (&mut { point }, &mut *self);
+        let words = &mut words[base as usize..];
+        match &mut audience.watcher(code) {
+            Some(probe) => Region { code, slots, words, running, probe }.stop(order, env),
+            None => Region { code, slots, words, running, probe: &mut () }.stop(order, env),
+        };
+        *self.running_in(base) = IDLE;
     }
 
     /// Whether the agent holds this now.
@@ -196,6 +221,10 @@ impl<V: Values> Inspect for Machine<V> {
             let name = self.code.name(variable.operand.name);
             visit(engine::variable(variable.call, name, self.reader().show(variable.operand).value()));
         }
+    }
+
+    fn outline_text(&self) -> &str {
+        self.code.outline_text()
     }
 
     fn lend_plain(&mut self, visit: &mut engine::Lend<'_>) {

@@ -3,6 +3,8 @@
 //! Its public `blackboard` stays a plain struct. The fields are swapped into their slots for the length of
 //! each call, so they need not be `Clone`.
 
+#[cfg(feature = "serde")]
+mod saving;
 mod source;
 
 use crate::declarations::Declarations;
@@ -12,6 +14,7 @@ use bracetree_runtime::{Description, Inspect, Status, Value, Variable};
 use source::Version;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 pub use source::{Field, HotTree, Origin, Source, on_hot_reload};
 
@@ -65,7 +68,7 @@ impl<V> Exchange<'_, V> {
 /// An agent that follows its files, but for its blackboard.
 pub struct Hot<B: Blackboard> {
     machine: Machine<B::Values>,
-    version: &'static Version,
+    version: Arc<Version>,
 }
 
 /// An agent with its blackboard swapped in. It is swapped back even if a node panics.
@@ -80,7 +83,7 @@ impl<B: Blackboard> Drop for Whole<'_, B> {
 impl<B: Blackboard> Hot<B> {
     /// An agent of the latest text, whose initial values it gives to `blackboard`.
     pub fn new(blackboard: &mut B) -> Self {
-        let version = B::Values::source().latest(B::TREE, None);
+        let version = B::Values::source().latest(B::TREE);
         let mut hot = Hot { machine: Machine::new(version.code.clone()), version };
         hot.exchange(blackboard);
         hot
@@ -101,18 +104,43 @@ impl<B: Blackboard> Hot<B> {
     where
         B::Values: Host<E>,
     {
-        let latest = B::Values::source().latest(B::TREE, Some(self.version));
-        if !std::ptr::eq(latest, self.version) {
-            let stopped = self.stop(blackboard, env, audience.reborrow());
-            if !stopped.is_running() {
-                self.machine.move_to(latest.code.clone());
-                self.version = latest;
-            }
+        if let Some(latest) = B::Values::source().newer(B::TREE, &self.version) {
+            let stopped = self.go_over(latest, blackboard, env, audience.reborrow());
             if !stopped.is_success() {
                 return stopped;
             }
         }
         self.whole(blackboard, |machine| machine.tick_before(env, audience))
+    }
+
+    /// Halts what must not go on, and takes the version unless that gives running.
+    #[cold]
+    fn go_over<E: ?Sized>(
+        &mut self,
+        version: Arc<Version>,
+        blackboard: &mut B,
+        env: &mut E,
+        audience: Audience<'_>,
+    ) -> Status
+    where
+        B::Values: Host<E>,
+    {
+        // An edit of a comment, a constant or another tree is no reason to halt anything.
+        let is_same_tree = version.code.description().fingerprint() == self.description().fingerprint();
+        let planned =
+            (B::Values::ORIGIN.keeps_running || is_same_tree).then(|| self.machine.plan_move(&version.code));
+        let stopped = self.whole(blackboard, |machine| match &planned {
+            Some(planned) => machine.halt_for(planned, env, audience),
+            None => machine.stop(env, audience),
+        });
+        if !stopped.is_running() {
+            match &planned {
+                Some(planned) => drop(self.machine.make_move(planned, version.code.clone())),
+                None => self.machine.move_to(version.code.clone()),
+            }
+            self.version = version;
+        }
+        stopped
     }
 
     /// Halts every running node, and gives what is stopping its step.
@@ -125,8 +153,20 @@ impl<B: Blackboard> Hot<B> {
 
     /// The nodes of the text that it runs.
     #[must_use]
-    pub fn description(&self) -> Description<'static> {
+    pub fn description(&self) -> Description<'_> {
         self.version.code.description()
+    }
+
+    /// The same, for as long as the program runs.
+    #[must_use]
+    pub fn lasting_description(&self) -> Description<'static> {
+        self.version.lasting_description()
+    }
+
+    /// The text of its outline.
+    #[must_use]
+    pub fn outline_text(&self) -> &str {
+        self.version.code.outline_text()
     }
 
     fn field_in(&self, slot: u32) -> Option<usize> {
@@ -156,32 +196,6 @@ impl<B: Blackboard> Hot<B> {
     }
 }
 
-#[cfg(feature = "serde")]
-mod saving {
-    use super::{Blackboard, Hot};
-    use crate::snapshot::Saves;
-    use bracetree_runtime::snapshot::engine::{Key, Saved, Walker, WalkerMut};
-
-    impl<B: Blackboard<Values: Saves>> Hot<B> {
-        /// Shows `walker` every value. `field` shows it one of the blackboard's.
-        pub fn walk<W: Walker>(&self, walker: &mut W, mut field: impl FnMut(usize, Key<'_>, &mut W)) {
-            self.machine.walk(walker, |slot, key, walker| {
-                self.field_in(slot).map(|at| field(at, key, walker)).is_some()
-            });
-        }
-
-        /// Enters the points that were running.
-        pub fn enter(&mut self, blackboard: &mut B, saved: &Saved<'_>) {
-            self.whole(blackboard, |machine| machine.enter(saved));
-        }
-
-        /// Lends `walker` every value.
-        pub fn walk_mut(&mut self, blackboard: &mut B, walker: &mut impl WalkerMut) {
-            self.whole(blackboard, |machine| machine.walk_mut(walker));
-        }
-    }
-}
-
 // A compiled tree's derives ask only for the types that it holds, so these ask each value as they meet it.
 
 /// A value whose type an edit has brought in, and which is not `Clone`, is left unset.
@@ -194,7 +208,7 @@ impl<B: Blackboard> Clone for Hot<B> {
         });
         let machine =
             Machine { code: code.clone(), slots: slots.collect(), words: words.clone(), ..self.machine };
-        Hot { machine, version: self.version }
+        Hot { machine, version: self.version.clone() }
     }
 }
 
@@ -208,7 +222,7 @@ impl<B: Blackboard> PartialEq for Hot<B> {
         };
         let mut held =
             this.code.holdings.iter().filter(|holding| this.holds(holding)).map(|holding| &holding.place);
-        std::ptr::eq(self.version, other.version)
+        Arc::ptr_eq(&self.version, &other.version)
             && self.points() == other.points()
             && held.all(|place| {
                 place.slot().is_none_or(|slot| self.field_in(slot as u32).is_some() || is_same_slot(slot))

@@ -8,8 +8,10 @@ use crate::declarations::AnyProgram;
 use crate::engine::Machine;
 use crate::moment;
 use crate::value::{Slot, Values};
-use bracetree_runtime::snapshot::engine::{Key, Saved, Walker, WalkerMut, serde};
+use bracetree_runtime::engine::stopping::Duty;
+use bracetree_runtime::snapshot::engine::{Declared, Key, Orphan, Read, Saved, Walker, WalkerMut, serde};
 use bracetree_runtime::snapshot::{Restore, Save, save};
+use bracetree_runtime::{Inspect, Status};
 use std::marker::PhantomData;
 use std::time::Duration;
 use values::{PlainSeed, SavedPlain};
@@ -56,6 +58,13 @@ impl<V: Saves> Machine<V> {
         mut instead: impl FnMut(u32, Key<'_>, &mut W) -> bool,
     ) {
         let code = &*self.code;
+        if walker.wanted().is_none() {
+            self.resume_points(&mut |node| {
+                if code.point_of(node).is_some_and(|point| code.points[point as usize].is_threshold) {
+                    walker.starting(node);
+                }
+            });
+        }
         for holding in code.wanted(walker.wanted()).filter(|holding| self.holds(holding)) {
             let (key, words) = (code.key(holding), &self.words[holding.place.words()]);
             match holding.place {
@@ -127,12 +136,17 @@ impl<V: Saves> Machine<V> {
     pub(crate) fn enter(&mut self, saved: &Saved<'_>) {
         self.successor = 0;
         self.clear();
-        for (id, point) in (0..).zip(&self.code.points).skip(1) {
+        let code = self.code.clone();
+        for (id, point) in (0..).zip(&code.points).skip(1) {
             let has_regions =
                 point.op.is_some_and(|op| !self.code.ops[op as usize].activity().children.is_empty());
-            if if has_regions { saved.is_running(point.node) } else { saved.is_innermost(point.node) } {
-                *point.base.checked_sub(1).map_or(&mut self.resumes_at, |at| &mut self.words[at as usize]) =
-                    id;
+            let is_entered = match (has_regions, point.is_threshold) {
+                (true, _) => saved.is_running(point.node),
+                (false, true) => saved.is_at_threshold(point.node),
+                (false, false) => saved.is_innermost(point.node),
+            };
+            if is_entered {
+                *self.running_in(point.base) = id;
             }
         }
     }
@@ -157,5 +171,15 @@ impl<P: AnyProgram<Values: Saves>> Restore for Agent<P> {
 impl<P: AnyProgram<Values: Saves>> serde::Serialize for Agent<P> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         save(self, serializer)
+    }
+}
+
+impl<P: AnyProgram<Values: Declared<E>>, E: ?Sized> Declared<E> for Agent<P> {
+    fn read<'de, D: serde::Deserializer<'de>>(ty: &str, from: D) -> Read<'de, D> {
+        P::Values::read(ty, from)
+    }
+
+    fn end(node: &str, duty: Duty, orphan: &mut Orphan<'_>, env: &mut E) -> Option<Status> {
+        P::Values::end(node, duty, orphan, env)
     }
 }

@@ -19,7 +19,17 @@ impl<V, T: Stored<V> + Serialize> Able<V, T> {
     }
 }
 
-impl<V, T: Stored<V> + DeserializeOwned> Able<V, T> {
+impl<V, T: Stored<V> + DeserializeOwned + 'static> Able<V, T> {
+    /// Lends `walker` a field of a blackboard.
+    pub fn restore_field(
+        key: Key<'_>,
+        is_optional: bool,
+        walker: &mut impl WalkerMut,
+        put: impl FnOnce(Option<T>),
+    ) {
+        walker.seeded(key, is_optional, PhantomData::<T>, put);
+    }
+
     /// Lends `walker` a slot.
     pub fn restore(slot: &mut Slot<V>, key: Key<'_>, is_optional: bool, walker: &mut impl WalkerMut) {
         walker.seeded(key, is_optional, PhantomData::<T>, |value| {
@@ -35,6 +45,9 @@ pub trait Unsaved<V, T: Stored<V>> {
     fn save(value: Option<&T>, key: Key<'_>, walker: &mut impl Walker) {
         walker.value(key, value.map(|_| &Lacking(T::NAME)));
     }
+
+    /// Leaves a field of a blackboard as it is.
+    fn restore_field(_: Key<'_>, _: bool, _: &mut impl WalkerMut, _: impl FnOnce(Option<T>)) {}
 
     /// Lends `walker` a slot that can only be unset.
     fn restore(slot: &mut Slot<V>, key: Key<'_>, is_optional: bool, walker: &mut impl WalkerMut) {

@@ -61,6 +61,7 @@ impl Dynamic<'_> {
         let (hot, call) = (trees(cx), &cx.checked.sources[CALL]);
         let (refusals, name, path, text) =
             (refusals(cx, &hot, switch.span), call.name(), absolute(call.path()), cx.laid_out());
+        let keeps_running = option(cx.model, "keep_running").is_some();
         let crate_dir = std::env::var("CARGO_MANIFEST_DIR").unwrap_or_default();
         let files =
             cx.checked.sources.iter().filter(|(file, source)| *file != CALL && source.path().is_some()).map(
@@ -84,6 +85,7 @@ impl Dynamic<'_> {
             impl __dy::Reloads for #values {
                 const ORIGIN: __dy::Origin = __dy::Origin {
                     name: #name, path: #path, crate_dir: #crate_dir, text: #text, files: &[#(#files),*], trees: &[#(#hot),*],
+                    keeps_running: #keeps_running,
                 };
 
                 fn source() -> &'static __dy::Source<Self> {
@@ -195,8 +197,12 @@ impl Bodies for Interpreted<'_> {
         true
     }
 
-    fn description(&self) -> TokenStream {
-        quote!(self.state.description())
+    fn description(&self, lasts: bool) -> TokenStream {
+        if lasts { quote!(self.state.lasting_description()) } else { quote!(self.state.description()) }
+    }
+
+    fn outline_text(&self) -> Option<TokenStream> {
+        Some(quote!(self.state.outline_text()))
     }
 
     fn variables(&self) -> TokenStream {
@@ -230,13 +236,26 @@ fn saving(code: &TreeCode<'_>, values: &Ident) -> TokenStream {
             }
         }
     };
+    let lends = fields(code, quote!(__blackboard)).map(|(number, field, variable, _)| {
+        let (ty, is_optional) = (code.cx.ty(&variable.ty), variable.initial.is_none());
+        let put = match is_optional {
+            true => quote!(__blackboard.#field = __saved),
+            false => quote!(if let __bt::Some(__value) = __saved { __blackboard.#field = __value }),
+        };
+        quote!(#number => <__dy::Able<#values, #ty>>::restore_field(__key, #is_optional, __walker, |__saved| #put))
+    });
+    let declared = crate::snapshot::declared::implement(code.cx, name);
     let restore = quote! {
+        #declared
         impl __engine::Restore for #name {
+            fn choose(&mut self, __fingerprint: ::core::primitive::u64) {
+                self.state.choose(__fingerprint);
+            }
             fn enter(&mut self, __saved: &__engine::Saved<'_>) {
                 self.state.enter(&mut self.blackboard, __saved);
             }
             fn walk_mut(&mut self, __walker: &mut impl __engine::WalkerMut) {
-                self.state.walk_mut(&mut self.blackboard, __walker);
+                self.state.walk_mut(&mut self.blackboard, __walker, |__blackboard, __field, __key, __walker| match __field { #(#lends,)* _ => {} });
             }
         }
         impl<'de> __engine::serde::Deserialize<'de> for #name {

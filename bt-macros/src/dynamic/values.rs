@@ -8,7 +8,6 @@ use crate::context::ident;
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
-use std::collections::HashSet;
 
 pub struct Types<'a> {
     dynamic: &'a Dynamic<'a>,
@@ -22,26 +21,7 @@ fn is_primitive(ty: &Type) -> bool {
 
 impl Dynamic<'_> {
     pub fn types(&self) -> Types<'_> {
-        let model = self.cx.model;
-        let enums: Vec<_> = model.enums.iter().map(|known| Type::Enum(known.name.text.clone())).collect();
-        let of_nodes = (model.declarations.iter())
-            .flat_map(|node| node.ports.iter().map(|port| &port.ty).chain(&node.state).chain(&node.memory));
-        let of_trees = model.trees.iter().flat_map(|tree| &tree.variables).map(|variable| &variable.ty);
-        let of_operations = (model.operations.iter())
-            .flat_map(|operation| operation.parameters.iter().chain([&operation.result]))
-            .map(|passed| &passed.ty)
-            .chain(model.rust_types.iter().map(|known| &known.ty));
-        let named = enums
-            .iter()
-            .chain(of_nodes)
-            .chain(model.constants.iter().map(|constant| &constant.ty))
-            .chain(of_operations)
-            .chain(of_trees.filter(|ty| self.cx.can_name(ty)));
-        let mut seen = HashSet::new();
-        let all = named
-            .flat_map(|ty| self.cx.with_inner_types(ty))
-            .filter(|ty| ty.is_known() && **ty != Type::DynDebug && seen.insert(*ty));
-        Types { dynamic: self, all: all.cloned().collect() }
+        Types { dynamic: self, all: self.cx.stored_types() }
     }
 }
 
@@ -154,8 +134,10 @@ impl Types<'_> {
     pub fn saving(&self) -> TokenStream {
         let (cx, values) = (self.dynamic.cx, &self.dynamic.values);
         let (numbers, types): (Vec<u32>, Vec<_>) = (0..).zip(self.all.iter().map(|ty| cx.ty(ty))).unzip();
+        let declared = crate::snapshot::declared::implement(cx, values);
         crate::snapshot::gated(&quote! {
             use {::bracetree::snapshot::engine as __engine, __dy::Unsaved as _};
+            #declared
             impl __dy::Saves for #values {
                 fn save(__ty: ::core::primitive::u32, __slot: &__dy::Slot<Self>, __key: __engine::Key<'_>, __walker: &mut impl __engine::Walker) {
                     match __ty {

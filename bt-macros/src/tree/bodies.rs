@@ -2,6 +2,8 @@
 
 use super::layout::{UnitCode, function_name, unit_function_name};
 use super::methods::{Audience, Bodies, Verb};
+use bracetree_compiler::lower::{Engine, lower_editable};
+use bracetree_compiler::shape::outline_text;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -52,8 +54,18 @@ impl Bodies for UnitCode<'_> {
         self.code.sleep.can_sleep()
     }
 
-    fn description(&self) -> TokenStream {
+    fn description(&self, _: bool) -> TokenStream {
         quote!(__DESCRIPTION)
+    }
+
+    fn outline_text(&self) -> Option<TokenStream> {
+        let (model, program) = (self.code.cx.model, self.code.program);
+        let text = match program.units.iter().any(|unit| !unit.thresholds.is_empty()) {
+            _ if !cfg!(feature = "serde") => return None,
+            true => outline_text(model, program),
+            false => outline_text(model, &lower_editable(model, program.root().tree, Engine::Compiled)),
+        };
+        Some(quote!(#text))
     }
 
     fn variables(&self) -> TokenStream {

@@ -15,8 +15,11 @@ pub trait Bodies {
     /// Whether a poll may give more than a tick does.
     fn can_sleep(&self) -> bool;
 
-    /// A `Description<'static>`.
-    fn description(&self) -> TokenStream;
+    /// A `Description`, which is `'static` if it `lasts`.
+    fn description(&self, lasts: bool) -> TokenStream;
+
+    /// The text of its outline, unless no snapshot can be made.
+    fn outline_text(&self) -> Option<TokenStream>;
 
     /// Gives each variable to `__visit`.
     fn variables(&self) -> TokenStream;
@@ -83,7 +86,7 @@ pub fn expand(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
 
 fn methods(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStream {
     let ([tick, tick_with], [halt, halt_with]) = (twins(bodies, Verb::Tick), twins(bodies, Verb::Halt));
-    let (fresh, description, own_methods) = (bodies.fresh(), bodies.description(), bodies.own_methods());
+    let (fresh, description, own_methods) = (bodies.fresh(), bodies.description(true), bodies.own_methods());
     quote! {
         impl #name {
             /// A tree that has not run.
@@ -141,7 +144,10 @@ fn methods(name: &Ident, bounds: &TokenStream, bodies: &dyn Bodies) -> TokenStre
 fn traits(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
     let (name, bounds, lend_plain) = (&code.name, &code.bounds, debugger::lend_plain(code));
     let (description, variables, resume_points) =
-        (bodies.description(), bodies.variables(), bodies.resume_points());
+        (bodies.description(false), bodies.variables(), bodies.resume_points());
+    let outline = bodies.outline_text().map(|text| {
+        crate::snapshot::gated(&quote!(fn outline_text(&self) -> &::core::primitive::str { #text }))
+    });
     // Only in the trait, since a user may have given the type a method of one of these names.
     let [stop, stop_with] = twins(bodies, Verb::Stop);
     let [poll, poll_with] = polling_twins(bodies, Verb::Tick, &quote!(polled));
@@ -202,6 +208,7 @@ fn traits(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
             fn resume_points(&self, __visit: &mut dyn __bt::FnMut(::core::primitive::u32)) {
                 #resume_points
             }
+            #outline
             #lend_plain
         }
     }

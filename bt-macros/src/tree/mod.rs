@@ -28,7 +28,7 @@ mod variables;
 use crate::attributes::{When, derive};
 use crate::context::{Context, docs, ident};
 use bracetree_compiler::ir::Program;
-use bracetree_compiler::lower::{Engine, lower};
+use bracetree_compiler::lower::{Engine, lower, lower_editable};
 use bracetree_compiler::model::{Tree, TreeId};
 use bracetree_compiler::outline::outline;
 use bracetree_compiler::sleep::SleepTables;
@@ -65,7 +65,10 @@ pub struct TreeCode<'a> {
 pub type HotForm = fn(&TreeCode<'_>, TreeId, &TokenStream) -> Option<(TokenStream, TokenStream)>;
 
 pub fn expand(cx: &Context<'_>, id: TreeId, hot_form: HotForm) -> TokenStream {
-    let (tree, program) = (&cx.model.trees[id], &lower(cx.model, id, Engine::Compiled));
+    let tree = &cx.model.trees[id];
+    // Only a tree that can be restored can be migrated to.
+    let is_restored = tree.derives.iter().any(|derive| derive.name() == "Deserialize");
+    let program = &if is_restored { lower_editable } else { lower }(cx.model, id, Engine::Compiled);
     let name = cx.name(&tree.type_name(), tree.name.span);
     let sleep = &SleepTables::of(cx.model, program);
     let code = TreeCode { cx, tree, program, sleep, name, bounds: bounds(cx, tree) };

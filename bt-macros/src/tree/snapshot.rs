@@ -97,7 +97,9 @@ impl TreeCode<'_> {
         let top = function_name("enter", root.id, root.unit.top());
         let enter = root.can_run(root.unit.top()).then(|| quote!(self.state = #top(__saved, 0);));
         let stop = root.lingers(root.unit.top()).then(|| quote!(self.stop = [0; 2];));
+        let declared = crate::snapshot::declared::implement(self.cx, name);
         quote! {
+            #declared
             impl ::bracetree::snapshot::Restore for #name {
                 fn enter(&mut self, __saved: &__engine::Saved<'_>) { #(#functions)* #enter #stop }
                 fn walk_mut(&mut self, __walker: &mut impl __engine::WalkerMut) { #walk }
@@ -137,6 +139,11 @@ impl TreeCode<'_> {
 impl UnitCode<'_> {
     fn running_regions(&self) -> impl Iterator<Item = RegionId> {
         self.unit.regions.indices().filter(|&region| self.can_run(region))
+    }
+
+    /// A group's point may have the id of a node that has one.
+    fn is_threshold(&self, point: &Point<'_>) -> bool {
+        point.activity.is_none() && self.unit.thresholds.contains(&point.node)
     }
 
     /// The `__base` for a region that a point holds.
@@ -181,6 +188,9 @@ impl UnitCode<'_> {
             _ if held.iter().any(|held| held.region().is_some()) => {
                 quote!(if __saved.is_running(__base + #node) { return #entered; })
             }
+            _ if self.is_threshold(point) => {
+                quote!(if __saved.is_at_threshold(__base + #node) { return #entered; })
+            }
             _ => quote!(if __saved.is_innermost(__base + #node) { return #entered; }),
         }
     }
@@ -194,6 +204,11 @@ impl UnitCode<'_> {
                 visits.push(self.visit_register(id, &quote!((*#local)), walk));
                 fields.push(quote!(#field: #local));
             }
+            let node = point.node;
+            visits.extend(
+                (walk == Walk::Save && self.is_threshold(point))
+                    .then(|| quote!(__walker.starting(__base + #node);)),
+            );
             let activity = point.activity.map(|activity| &self.unit.activities[activity]);
             visits.extend(activity.map(|activity| self.visit_progress(activity)));
             for held in self.held_at(point) {

@@ -37,6 +37,19 @@ pub enum Progress {
 }
 
 impl Progress {
+    /// The name of its value in a snapshot.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Progress::Parallel => Some("successes"),
+            Progress::ParallelWithSkips => Some("finished"),
+            Progress::TryCatch => Some("catches_halt"),
+            Progress::Random => Some("order"),
+            Progress::Finally => Some("body_failed"),
+            Progress::FallThrough => Some("failed"),
+            Progress::Race | Progress::Reactive | Progress::Utility | Progress::Pipeline => None,
+        }
+    }
+
     /// How many words that is.
     pub const fn words(self, children: usize) -> usize {
         match self {

@@ -7,8 +7,11 @@ mod deferred;
 mod errors;
 mod hints;
 mod notes;
+pub mod outline;
 mod patient;
 mod probe;
+#[cfg(feature = "alloc")]
+pub mod progress;
 #[cfg(feature = "std")]
 pub mod refusals;
 pub mod rules;

@@ -4,8 +4,9 @@
 //! once for each value, since `serde` takes values one at a time and with their types. What belongs to
 //! a run (`state`, a register that lasts for a run, a control's progress) is met only while its node runs.
 
-use super::progress::{self, Recorded};
+use super::registers::{STOPPING, saved_stop};
 use crate::engine::controls::Progress;
+use crate::engine::progress::Recorded;
 use crate::engine::{Stop, StopWords};
 use crate::{Description, Inspect, NodeId};
 use alloc::{string::String, vec::Vec};
@@ -13,7 +14,8 @@ use core::marker::PhantomData;
 use serde::de::{DeserializeOwned, DeserializeSeed, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub use super::key::Key;
+pub use super::declared::{Declared, Lacks, Of, Orphan, Read};
+pub use super::key::{Key, SPARE};
 pub use serde;
 
 /// A tree that can be saved.
@@ -26,6 +28,10 @@ pub trait Save: Inspect {
 /// A tree that can be restored. A compiled tree is one if it derives `Deserialize`.
 #[diagnostic::on_unimplemented(note = "put `#[derive(Deserialize)]` on the tree")]
 pub trait Restore: Inspect {
+    /// Becomes the version of its tree with this fingerprint, if it has several.
+    #[doc(hidden)]
+    fn choose(&mut self, _fingerprint: u64) {}
+
     /// Forgets what is running, with no halts, and enters every point that is running in `saved`, with
     /// default values. It need not check that they can run together.
     #[doc(hidden)]
@@ -65,13 +71,14 @@ pub trait Walker {
     /// The stop of the region in which a lingering node runs, and that node's progress if it is built in.
     fn stop(&mut self, node: u32, stop: &StopWords, control: Option<(Progress, &[u32])>) {
         match (Stop(*stop), control) {
-            (stop, _) if stop.is_set() => {
-                self.value(Key::of(node, progress::STOPPING), Some(&progress::saved_stop(stop)))
-            }
+            (stop, _) if stop.is_set() => self.value(Key::of(node, STOPPING), Some(&saved_stop(stop))),
             (_, Some((control, words))) => self.progress(node, control, words),
             (_, None) => {}
         }
     }
+
+    /// A node is at its threshold. Only the walk that lists the keys need be told.
+    fn starting(&mut self, _node: u32) {}
 
     /// Something is marked as running, and nothing in it is. Only a panic leaves a tree so.
     fn torn(&mut self) {}
@@ -83,7 +90,7 @@ pub trait WalkerMut {
     fn wanted(&self) -> Option<Key<'_>>;
 
     /// A value that `seed` reads. `put` is called at most once, and with `None` only if `is_optional`.
-    fn seeded<T, S: for<'de> DeserializeSeed<'de, Value = T>>(
+    fn seeded<T: 'static, S: for<'de> DeserializeSeed<'de, Value = T>>(
         &mut self,
         key: Key<'_>,
         is_optional: bool,
@@ -92,12 +99,12 @@ pub trait WalkerMut {
     );
 
     /// A value that may be unset. `put` is called at most once, with the saved value.
-    fn optional_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(Option<T>)) {
+    fn optional_with<T: DeserializeOwned + 'static>(&mut self, key: Key<'_>, put: impl FnOnce(Option<T>)) {
         self.seeded(key, true, PhantomData::<T>, put);
     }
 
     /// A value that is always set. `put` is called at most once, with the saved value.
-    fn value_with<T: DeserializeOwned>(&mut self, key: Key<'_>, put: impl FnOnce(T)) {
+    fn value_with<T: DeserializeOwned + 'static>(&mut self, key: Key<'_>, put: impl FnOnce(T)) {
         self.seeded(key, false, PhantomData::<T>, |value| value.map_or((), put));
     }
 
@@ -111,12 +118,12 @@ pub trait WalkerMut {
     fn stop(&mut self, node: u32, stop: &mut StopWords, control: Option<(Progress, &mut [u32])>);
 
     /// A value that may be unset.
-    fn optional<T: DeserializeOwned>(&mut self, key: Key<'_>, place: &mut Option<T>) {
+    fn optional<T: DeserializeOwned + 'static>(&mut self, key: Key<'_>, place: &mut Option<T>) {
         self.optional_with(key, |value| *place = value);
     }
 
     /// A value that is always set.
-    fn value<T: DeserializeOwned>(&mut self, key: Key<'_>, place: &mut T) {
+    fn value<T: DeserializeOwned + 'static>(&mut self, key: Key<'_>, place: &mut T) {
         self.value_with(key, |value| *place = value);
     }
 }
@@ -125,6 +132,7 @@ pub trait WalkerMut {
 pub struct Saved<'a> {
     pub(super) tree: Description<'a>,
     pub(super) innermost: &'a [u32],
+    pub(super) starting: &'a [u32],
 }
 
 impl Saved<'_> {
@@ -140,6 +148,12 @@ impl Saved<'_> {
         self.innermost.binary_search(&node).is_ok()
     }
 
+    /// Whether an edit has left a node about to start, at a point that lies before it.
+    #[must_use]
+    pub fn is_at_threshold(&self, node: u32) -> bool {
+        self.is_innermost(node) && self.starting.binary_search(&node).is_ok()
+    }
+
     /// Whether a node is running. That is when a point with regions is entered.
     #[must_use]
     pub fn is_running(&self, node: u32) -> bool {
@@ -147,10 +161,13 @@ impl Saved<'_> {
         next.zip(self.tree.node(NodeId::new(node))).is_some_and(|(&id, node)| node.contains(NodeId::new(id)))
     }
 
-    /// For each child of a node, whether it is running.
+    /// For each child of a node, whether it is running or about to start.
     pub(super) fn children(&self, node: u32) -> Vec<bool> {
         let children = self.tree.node(NodeId::new(node)).into_iter().flat_map(|node| node.children());
-        children.map(|child| self.is_running(child.id().get())).collect()
+        children
+            .map(|child| child.id().get())
+            .map(|id| self.is_running(id) || self.starting.binary_search(&id).is_ok())
+            .collect()
     }
 }
 

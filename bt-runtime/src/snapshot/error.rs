@@ -14,12 +14,14 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// It was saved from another tree, or from this one before an edit.
+    /// It was saved from another tree, or from this one before an edit; or the outline is not that of its tree.
     OtherTree,
     /// It was saved by a later release, in a format that this one does not read.
     LaterVersion,
     /// It is no snapshot, or it holds something that the tree could not have saved.
     Damaged,
+    /// A migration must pass over a value whose type is no longer known, and the format cannot.
+    UnknownType,
 }
 
 impl Error {

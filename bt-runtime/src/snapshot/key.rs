@@ -1,5 +1,6 @@
 //! The names of saved values.
 
+use super::fragile::CHECK;
 use alloc::string::String;
 use core::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -39,7 +40,17 @@ pub(super) struct OwnedKey {
     name: String,
 }
 
+/// The name of a key in `unset` that marks a node as about to start.
+pub(super) const START: &str = "(start)";
+/// What the key ends in of a hot tree's field, whose variable an edit has removed.
+pub const SPARE: &str = " (spare)";
+
 impl OwnedKey {
+    /// Whether it is a check or a spare field, which a snapshot need not have and a tree need not take.
+    pub fn is_aside(&self) -> bool {
+        self.name.ends_with(CHECK) || self.name.ends_with(SPARE)
+    }
+
     pub fn new(key: Key<'_>) -> Self {
         OwnedKey { node: key.node, name: key.name.into() }
     }

@@ -2,20 +2,33 @@
 //!
 //! `#[derive(Serialize, Deserialize)]` on a compiled tree is all that most programs need. [`restore`] also
 //! serves interpreted trees, and keeps the reason for a refusal where a format such as postcard drops it.
-//! The manual's page on saving gives the format.
+//! [`migrate`] opens a snapshot in a tree that has been edited since. The manual's page on saving gives the format.
 
+mod declared;
 #[doc(hidden)]
 pub mod engine;
 mod error;
+mod fragile;
 mod key;
-mod progress;
+#[cfg(target_has_atomic = "ptr")]
+mod migrate;
+#[cfg(target_has_atomic = "ptr")]
+mod outline;
 mod read;
 mod refusal;
+mod registers;
+mod source;
+#[cfg(target_has_atomic = "ptr")]
+mod transfer;
 mod values;
 mod write;
 
 pub use engine::{Restore, Save};
 pub use error::{Error, ErrorKind};
+#[cfg(target_has_atomic = "ptr")]
+pub use migrate::{Migrate, Migrating, migrate};
+#[cfg(target_has_atomic = "ptr")]
+pub use outline::Outline;
 pub use read::{Restoring, restore};
 #[doc(hidden)]
 pub use write::save;

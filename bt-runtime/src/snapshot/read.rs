@@ -1,11 +1,13 @@
 //! Reading a snapshot's fields, each of which is checked before the next is read.
 
 use super::engine::{Restore, Saved, innermost};
-use super::key::OwnedKey;
+use super::key::{OwnedKey, START};
 use super::refusal::Refusal;
+use super::source::Unset;
 use super::values::Filler;
 use super::{Error, ErrorKind, FIELDS, NAME, VERSION};
 use crate::description::kept::Kept;
+use crate::engine::progress::Position;
 use crate::{Description, NodeId};
 use alloc::{format, string::String, vec::Vec};
 use core::{fmt, marker::PhantomData};
@@ -20,7 +22,11 @@ use serde::{Deserialize, Deserializer};
 /// If the snapshot is of another tree, of a later version, or damaged.
 pub fn restore<'de, T: Restore, D: Deserializer<'de>>(tree: T, deserializer: D) -> Result<T, Error> {
     let refusal = Refusal::default();
-    let restored = deserializer.deserialize_struct(NAME, &FIELDS, Snapshot { tree, refusal: &refusal });
+    let restored = deserializer.deserialize_struct(
+        NAME,
+        &FIELDS,
+        Snapshot { reading: Restoring(tree), refusal: &refusal },
+    );
     restored.map_err(|error| refusal.take().unwrap_or_else(|| Error::damaged(error)))
 }
 
@@ -42,30 +48,37 @@ impl<'de, T: Restore> DeserializeSeed<'de> for Restoring<T> {
         deserializer.deserialize_struct(
             NAME,
             &FIELDS,
-            Snapshot { tree: self.0, refusal: &Refusal::default() },
+            Snapshot { reading: self, refusal: &Refusal::default() },
         )
     }
 }
 
-struct Snapshot<'a, T> {
-    tree: T,
-    refusal: &'a Refusal,
+/// Makes something of a snapshot's fields.
+pub(super) trait Reading {
+    type Value;
+
+    fn read<'de, F: Fields<'de>>(self, fields: &mut F, refusal: &Refusal) -> Result<Self::Value, F::Error>;
 }
 
-impl<'de, T: Restore> Visitor<'de> for Snapshot<'_, T> {
-    type Value = T;
+pub(super) struct Snapshot<'a, R> {
+    pub reading: R,
+    pub refusal: &'a Refusal,
+}
+
+impl<'de, R: Reading> Visitor<'de> for Snapshot<'_, R> {
+    type Value = R::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a snapshot of a behavior tree")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, fields: A) -> Result<T, A::Error> {
-        self.read(&mut InOrder(fields))
+    fn visit_seq<A: SeqAccess<'de>>(self, fields: A) -> Result<R::Value, A::Error> {
+        self.reading.read(&mut InOrder(fields), self.refusal)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<T, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<R::Value, A::Error> {
         let (refusal, mut fields) = (self.refusal, ByName(fields, self.refusal));
-        let tree = self.read(&mut fields)?;
+        let tree = self.reading.read(&mut fields, refusal)?;
         match fields.0.next_key::<FieldName>()? {
             Some(FieldName(name)) => Err(refusal.raise(Error::damaged(format!("{name:?} follows `values`")))),
             None => Ok(tree),
@@ -73,28 +86,63 @@ impl<'de, T: Restore> Visitor<'de> for Snapshot<'_, T> {
     }
 }
 
-impl<T: Restore> Snapshot<'_, T> {
-    fn read<'de, F: Fields<'de>>(self, fields: &mut F) -> Result<T, F::Error> {
-        let Snapshot { mut tree, refusal } = self;
-        let raise = |error| refusal.raise::<F::Error>(error);
-        let [bracetree, fingerprint, running, unset, values] = FIELDS;
+impl<T: Restore> Reading for Restoring<T> {
+    type Value = T;
+
+    fn read<'de, F: Fields<'de>>(self, fields: &mut F, refusal: &Refusal) -> Result<T, F::Error> {
+        let (mut tree, raise) = (self.0, |error| refusal.raise::<F::Error>(error));
+        let fingerprint = read_fingerprint(fields, refusal)?;
+        tree.choose(fingerprint);
+        check_fingerprint(&tree.description(), fingerprint).map_err(raise)?;
         // A copy, since an interpreted tree's own is borrowed from the tree that is being changed.
         let mut description = Kept::default();
         description.follow(&tree.description());
 
-        check_version(fields.next(bracetree, PhantomData)?).map_err(raise)?;
-        check_fingerprint(&description.get(), &fields.next(fingerprint, PhantomData::<String>)?)
-            .map_err(raise)?;
-        let running: Vec<u32> = fields.next(running, PhantomData)?;
-        let saved = Saved { tree: description.get(), innermost: &running };
+        let (position, unset) = read_position(fields, description.get().node_count(), refusal)?;
+        let saved =
+            Saved { tree: description.get(), innermost: &position.innermost, starting: &position.starting };
         enter(&mut tree, &saved).map_err(raise)?;
         let mut filler = Filler::new(&mut tree, &saved, refusal).map_err(raise)?;
-        for key in fields.next(unset, PhantomData::<Vec<OwnedKey>>)? {
-            filler.unset(&key).map_err(raise)?;
-        }
-        fields.next(values, filler)?;
+        unset.iter().try_for_each(|key| filler.fill(key, Unset)).map_err(raise)?;
+        fields.next(FIELDS[4], filler)?;
         Ok(tree)
     }
+}
+
+/// Reads the first two fields.
+pub(super) fn read_fingerprint<'de, F: Fields<'de>>(
+    fields: &mut F,
+    refusal: &Refusal,
+) -> Result<u64, F::Error> {
+    check_version(fields.next(FIELDS[0], PhantomData)?).map_err(|error| refusal.raise::<F::Error>(error))?;
+    let text = fields.next(FIELDS[1], PhantomData::<String>)?;
+    let is_well_formed = text.len() == 16 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let fingerprint = u64::from_str_radix(&text, 16).ok().filter(|_| is_well_formed);
+    fingerprint.ok_or_else(|| refusal.raise(Error::damaged("its fingerprint is not 16 hexadecimal digits")))
+}
+
+/// Reads the next two, of a tree of so many nodes. Gives where it was, and the keys of the values that were unset.
+pub(super) fn read_position<'de, F: Fields<'de>>(
+    fields: &mut F,
+    nodes: usize,
+    refusal: &Refusal,
+) -> Result<(Position, Vec<OwnedKey>), F::Error> {
+    let refuse = |fault: String| Err(refusal.raise(Error::damaged(fault)));
+    let innermost: Vec<u32> = fields.next(FIELDS[2], PhantomData)?;
+    if !innermost.is_sorted_by(|before, after| before < after) {
+        return refuse("the ids in `running` do not rise".into());
+    }
+    if let Some(id) = innermost.last().filter(|&&id| id as usize >= nodes) {
+        return refuse(format!("`running` has node {id}, and the tree has no such node"));
+    }
+    let (mut unset, mut starting) = (fields.next(FIELDS[3], PhantomData::<Vec<OwnedKey>>)?, Vec::new());
+    unset.retain(|key| {
+        let node = key.get().node.filter(|&node| key.get().name == START && (node as usize) < nodes);
+        starting.extend(node);
+        node.is_none()
+    });
+    starting.sort_unstable();
+    Ok((Position { innermost, starting }, unset))
 }
 
 fn check_version(version: u32) -> Result<(), Error> {
@@ -110,31 +158,21 @@ fn check_version(version: u32) -> Result<(), Error> {
     }
 }
 
-fn check_fingerprint(tree: &Description<'_>, text: &str) -> Result<(), Error> {
-    let is_well_formed = text.len() == 16 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
-    match u64::from_str_radix(text, 16).ok().filter(|_| is_well_formed) {
-        None => Err(Error::damaged("its fingerprint is not 16 hexadecimal digits")),
-        Some(saved) if saved == tree.fingerprint() => Ok(()),
-        Some(_) => Err(Error::new(
-            ErrorKind::OtherTree,
-            format!(
-                "the snapshot is of another tree, or of `{}` before an edit: its fingerprint is {text}, and \
-                 the tree's is {:016x}",
-                tree.name(),
-                tree.fingerprint()
-            ),
-        )),
+fn check_fingerprint(tree: &Description<'_>, saved: u64) -> Result<(), Error> {
+    if saved == tree.fingerprint() {
+        return Ok(());
     }
+    let message = format!(
+        "the snapshot is of another tree, or of `{}` before an edit: its fingerprint is {saved:016x}, and the tree's \
+         is {:016x}",
+        tree.name(),
+        tree.fingerprint()
+    );
+    Err(Error::new(ErrorKind::OtherTree, message))
 }
 
 /// The engine enters what it can, and whatever is then not running could not have been.
-fn enter(tree: &mut impl Restore, saved: &Saved<'_>) -> Result<(), Error> {
-    if !saved.innermost.is_sorted_by(|before, after| before < after) {
-        return Err(Error::damaged("the ids in `running` do not rise"));
-    }
-    if let Some(id) = saved.innermost.last().filter(|&&id| id as usize >= saved.tree.node_count()) {
-        return Err(Error::damaged(format!("`running` has node {id}, and the tree has no such node")));
-    }
+pub(super) fn enter(tree: &mut impl Restore, saved: &Saved<'_>) -> Result<(), Error> {
     tree.enter(saved);
     let entered = innermost(tree);
     let missed = saved.innermost.iter().find(|id| entered.binary_search(id).is_err());
@@ -148,7 +186,7 @@ fn enter(tree: &mut impl Restore, saved: &Saved<'_>) -> Result<(), Error> {
 }
 
 /// The fields of a struct, however the format gives them.
-trait Fields<'de> {
+pub(super) trait Fields<'de> {
     type Error: de::Error;
 
     fn next<S: DeserializeSeed<'de>>(&mut self, name: &'static str, seed: S)

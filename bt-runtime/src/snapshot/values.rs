@@ -1,22 +1,26 @@
 //! Filling an entered tree with a snapshot's values, each exactly once.
 
+use super::declared::Boxed;
 use super::engine::{Key, Restore, Saved, WalkerMut};
 use super::error::Error;
-use super::key::OwnedKey;
-use super::progress::{Impossible, Recorded, STOPPING, check_count, restored_stop};
+use super::fragile::{CHECK, Check};
+use super::key::{OwnedKey, SPARE};
 use super::refusal::Refusal;
-use crate::NodeId;
+use super::registers::{STOPPING, check_count, restored_stop};
+use super::source::{ALWAYS_SET, Next, Source};
 use crate::engine::StopWords;
 use crate::engine::controls::Progress;
+use crate::engine::progress::{Impossible, Recorded};
+use crate::{Description, NodeId};
 use alloc::{collections::BTreeMap, format, string::String, string::ToString, vec::Vec};
 use core::{fmt, marker::PhantomData};
 use serde::Deserializer;
-use serde::de::{DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 
 pub(super) struct Filler<'a, T> {
     tree: &'a mut T,
     saved: &'a Saved<'a>,
-    refusal: &'a Refusal,
+    pub refusal: &'a Refusal,
     /// The keys that the tree has, and whether each has been filled.
     filled: BTreeMap<OwnedKey, bool>,
     lingering: Vec<Lingering>,
@@ -41,8 +45,8 @@ impl<'a, T: Restore> Filler<'a, T> {
         }
     }
 
-    /// Checks that each value has been filled.
-    fn finish(mut self) -> Result<(), Error> {
+    /// Checks that each node which is not stopping can have its children running.
+    pub fn check_stops(&mut self) -> Result<(), Error> {
         for Lingering { node, progress, can_run } in core::mem::take(&mut self.lingering) {
             let key = |name| OwnedKey::new(Key::of(node, name));
             if self.filled.remove(&key(STOPPING)) != Some(true) {
@@ -51,17 +55,48 @@ impl<'a, T: Restore> Filler<'a, T> {
                 return Err(self.error(&key, "is no value of a node that is stopping"));
             }
         }
+        Ok(())
+    }
+
+    /// Checks that each value has been filled.
+    fn finish(mut self) -> Result<(), Error> {
+        self.check_stops()?;
         self.filled
             .iter()
-            .find(|(_, filled)| !**filled)
+            .find(|(key, filled)| !**filled && !key.is_aside())
             .map_or(Ok(()), |(key, _)| Err(self.error(key, "is missing")))
     }
 
-    pub fn unset(&mut self, key: &OwnedKey) -> Result<(), Error> {
-        self.fill(key, Unset)
+    pub fn has(&self, key: &OwnedKey) -> bool {
+        self.filled.contains_key(key)
     }
 
-    fn fill(&mut self, key: &OwnedKey, source: impl Source) -> Result<(), Error> {
+    pub fn fill(&mut self, key: &OwnedKey, source: impl Source) -> Result<(), Error> {
+        if key.is_aside() && !self.has(key) {
+            return self.take_aside(key, source);
+        }
+        self.fill_own(key, source)
+    }
+
+    /// Reads a check, or a spare field that the tree has as a variable again or not at all.
+    fn take_aside(&mut self, key: &OwnedKey, source: impl Source) -> Result<(), Error> {
+        let name = key.get().name;
+        let own =
+            OwnedKey::new(Key { name: name.trim_end_matches(CHECK).trim_end_matches(SPARE), ..key.get() });
+        let fault = if name.ends_with(CHECK) {
+            let fault =
+                "held a `Some` of NaN, infinity, `None` or `()`, which this format has turned into `None`";
+            source.get::<Check>().map_or_else(Some, |check| check.is_none().then(|| fault.into()))
+        } else if self.has(&own) {
+            return self.fill_own(&own, source);
+        } else {
+            let fault = "is a field that a hot edit had removed, and this format cannot skip it";
+            source.read(PhantomData::<IgnoredAny>).err().map(|_| fault.into())
+        };
+        fault.map_or(Ok(()), |fault: String| Err(self.error(&own, &fault)))
+    }
+
+    fn fill_own(&mut self, key: &OwnedKey, source: impl Source) -> Result<(), Error> {
         let fault = match self.filled.get_mut(key).map(|filled| core::mem::replace(filled, true)) {
             None => Some("is no value of this tree, as it is running".into()),
             Some(true) => Some("is there twice".into()),
@@ -132,7 +167,7 @@ impl WalkerMut for Survey<'_> {
         None
     }
 
-    fn seeded<T, D: for<'de> DeserializeSeed<'de, Value = T>>(
+    fn seeded<T: 'static, D: for<'de> DeserializeSeed<'de, Value = T>>(
         &mut self,
         key: Key<'_>,
         _: bool,
@@ -165,25 +200,10 @@ impl WalkerMut for Survey<'_> {
     }
 }
 
-/// Gives one saved value, once its type is known, or what is wrong with it.
-trait Source {
-    fn read<T>(self, seed: impl for<'any> DeserializeSeed<'any, Value = T>) -> Result<Option<T>, String>;
-}
-
-struct Unset;
-
-impl Source for Unset {
-    fn read<T>(self, _: impl for<'any> DeserializeSeed<'any, Value = T>) -> Result<Option<T>, String> {
-        Ok(None)
-    }
-}
-
-struct Next<'a, 'de, A>(&'a mut A, PhantomData<&'de ()>);
-
-impl<'de, A: MapAccess<'de>> Source for Next<'_, 'de, A> {
-    fn read<T>(self, seed: impl for<'any> DeserializeSeed<'any, Value = T>) -> Result<Option<T>, String> {
-        self.0.next_value_seed(seed).map(Some).map_err(|error| format!("cannot be read: {error}"))
-    }
+/// Gives a tree that has been filled another value for a key.
+pub(super) fn put<T: Restore>(tree: &mut T, key: &OwnedKey, value: Boxed) {
+    let saved = Saved { tree: Description::from_outline(&[], "", 0, 0), innermost: &[], starting: &[] };
+    tree.walk_mut(&mut Slot { key: key.get(), saved: &saved, source: Some(value), fault: None });
 }
 
 /// Fills the value of one key.
@@ -195,7 +215,7 @@ struct Slot<'a, S> {
 }
 
 impl<S: Source> Slot<'_, S> {
-    fn read<T: DeserializeOwned>(&mut self, key: Key<'_>) -> Option<T> {
+    fn read<T: DeserializeOwned + 'static>(&mut self, key: Key<'_>) -> Option<T> {
         let mut saved = None;
         self.value_with(key, |value| saved = Some(value));
         saved
@@ -213,7 +233,7 @@ impl<S: Source> WalkerMut for Slot<'_, S> {
         Some(self.key)
     }
 
-    fn seeded<T, D: for<'de> DeserializeSeed<'de, Value = T>>(
+    fn seeded<T: 'static, D: for<'de> DeserializeSeed<'de, Value = T>>(
         &mut self,
         key: Key<'_>,
         is_optional: bool,
@@ -222,7 +242,7 @@ impl<S: Source> WalkerMut for Slot<'_, S> {
     ) {
         let Some(source) = self.source.take_if(|_| key == self.key) else { return };
         match source.read(seed) {
-            Ok(None) if !is_optional => self.fault = Some("is in `unset`, but always has a value".into()),
+            Ok(None) if !is_optional => self.fault = Some(ALWAYS_SET.into()),
             Ok(value) => put(value),
             Err(fault) => self.fault = Some(fault),
         }

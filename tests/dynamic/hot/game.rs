@@ -1,5 +1,8 @@
 //! A game that edits its own tree. It is run from a copy of this folder.
 
+#[cfg(feature = "serde")]
+mod smithy;
+
 use bracetree::{Clock, Status, behavior_tree};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -97,4 +100,7 @@ fn main() {
     .unwrap();
     assert_eq!((miner.blackboard.shifts, world.depth, world.halts), (7, 21, 3));
     assert!(reports.try_recv().is_err());
+
+    #[cfg(feature = "serde")]
+    smithy::play(&reports);
 }

@@ -3,6 +3,7 @@
 mod engines;
 mod large;
 mod literals;
+mod migrating;
 mod refusals;
 
 use crate::SECOND;

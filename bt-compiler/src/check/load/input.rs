@@ -21,6 +21,9 @@ pub struct Input {
 }
 
 impl Input {
+    /// The name of the first input, if that is what a running program was compiled with.
+    pub const COMPILED: &str = "<compiled declarations>";
+
     /// The text of a `.btc` file.
     pub fn file(source: Source) -> Self {
         Input {

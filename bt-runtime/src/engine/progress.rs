@@ -1,15 +1,23 @@
-//! The progress of built-in nodes.
+//! The progress of built-in nodes, as snapshots and edits take it.
 //!
 //! A snapshot holds only what does not follow from which children are running. So the words of
 //! `engine::controls` are no part of the format, and are rebuilt here.
 
 use crate::engine::controls::Progress;
-use crate::engine::{Phase, Plan, Stop, WHOLE};
-use crate::{Node, NodeKind};
 use alloc::{vec, vec::Vec};
 
+/// Where a tree is.
+#[derive(Clone, Debug, Default)]
+pub struct Position {
+    /// The running nodes that have no running child, in rising order.
+    pub innermost: Vec<u32>,
+    /// The nodes that an edit has left about to start, in rising order: idle children of a control, and innermost
+    /// nodes at their thresholds.
+    pub starting: Vec<u32>,
+}
+
 /// What is saved of a [`Progress`].
-pub(super) enum Recorded {
+pub(crate) enum Recorded {
     Successes(u32),
     CatchesHalt(bool),
     Order(Vec<u32>),
@@ -20,24 +28,36 @@ pub(super) enum Recorded {
 }
 
 /// The progress could not have been saved with these children running.
-pub(super) struct Impossible;
+pub(crate) struct Impossible;
 
 impl Progress {
-    /// The name of its saved value.
-    pub(super) fn name(self) -> Option<&'static str> {
-        match self {
-            Progress::Parallel => Some("successes"),
-            Progress::ParallelWithSkips => Some("finished"),
-            Progress::TryCatch => Some("catches_halt"),
-            Progress::Random => Some("order"),
-            Progress::Finally => Some("body_failed"),
-            Progress::FallThrough => Some("failed"),
-            Progress::Race | Progress::Reactive | Progress::Utility | Progress::Pipeline => None,
-        }
+    /// Calls `visit`, in rising order, with each idle child that it is about to start. Only an edit leaves any.
+    #[inline]
+    pub fn awaited(
+        self,
+        words: &[u32],
+        children: usize,
+        is_running: impl Fn(usize) -> bool,
+        visit: impl FnMut(usize),
+    ) {
+        let word = |at: usize| words.get(at).map_or(usize::MAX, |&word| word as usize);
+        let one = |child: usize| child..child.saturating_add(1).min(children);
+        let wanted = match self {
+            Progress::Parallel | Progress::Race => 0..children,
+            Progress::ParallelWithSkips => 0..0,
+            Progress::Reactive => 0..usize::from(!(0..children).any(&is_running)),
+            Progress::TryCatch | Progress::Pipeline => one(word(0)),
+            Progress::Random => one(word(word(0).saturating_add(1))),
+            Progress::Utility | Progress::FallThrough => one(word(0).wrapping_sub(1)),
+            Progress::Finally => one(word(0).min(1)),
+        };
+        let has_finished =
+            |child: usize| self == Progress::Parallel && word(2 + child / 32) >> (child % 32) & 1 == 1;
+        wanted.filter(|&child| !is_running(child) && !has_finished(child)).for_each(visit);
     }
 
     /// What is saved of its words.
-    pub(super) fn recorded(self, words: &[u32]) -> Option<Recorded> {
+    pub(crate) fn recorded(self, words: &[u32]) -> Option<Recorded> {
         let (first, rest) = words.split_first()?;
         Some(match self {
             Progress::Parallel => Recorded::Successes(*first),
@@ -53,7 +73,7 @@ impl Progress {
     }
 
     /// Fills the words that follow from which children are running.
-    pub(super) fn enter(self, words: &mut [u32], running: &[bool]) -> Result<(), Impossible> {
+    pub(crate) fn enter(self, words: &mut [u32], running: &[bool]) -> Result<(), Impossible> {
         words.fill(0);
         match (self, words) {
             (Progress::Parallel, [_, _, finished @ ..]) if running.contains(&true) => {
@@ -121,42 +141,9 @@ fn mark(bits: &mut [u32], children: &[u32], running: &[bool]) -> Result<(), Impo
     Ok(())
 }
 
-/// The name of the value that a node has while it stops, in place of its progress.
-pub(super) const STOPPING: &str = "stopping";
-
-/// The lowest id that was halted, the plan of the node that waits, the phase, and 1 if something has failed.
-pub(super) fn saved_stop(stop: Stop) -> [u32; 4] {
-    [stop.from(), stop.plan().number(), stop.phase() as u32, stop.has_failed().into()]
-}
-
-/// The stop that was saved for `node`.
-pub(super) fn restored_stop(
-    [from, plan, phase, failed]: [u32; 4],
-    node: Node<'_>,
-) -> Result<Stop, Impossible> {
-    let can_wait = |above: Node<'_>| match above.kind() {
-        _ if above.id() == node.id() => true,
-        NodeKind::Branch => !matches!(above.title(), "if" | "IfThenElse"),
-        NodeKind::Composite => above.title() == "PersistentSequence",
-        kind => kind == NodeKind::Decorator && matches!(above.title(), "Timeout" | "Repeat" | "Retry"),
-    };
-    let mut path = core::iter::successors(Some(node), Node::parent);
-    let has_issuer = from == WHOLE || path.find(|above| above.id().get() == from - 1).is_some_and(can_wait);
-    let phase = Phase::numbered(phase).filter(|_| has_issuer && plan <= Stop::LAST_PLAN && failed <= 1);
-    Ok(Stop::new(from, Plan::numbered(plan), phase.ok_or(Impossible)?, failed == 1))
-}
-
-/// Checks a register that is a count. Most can hold any number.
-pub(super) fn check_count(name: &str, count: u32, running: &[bool]) -> Result<(), Impossible> {
-    let current = running.iter().position(|&runs| runs);
-    let is_possible = match name {
-        "index" => current.map_or((count as usize) < running.len(), |child| child == count as usize),
-        "next" => count == 0 || current.is_none() && (count as usize) < running.len(),
-        "failures" => (count as usize) < running.len(),
-        "result" => count <= if current.is_some() { 0 } else { 2 },
-        _ => true,
-    };
-    if is_possible { Ok(()) } else { Err(Impossible) }
+/// Whether a register is the place of a child, or a number of them.
+pub fn is_place(name: &str) -> bool {
+    matches!(name, "index" | "next" | "failures")
 }
 
 /// The one child that is running.
