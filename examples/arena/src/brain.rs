@@ -5,8 +5,9 @@ use crate::leaves::Turn;
 use crate::trees::{ArenaProgram, BlueMain, BlueSpawner, RedMain, RedSpawner};
 use crate::world::{RED, Role, Unit};
 use bracetree::dynamic::Agent;
-use bracetree::snapshot::{Restore, restore};
-use bracetree::{Running, Tree};
+use bracetree::edit::Report;
+use bracetree::snapshot::migrate;
+use bracetree::{Inspect, Outline, Running, Tree};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -22,19 +23,41 @@ pub enum Brain {
 }
 
 impl Brain {
-    /// The unit's tree: interpreted if there is a program, and in mid-run if there is a snapshot.
-    pub fn new(unit: &Unit, program: Option<&ArenaProgram>, snapshot: Option<&Value>) -> Result<Brain> {
-        let (is_red, is_base) = (unit.team == RED, unit.role == Role::Base);
-        Ok(match (program, is_red, is_base) {
-            (None, true, false) => Brain::Red(resume(RedMain::new(), snapshot)?.into()),
-            (None, false, false) => Brain::Blue(resume(BlueMain::new(), snapshot)?.into()),
-            (None, true, true) => Brain::RedSpawner(resume(RedSpawner::new(), snapshot)?),
-            (None, false, true) => Brain::BlueSpawner(resume(BlueSpawner::new(), snapshot)?),
-            (Some(program), ..) => {
-                let name = format!("{}::{}", unit.team_name(), if is_base { "spawner" } else { "main" });
-                Brain::Interpreted(resume(program.instantiate(&name)?, snapshot)?)
-            }
+    /// The unit's tree, which is interpreted if there is a program.
+    pub fn new(unit: &Unit, program: Option<&ArenaProgram>) -> Result<Brain> {
+        Ok(match (program, unit.team == RED, unit.role == Role::Base) {
+            (None, true, false) => Brain::Red(Box::default()),
+            (None, false, false) => Brain::Blue(Box::default()),
+            (None, true, true) => Brain::RedSpawner(RedSpawner::new()),
+            (None, false, true) => Brain::BlueSpawner(BlueSpawner::new()),
+            (Some(program), ..) => Brain::Interpreted(program.instantiate(&tree_name(unit))?),
         })
+    }
+
+    /// Goes on from a snapshot of the tree that `old` outlines, which may have been edited since.
+    pub fn resume(self, old: &Outline, snapshot: &Value, turn: &mut Turn<'_>) -> Result<(Brain, Report)> {
+        fn wrap<T>(variant: fn(T) -> Brain, (tree, report): (T, Report)) -> (Brain, Report) {
+            (variant(tree), report)
+        }
+        Ok(match self {
+            Brain::Red(tree) => wrap(|tree| Brain::Red(Box::new(tree)), migrate(*tree, old, snapshot, turn)?),
+            Brain::Blue(tree) => {
+                wrap(|tree| Brain::Blue(Box::new(tree)), migrate(*tree, old, snapshot, turn)?)
+            }
+            Brain::RedSpawner(tree) => wrap(Brain::RedSpawner, migrate(tree, old, snapshot, turn)?),
+            Brain::BlueSpawner(tree) => wrap(Brain::BlueSpawner, migrate(tree, old, snapshot, turn)?),
+            Brain::Interpreted(tree) => wrap(Brain::Interpreted, migrate(tree, old, snapshot, turn)?),
+        })
+    }
+
+    pub fn outline(&self) -> Outline {
+        match self {
+            Brain::Red(tree) => tree.outline(),
+            Brain::Blue(tree) => tree.outline(),
+            Brain::RedSpawner(tree) => tree.outline(),
+            Brain::BlueSpawner(tree) => tree.outline(),
+            Brain::Interpreted(tree) => tree.outline(),
+        }
     }
 
     pub fn tree<'w>(&mut self) -> &mut dyn Tree<Turn<'w>> {
@@ -53,9 +76,6 @@ impl Brain {
     }
 }
 
-fn resume<T: Restore>(tree: T, snapshot: Option<&Value>) -> Result<T> {
-    Ok(match snapshot {
-        Some(snapshot) => restore(tree, snapshot)?,
-        None => tree,
-    })
+pub fn tree_name(unit: &Unit) -> String {
+    format!("{}::{}", unit.team_name(), if unit.role == Role::Base { "spawner" } else { "main" })
 }

@@ -1,15 +1,17 @@
-//! The world and its trees together: ticking, reloading and saving.
+//! The world and its trees together: ticking, editing and saving.
 
 use crate::Result;
-use crate::brain::Brain;
+use crate::brain::{Brain, tree_name};
+use crate::changes::Changes;
 use crate::leaves::Turn;
 use crate::trees::{Arena, ArenaProgram};
-use crate::world::{Role, World};
-use bracetree::Tree;
+use crate::world::{Role, Unit, World};
 use bracetree::live::{Live, LiveAgent};
 use bracetree::observe::Profile;
+use bracetree::{Outline, Tree};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 const SAVE_VERSION: u32 = 1;
 
@@ -25,12 +27,7 @@ pub struct Game {
 impl Game {
     /// Without a program the trees are the compiled ones.
     pub fn new(world: World, program: Option<&ArenaProgram>) -> Result<Game> {
-        Game::with_snapshots(world, program, &Value::Null)
-    }
-
-    fn with_snapshots(world: World, program: Option<&ArenaProgram>, snapshots: &Value) -> Result<Game> {
-        let units = world.units.iter().enumerate();
-        let brains = units.map(|(id, unit)| Brain::new(unit, program, snapshots.get(id)));
+        let brains = world.units.iter().map(|unit| Brain::new(unit, program));
         Ok(Game { brains: brains.collect::<Result<_>>()?, world, views: Vec::new(), profile: None })
     }
 
@@ -54,14 +51,16 @@ impl Game {
         }
     }
 
-    /// Moves the interpreted trees to an edited program.
-    pub fn reload(&mut self, program: &ArenaProgram) -> Result<()> {
+    /// Moves the interpreted trees to an edited program. What the edit leaves alone goes on.
+    pub fn update(&mut self, program: &ArenaProgram) -> Result<Changes> {
+        let mut changes = Changes::default();
         for (id, brain) in self.brains.iter_mut().enumerate() {
             if let Brain::Interpreted(agent) = brain {
-                agent.reload(program, &mut Turn { world: &mut self.world, id })?;
+                let report = agent.update(program, &mut Turn { world: &mut self.world, id })?;
+                changes.add(&self.world.units[id], &report);
             }
         }
-        Ok(())
+        Ok(changes)
     }
 
     /// Covers all that decides the rest of the game, the trees' variables and timers too.
@@ -70,12 +69,19 @@ impl Game {
     }
 
     pub fn save(&self) -> String {
-        let state = self.state();
-        json!({ "arena": SAVE_VERSION, "checksum": checksum(&state), "state": state }).to_string()
+        // One outline serves all the units of a tree. Only one that stops for an edit can still have an older tree.
+        let (state, mut outlines) = (self.state(), BTreeMap::new());
+        for (id, brain) in self.brains.iter().enumerate() {
+            outlines
+                .entry(outline_key(&self.world.units[id], &state["trees"][id]))
+                .or_insert_with(|| brain.outline());
+        }
+        json!({ "arena": SAVE_VERSION, "checksum": checksum(&state), "outlines": outlines, "state": state })
+            .to_string()
     }
 
-    /// Either engine resumes a game that either has saved.
-    pub fn resume(text: &str, program: Option<&ArenaProgram>) -> Result<Game> {
+    /// Either engine resumes a game that either has saved, also once its trees have been edited.
+    pub fn resume(text: &str, program: Option<&ArenaProgram>) -> Result<(Game, Changes)> {
         let save: Value = serde_json::from_str(text)?;
         let state = &save["state"];
         if save["arena"] != SAVE_VERSION {
@@ -84,7 +90,21 @@ impl Game {
         if save["checksum"] != checksum(state) {
             return Err("it does not match its checksum".into());
         }
-        Game::with_snapshots(World::deserialize(&state["world"])?, program, &state["trees"])
+        let mut outlines =
+            Option::<BTreeMap<String, Outline>>::deserialize(&save["outlines"])?.unwrap_or_default();
+        let (mut game, mut changes) =
+            (Game::new(World::deserialize(&state["world"])?, program)?, Changes::default());
+        for (id, brain) in std::mem::take(&mut game.brains).into_iter().enumerate() {
+            let snapshot = &state["trees"][id];
+            // A save with no outlines opens only in the trees that wrote it.
+            let old = outlines
+                .entry(outline_key(&game.world.units[id], snapshot))
+                .or_insert_with(|| brain.outline());
+            let (brain, report) = brain.resume(old, snapshot, &mut Turn { world: &mut game.world, id })?;
+            changes.add(&game.world.units[id], &report);
+            game.brains.push(brain);
+        }
+        Ok((game, changes))
     }
 
     fn state(&self) -> Value {
@@ -105,6 +125,10 @@ fn take_turn<'w>(tree: &mut dyn Tree<Turn<'w>>, turn: &mut Turn<'w>, profile: &m
     } else {
         tree.tick(turn);
     }
+}
+
+fn outline_key(unit: &Unit, snapshot: &Value) -> String {
+    format!("{} {}", tree_name(unit), snapshot["fingerprint"].as_str().unwrap_or_default())
 }
 
 fn checksum(state: &Value) -> u32 {

@@ -39,7 +39,7 @@ fn a_game_may_change_engines_at_any_tick_and_may_be_watched() -> Result<()> {
     let (mut steady, mut changing) = (Game::new(World::new(3, 8), None)?, Game::new(World::new(3, 8), None)?);
     steady.show_in(&live);
     for round in 0..20 {
-        changing = Game::resume(&changing.save(), (round % 2 == 0).then_some(&program))?;
+        changing = Game::resume(&changing.save(), (round % 2 == 0).then_some(&program))?.0;
         for _ in 0..23 {
             steady.tick();
             changing.tick();
@@ -73,7 +73,7 @@ fn the_agents_trees_have_sixty_nodes_and_every_node_of_every_tree_is_reached() -
 }
 
 #[test]
-fn no_claim_outlasts_its_miner_even_across_a_reload() -> Result<()> {
+fn no_claim_outlasts_its_miner_even_across_an_edit() -> Result<()> {
     let edited = "include \"nodes.btc\"; tree main = AlwaysRunning  pub tree spawner = AlwaysRunning";
     let folder = tempfile::tempdir()?;
     for name in ["arena.btc", "nodes.btc"] {
@@ -90,8 +90,35 @@ fn no_claim_outlasts_its_miner_even_across_a_reload() -> Result<()> {
         assert_eq!(claims(&game), miners, "tick {}", game.world.tick);
         assert!(game.world.tick < 2000, "nobody mines");
     }
-    game.reload(&ArenaProgram::from_file(folder.path().join("arena.btc"))?)?;
+    game.update(&ArenaProgram::from_file(folder.path().join("arena.btc"))?)?;
     assert_eq!(claims(&game), 0);
+    Ok(())
+}
+
+#[test]
+fn a_save_outlasts_an_edit_and_leaks_no_claim() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let edited = |from: &str, to: &str| -> Result<ArenaProgram> {
+        for name in ["arena.btc", "nodes.btc", "red.btc", "blue.btc", "skills.btc"] {
+            let text = fs::read_to_string(PathBuf::from(TREES).with_file_name(name))?;
+            fs::write(folder.path().join(name), text.replace(from, to))?;
+        }
+        Ok(ArenaProgram::from_file(folder.path().join("arena.btc"))?)
+    };
+    let mut game = Game::new(World::new(2, 12), None)?;
+    while claims(&game) == 0 {
+        game.tick();
+    }
+    let (tuned, changes) = Game::resume(&game.save(), Some(&edited("hp <= 50", "hp <= 60")?))?;
+    assert_eq!((changes.to_string(), claims(&tuned)), (String::new(), claims(&game)));
+
+    let longer = edited("Claim (at <- crystal)", "WaitTicks (n <- 1)  Claim (at <- crystal)")?;
+    let (resumed, changes) = Game::resume(&game.save(), Some(&longer))?;
+    assert!(
+        changes.to_string().contains("::main: halted Mine") && !changes.to_string().contains("lost"),
+        "{changes}"
+    );
+    assert_eq!((changes.interrupted, claims(&resumed)), (claims(&game), 0));
     Ok(())
 }
 
