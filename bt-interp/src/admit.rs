@@ -28,7 +28,14 @@ fn expressions<'m>(node: &'m Node, mut visit: impl FnMut(&'m Expr)) {
             arms.iter().flat_map(|arm| arm.values()).flat_map(|pattern| [scrutinee, pattern]).for_each(visit);
         }
         NodeKind::Let(..) | NodeKind::Update(_) => node.expressions().for_each(visit),
-        _ => {}
+        NodeKind::Declared(_)
+        | NodeKind::Builtin(_)
+        | NodeKind::Call(_)
+        | NodeKind::If
+        | NodeKind::While
+        | NodeKind::Select(_)
+        | NodeKind::Do(_)
+        | NodeKind::Error => {}
     }
 }
 
@@ -70,7 +77,18 @@ fn expanded_values(model: &Model, id: usize, sizes: &mut [Option<u64>]) -> u64 {
         size += match node.kind {
             NodeKind::Call(callee) => expanded_values(model, callee, sizes),
             NodeKind::Declared(id) => (model.declarations[id].ports.len() - node.arguments.len()) as u64,
-            _ => 0,
+            NodeKind::Builtin(_)
+            | NodeKind::If
+            | NodeKind::While
+            | NodeKind::For(..)
+            | NodeKind::Match(..)
+            | NodeKind::Select(_)
+            | NodeKind::Condition(_)
+            | NodeKind::Assign(..)
+            | NodeKind::Let(..)
+            | NodeKind::Update(_)
+            | NodeKind::Do(_)
+            | NodeKind::Error => 0,
         };
         expressions(node, |expr| {
             if size <= EXPANDED_VALUES {
@@ -145,7 +163,16 @@ impl<V: Declarations> Judge<'_, V> {
         match ty {
             Type::Opaque { .. } => self.host_type(ty).is_some(),
             Type::Array(element, _) => has_literals(element) || self.host_type(ty).is_some(),
-            _ => true,
+            Type::Bool
+            | Type::Int(_)
+            | Type::F32
+            | Type::F64
+            | Type::Char
+            | Type::Duration
+            | Type::String
+            | Type::Enum(_)
+            | Type::DynDebug
+            | Type::Unknown => true,
         }
     }
 
@@ -205,7 +232,14 @@ impl<V: Declarations> Judge<'_, V> {
                 let message = "a `do` leaf is Rust, which cannot be loaded while the program runs".to_owned();
                 self.report(node.head, message, "declare a node, and implement it in the environment");
             }
-            _ => {}
+            NodeKind::If
+            | NodeKind::While
+            | NodeKind::For(..)
+            | NodeKind::Match(..)
+            | NodeKind::Select(_)
+            | NodeKind::Condition(_)
+            | NodeKind::Let(..)
+            | NodeKind::Error => {}
         }
         node.patterns().iter().for_each(|pattern| self.pattern(pattern, node.head));
         expressions(node, |expr| expr.walk(&mut |part| self.part(part)));
@@ -248,7 +282,15 @@ impl<V: Declarations> Judge<'_, V> {
                 }
             }
             ExprKind::Intrinsic(Intrinsic::Some, held) => self.require_copy(&held[0], "put in a `Some`"),
-            _ => self.constant(expr),
+            ExprKind::Value(_)
+            | ExprKind::Variable(_)
+            | ExprKind::Constant(_)
+            | ExprKind::Not(_)
+            | ExprKind::Negate(_)
+            | ExprKind::Binary(..)
+            | ExprKind::Milliseconds(_)
+            | ExprKind::Intrinsic(..)
+            | ExprKind::Error => self.constant(expr),
         }
     }
 
@@ -271,10 +313,12 @@ impl<V: Declarations> Judge<'_, V> {
     }
 
     fn builtin(&mut self, node: &Node, builtin: Builtin) {
-        let (what, option, bound) = match builtin {
-            _ if builtin.needs_clock() && !V::HAS_CLOCK => ("a clock", "clock", "Clock"),
-            _ if builtin.needs_random() && !V::HAS_RANDOM => ("a random source", "random", "Random"),
-            _ => return,
+        let (what, option, bound) = if builtin.needs_clock() && !V::HAS_CLOCK {
+            ("a clock", "clock", "Clock")
+        } else if builtin.needs_random() && !V::HAS_RANDOM {
+            ("a random source", "random", "Random")
+        } else {
+            return;
         };
         self.report(
             node.head,
@@ -332,8 +376,5 @@ impl<V: Declarations> Judge<'_, V> {
 }
 
 fn has_literals(ty: &Type) -> bool {
-    match ty {
-        Type::Array(element, _) => has_literals(element),
-        _ => !matches!(ty, Type::Opaque { .. }),
-    }
+    if let Type::Array(element, _) = ty { has_literals(element) } else { !matches!(ty, Type::Opaque { .. }) }
 }

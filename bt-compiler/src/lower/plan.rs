@@ -57,7 +57,19 @@ impl Plan {
                 NodeKind::Call(callee) if !self.is_shared(callee) => self.trees[callee].weights[0],
                 NodeKind::For(..)
                 | NodeKind::Builtin(Builtin::Repeat | Builtin::Retry | Builtin::SequenceWithMemory) => LOOP,
-                _ => 1,
+                NodeKind::Declared(_)
+                | NodeKind::Builtin(_)
+                | NodeKind::Call(_)
+                | NodeKind::If
+                | NodeKind::While
+                | NodeKind::Match(..)
+                | NodeKind::Select(_)
+                | NodeKind::Condition(_)
+                | NodeKind::Assign(..)
+                | NodeKind::Let(..)
+                | NodeKind::Update(_)
+                | NodeKind::Do(_)
+                | NodeKind::Error => 1,
             };
             let parts = if is_list(node) {
                 self.parts(id, &node.children)

@@ -107,15 +107,15 @@ impl<'a, E: ?Sized> Node<'a, E> {
 
 fn lacking_sources<E: ?Sized>(model: &Model, sources: &Sources<E>) -> Option<Diagnostic> {
     model.trees.iter().flat_map(|tree| &tree.nodes).find_map(|node| {
-        let (what, method, name) = match node.kind {
-            NodeKind::Builtin(it) if it.needs_clock() && sources.clock.is_none() => {
-                ("a clock", "with_clock", it.name())
-            }
-            NodeKind::Builtin(it) if it.needs_random() && sources.random.is_none() => {
-                ("a random source", "with_random", it.name())
-            }
-            _ => return None,
+        let builtin = node.builtin()?;
+        let (what, method) = if builtin.needs_clock() && sources.clock.is_none() {
+            ("a clock", "with_clock")
+        } else if builtin.needs_random() && sources.random.is_none() {
+            ("a random source", "with_random")
+        } else {
+            return None;
         };
+        let name = builtin.name();
         Some(
             Diagnostic::error(node.head, format!("`{name}` needs {what}"))
                 .help(format!("call `{method}()` on it")),

@@ -48,7 +48,12 @@ pub(crate) fn plain(value: &Value, ty: &Type, enum_named: &dyn Fn(&str) -> u32) 
             let element = ty.element().unwrap_or(&Type::Unknown);
             Plain::List(values.iter().map(|value| plain(value, element, enum_named)).collect())
         }
-        _ => Plain::Scalar(Scalar::of(value, ty)),
+        Value::Bool(_)
+        | Value::Signed(_)
+        | Value::Unsigned(_)
+        | Value::F32(_)
+        | Value::Float(_)
+        | Value::Duration(_) => Plain::Scalar(Scalar::of(value, ty)),
     }
 }
 

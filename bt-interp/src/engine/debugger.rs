@@ -15,10 +15,8 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
-        let op = match op.action.as_deref()? {
-            Action::Prepare | Action::PrepareAsking(_) => self.code.ops.get(op.yes.to.index())?,
-            _ => op,
-        };
+        let prepares = matches!(op.action.as_deref()?, Action::Prepare | Action::PrepareAsking(_));
+        let op = if prepares { self.code.ops.get(op.yes.to.index())? } else { op };
         let Action::Run(activity) = op.action.as_deref()? else { return None };
         let is_leaf = activity.control.is_none() && activity.children.is_empty();
         let succeeds = is_leaf.then(|| self.probe.forced(activity.node))??;
@@ -60,7 +58,7 @@ impl<V: Values> Machine<V> {
                 Type::Char => lend::<V, char>(slot, visit),
                 Type::Duration => lend::<V, Duration>(slot, visit),
                 Type::String => lend::<V, String>(slot, visit),
-                _ => {}
+                Type::Enum(_) | Type::Array(..) | Type::Opaque { .. } | Type::DynDebug | Type::Unknown => {}
             }
         }
     }

@@ -280,8 +280,14 @@ impl Dynamic<'_> {
         let view = match &port.ty {
             Type::DynDebug => quote!(.as_ref().map(__dy::Shown::as_debug)),
             Type::String => quote!(.map(|__text| &**__text)),
-            ty if ty.is_scalar() => quote!(.copied()),
-            _ => quote!(),
+            Type::Bool
+            | Type::Int(_)
+            | Type::F32
+            | Type::F64
+            | Type::Char
+            | Type::Duration
+            | Type::Enum(_) => quote!(.copied()),
+            Type::Array(..) | Type::Opaque { .. } | Type::Unknown => quote!(),
         };
         steps.read.extend(quote!(let #local = #local #view #required;));
         quote!(#local)

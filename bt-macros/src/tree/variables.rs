@@ -15,7 +15,7 @@ impl<'a> UnitCode<'a> {
                 Home::Owned(_) if !self.is_public(variable) && zero(variable.ty).is_some() => {
                     Storage::Flagged
                 }
-                _ => Storage::Optional,
+                Home::Owned(_) | Home::Lent { .. } => Storage::Optional,
             })
             .collect();
         // A shared subtree is lent one reference for each variable.
@@ -104,7 +104,7 @@ impl<'a> UnitCode<'a> {
                     fields.push(Field { field: flag_field(id), ty, new, holds: Holds::Variables });
                     zero(variable.ty).unwrap_or_default()
                 }
-                _ => quote!(::core::option::Option::None),
+                Home::Owned(_) | Home::Borrowed | Home::Lent { .. } => quote!(::core::option::Option::None),
             };
             fields.push(Field {
                 field: self.field_name(id),
@@ -163,7 +163,7 @@ impl<'a> UnitCode<'a> {
             Storage::Plain => quote!(__bt::Some(&#mutability #slot)),
             Storage::Flagged => quote!(__variables.#flag.then_some(&#mutability #slot)),
             _ if mutability.is_empty() => quote!(__bt::Option::as_ref(&#slot)),
-            _ => quote!(__bt::Option::as_mut(&mut #slot)),
+            Storage::Optional | Storage::Borrowed => quote!(__bt::Option::as_mut(&mut #slot)),
         }
     }
 
@@ -172,8 +172,14 @@ impl<'a> UnitCode<'a> {
         let slot = self.slot(id);
         match self.unit.variables[id].ty {
             Type::String => quote!((&*#slot)),
-            ty if ty.is_scalar() => slot,
-            _ => quote!((&#slot)),
+            Type::Bool
+            | Type::Int(_)
+            | Type::F32
+            | Type::F64
+            | Type::Char
+            | Type::Duration
+            | Type::Enum(_) => slot,
+            Type::Array(..) | Type::Opaque { .. } | Type::DynDebug | Type::Unknown => quote!((&#slot)),
         }
     }
 
@@ -231,6 +237,13 @@ fn zero(ty: &Type) -> Option<TokenStream> {
         Type::Int(_) => Some(quote!(0)),
         Type::F32 | Type::F64 => Some(quote!(0.0)),
         Type::Array(element, length) => zero(element).map(|zero| quote!([#zero; #length])),
-        _ => None,
+        Type::Bool
+        | Type::Char
+        | Type::Duration
+        | Type::String
+        | Type::Enum(_)
+        | Type::Opaque { .. }
+        | Type::DynDebug
+        | Type::Unknown => None,
     }
 }

@@ -117,9 +117,10 @@ impl LastTick {
     /// What the tree gave, or `None` if it was halted, is stopping or has not been ticked.
     #[must_use]
     pub fn status(&self) -> Option<Status> {
-        match self.entries.last()? {
-            Entry::Plain(Event::Result(NodeId::ROOT, status)) => Some(*status),
-            _ => None,
+        if let Entry::Plain(Event::Result(NodeId::ROOT, status)) = self.entries.last()? {
+            Some(*status)
+        } else {
+            None
         }
     }
 
@@ -172,10 +173,10 @@ impl<'a> Visit<'a> {
     /// The last result that it gave, or `None` if it was only halted.
     #[must_use]
     pub fn status(&self) -> Option<Status> {
-        self.events.iter().rev().find_map(|event| match event {
-            Event::Result(_, status) => Some(*status),
-            _ => None,
-        })
+        self.events
+            .iter()
+            .rev()
+            .find_map(|event| if let Event::Result(_, status) = event { Some(*status) } else { None })
     }
 
     /// Whether the last thing that happened to it was a halt, or a step of the stop that follows one.
@@ -205,10 +206,10 @@ impl<'a> Visit<'a> {
     /// Why the engine last failed it, if it did.
     #[must_use]
     pub fn cause(&self) -> Option<Cause<'a>> {
-        self.events.iter().rev().find_map(|event| match event {
-            Event::Fault(_, cause) => Some(*cause),
-            _ => None,
-        })
+        self.events
+            .iter()
+            .rev()
+            .find_map(|event| if let Event::Fault(_, cause) = event { Some(*cause) } else { None })
     }
 
     /// How it was left, and the remarks that follow its heading.

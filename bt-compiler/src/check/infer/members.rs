@@ -13,7 +13,7 @@ pub(super) enum Listed {
     Applied,
     Undecided,
     /// None of them is meant, so the language's own rule holds.
-    NotListed,
+    Absent,
 }
 
 impl Solver<'_, '_> {
@@ -81,7 +81,7 @@ impl Solver<'_, '_> {
         let (open, position, candidates) = match (&left_type, &right_type) {
             (Some(left_type), Some(right_type)) => {
                 let Some(id) = checker.catalog.infix(infix, left_type, right_type) else {
-                    return Listed::NotListed;
+                    return Listed::Absent;
                 };
                 self.apply(id, &[left, right], result, span);
                 return Listed::Applied;
@@ -89,7 +89,7 @@ impl Solver<'_, '_> {
             (Some(known), None) => (right, 1, checker.catalog.with_left(infix, known)),
             (None, Some(known)) => (left, 0, checker.catalog.with_right(infix, known)),
             (None, None) if is_guess || self.table.is_number(left) && self.table.is_number(right) => {
-                return Listed::NotListed;
+                return Listed::Absent;
             }
             (None, None) => return Listed::Undecided,
         };
@@ -100,8 +100,8 @@ impl Solver<'_, '_> {
         // A number or a time also has the operators of the language.
         let has_own = known.is_scalar();
         let chosen = match (fitting.clone().next(), fitting.clone().nth(1)) {
-            (None, _) => return Listed::NotListed,
-            _ if has_own && (is_guess || is_number) => return Listed::NotListed,
+            (None, _) => return Listed::Absent,
+            _ if has_own && (is_guess || is_number) => return Listed::Absent,
             (Some(only), None) if !has_own => only,
             (Some(first), _) if is_guess => fitting.find(|&id| *open_type(id) == known).unwrap_or(first),
             _ => return Listed::Undecided,

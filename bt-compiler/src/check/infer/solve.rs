@@ -70,17 +70,14 @@ impl Solver<'_, '_> {
             Rule::Access(ref access) => self.conclude_access(access, is_guess),
             Rule::Operation(infix, operands) => {
                 let is_mixed = self.checker.catalog.is_mixed(infix);
-                match if is_mixed {
-                    self.conclude_listed(infix, operands, is_guess)
-                } else {
-                    Listed::NotListed
-                } {
+                match if is_mixed { self.conclude_listed(infix, operands, is_guess) } else { Listed::Absent }
+                {
                     Listed::Applied => true,
                     Listed::Undecided => false,
-                    Listed::NotListed if matches!(infix, Infix::Plain(operator) if operator.may_scale()) => {
+                    Listed::Absent if matches!(infix, Infix::Plain(operator) if operator.may_scale()) => {
                         self.conclude_product(operands) || is_guess && self.guess_product(operands)
                     }
-                    Listed::NotListed => {
+                    Listed::Absent => {
                         self.of_one_type(operands);
                         true
                     }
