@@ -6,7 +6,7 @@ use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::{Port, TreeId};
 use bracetree_runtime::Status;
 use bracetree_simulate::{Simulation, parse_letters};
-use bracetree_syntax::ast::Literal;
+use bracetree_syntax::ast::{Literal, Magnitude};
 use bracetree_syntax::literal;
 use std::time::Duration;
 
@@ -70,7 +70,7 @@ fn parse_ticks(text: &str) -> Result<Ticks, String> {
 fn parse_duration(text: &str) -> Result<Duration, String> {
     match text.starts_with(|c: char| c.is_ascii_digit()).then(|| literal::number(text)) {
         Some(Ok(Literal::Duration(duration))) => Ok(duration),
-        Some(Ok(Literal::Integer(0, None))) => Ok(Duration::ZERO),
+        Some(Ok(Literal::Integer(Magnitude(0), None))) => Ok(Duration::ZERO),
         _ => Err("write a time with ns, us, ms or s, as in 100ms or 1.5s".to_owned()),
     }
 }

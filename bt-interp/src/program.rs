@@ -8,7 +8,7 @@ use crate::declarations::{AnyProgram, Declarations};
 use crate::engine::Machine;
 use crate::error::{Diagnostic, Error, ErrorKind};
 use crate::value::{Slot, Values};
-use bracetree_compiler::check::{Checked, Input, Options, PackedSets, Purpose, check};
+use bracetree_compiler::check::{Checked, Input, Options, PackedSets, Purpose, check_model};
 use bracetree_compiler::model::{Model, TreeId};
 use bracetree_compiler::pack::Packed;
 use bracetree_syntax::files::{Disk, Files};
@@ -89,7 +89,7 @@ impl<V: Declarations> Program<V> {
                 compiled.with_sets(Arc::new(PackedSets(sets.iter().filter_map(unpack).collect()))).composing()
             }
         };
-        check(vec![compiled, input], files, Options { purpose, infer: false })
+        check_model(vec![compiled, input], files, Options { purpose, infer: false })
     }
 
     /// `faults` finds what else is wrong with a model that has no errors.

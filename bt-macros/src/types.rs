@@ -106,8 +106,8 @@ impl Context<'_> {
                 quote!(::core::time::Duration::new(#seconds, #nanoseconds))
             }
             Value::String(text) => quote!(#text),
-            Value::Variant { name, .. } => {
-                let (of, name) = (self.ty(ty), ident(name, Span::call_site()));
+            Value::Variant(variant) => {
+                let (of, name) = (self.ty(ty), ident(&variant.name, Span::call_site()));
                 quote!(#of::#name)
             }
             Value::Array(_) => {

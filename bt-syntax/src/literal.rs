@@ -1,6 +1,6 @@
 //! The values of number and string tokens.
 
-use crate::ast::Literal;
+use crate::ast::{Literal, Magnitude};
 use crate::diagnostic::brief;
 use crate::types::Type;
 use std::time::Duration;
@@ -13,7 +13,7 @@ pub fn number(token: &str) -> Result<Literal, String> {
     if token.starts_with(|c: char| c.is_ascii_digit())
         && let Ok(value) = token.parse::<u64>()
     {
-        return Ok(Literal::Integer(value.into(), None));
+        return Ok(Literal::Integer(Magnitude(value.into()), None));
     }
     let text = token.replace('_', "");
     let token = brief(token);
@@ -30,7 +30,7 @@ pub fn number(token: &str) -> Result<Literal, String> {
         Err(format!("`{token}` is not a number"))
     } else if whole && (suffix.is_empty() || matches!(named.as_deref(), Some(Type::Int(_)))) {
         u128::from_str_radix(digits, radix)
-            .map(|value| Literal::Integer(value, named))
+            .map(|value| Literal::Integer(Magnitude(value), named))
             .map_err(|_| "this number is too large for any integer type".to_owned())
     } else if radix == 10 && (suffix.is_empty() || matches!(named.as_deref(), Some(Type::F32 | Type::F64))) {
         Ok(Literal::Float(digits.to_owned(), named))

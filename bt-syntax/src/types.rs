@@ -6,51 +6,61 @@ use std::time::Duration;
 /// One of Rust's integer types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IntType {
-    name: &'static str,
-    bits: u32,
+    is_signed: bool,
+    /// `None` for `usize` and `isize`.
+    width: Option<u8>,
 }
+
+const WIDTHS: [(Option<u8>, &str, &str); 6] = [
+    (Some(8), "i8", "u8"),
+    (Some(16), "i16", "u16"),
+    (Some(32), "i32", "u32"),
+    (Some(64), "i64", "u64"),
+    (Some(128), "i128", "u128"),
+    (None, "isize", "usize"),
+];
 
 impl IntType {
     /// `i32`, the type of a whole number that nothing else types.
-    pub const I32: IntType = IntType { name: "i32", bits: 32 };
+    pub const I32: IntType = IntType { is_signed: true, width: Some(32) };
     /// `i64`, in which built-in nodes take counts.
-    pub const I64: IntType = IntType { name: "i64", bits: 64 };
+    pub const I64: IntType = IntType { is_signed: true, width: Some(64) };
     /// `u32`, in which built-in nodes count.
-    pub const U32: IntType = IntType { name: "u32", bits: 32 };
+    pub const U32: IntType = IntType { is_signed: false, width: Some(32) };
     /// `usize`, the type of a length.
-    pub const USIZE: IntType = IntType { name: "usize", bits: usize::BITS };
+    pub const USIZE: IntType = IntType { is_signed: false, width: None };
 
     /// The type of that name.
     pub fn named(name: &str) -> Option<IntType> {
-        const NAMES: [&str; 12] =
-            ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize"];
-        let name = NAMES.into_iter().find(|known| *known == name)?;
-        Some(IntType { name, bits: name[1..].parse().unwrap_or(usize::BITS) })
+        let &(width, signed, _) =
+            WIDTHS.iter().find(|&&(_, signed, unsigned)| name == signed || name == unsigned)?;
+        Some(IntType { is_signed: name == signed, width })
     }
 
     /// Its name in Rust.
     pub fn name(self) -> &'static str {
-        self.name
+        let names = WIDTHS.iter().find(|(width, ..)| *width == self.width);
+        names.map_or("", |&(_, signed, unsigned)| if self.is_signed { signed } else { unsigned })
     }
 
     /// Its width; for `usize` and `isize`, on the machine that checks the tree.
     pub fn bits(self) -> u32 {
-        self.bits
+        self.width.map_or(usize::BITS, u32::from)
     }
 
     /// Whether it holds negative numbers.
     pub fn is_signed(self) -> bool {
-        self.name.starts_with('i')
+        self.is_signed
     }
 
     /// Its least value.
     pub fn min(self) -> i128 {
-        if self.is_signed() { i128::MIN >> (128 - self.bits) } else { 0 }
+        if self.is_signed() { i128::MIN >> (128 - self.bits()) } else { 0 }
     }
 
     /// Its greatest value.
     pub fn max(self) -> u128 {
-        u128::MAX >> (128 - self.bits + u32::from(self.is_signed()))
+        u128::MAX >> (128 - self.bits() + u32::from(self.is_signed()))
     }
 
     /// The number with that sign and magnitude, if this type holds it.
@@ -162,7 +172,7 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Type::Bool => "bool",
-            Type::Int(int) => int.name,
+            Type::Int(int) => int.name(),
             Type::F32 => "f32",
             Type::F64 => "f64",
             Type::Char => "char",
@@ -194,19 +204,28 @@ pub enum Value {
     /// A string.
     String(String),
     /// A variant of a declared enum.
-    Variant {
-        /// The enum's name.
-        of: String,
-        /// The variant's name.
-        name: String,
-        /// The variant's place in the enum.
-        index: usize,
-    },
+    Variant(Box<VariantValue>),
     /// An array.
     Array(Vec<Value>),
 }
 
+/// A [`Value::Variant`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct VariantValue {
+    /// The enum's name.
+    pub of: String,
+    /// The variant's name.
+    pub name: String,
+    /// The variant's place in the enum.
+    pub index: usize,
+}
+
 impl Value {
+    /// The variant `name`, at `index` of the enum `of`.
+    pub fn variant(of: String, name: String, index: usize) -> Value {
+        Value::Variant(Box::new(VariantValue { of, name, index }))
+    }
+
     /// The order of two numbers or durations of one type.
     pub fn compare(&self, other: &Value) -> Option<std::cmp::Ordering> {
         match (self, other) {
@@ -229,7 +248,7 @@ impl Value {
             | Value::Float(_)
             | Value::Duration(_)
             | Value::String(_)
-            | Value::Variant { .. }
+            | Value::Variant(_)
             | Value::Array(_) => None,
         }
     }

@@ -79,3 +79,14 @@ fn an_agent_is_two_allocations_at_most_whatever_its_size() {
     program.instantiate("main").unwrap();
     assert_eq!(measure(|| drop(program.instantiate("main"))).count_total, 2);
 }
+
+#[test]
+fn a_large_text_is_not_held_as_syntax_and_as_a_model_at_once() {
+    const NODES: u64 = 4000;
+    let text = format!(
+        "tree main(in g, in t, inout n) = Sequence {{ {} }}",
+        "Act (gear <- g, text <- t, n) ".repeat(NODES as usize)
+    );
+    let peak = measure(|| drop(NodesProgram::parse(&text).unwrap())).bytes_max;
+    assert!(peak / NODES < 1100, "{} bytes a node", peak / NODES);
+}

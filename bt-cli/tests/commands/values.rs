@@ -62,7 +62,7 @@ fn a_file_is_converted_with_the_declarations_that_it_needs() {
 
 #[test]
 fn each_form_without_a_twin_is_refused_by_name() {
-    let forms = ["self.hp()", "at.x", "at.length()", "list[0]", "list.len()", "(n as f32)", "(n & 3)"];
+    let forms = ["self.hp()", "at.x", "at.length()", "list[0]", "list.len()", "(n as f32)"];
     let conditions = forms.map(|form| (format!("{form} > 1"), form.trim_matches(['(', ')'])));
     let others = [("n = None", "n = None"), ("if let Some(m) = n { Carry (item <- m) }", "let Some(m) = n")];
     for (node, named) in conditions.into_iter().chain(others.map(|(node, named)| (node.to_owned(), named))) {

@@ -1,41 +1,101 @@
 //! Making each tree's typed nodes from its syntax.
 
+use super::roots::Roots;
 use super::shape::{self, Child, Children, blank, is_bare_var};
-use super::{Checker, Purpose, attributes};
+use super::{Checker, Keeps, Purpose, attributes};
 use crate::builtin::Builtin;
 use crate::model::{Expr, Node, NodeKind, TreeId};
 use bracetree_syntax::ast::{self, Arity, Literal};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::Type;
+use std::collections::HashMap;
 
 /// The attribute by which a parent rates its children, if it does; empty if the parent is unknown.
 type Rating = Option<&'static str>;
 
-impl<'a> Checker<'a> {
-    pub(super) fn build(&mut self) {
+/// The places of a block's children among its nodes, each with whether its mistake has been reported.
+type Chosen = Vec<(usize, bool)>;
+
+fn chosen_of(block: &mut ast::Block, chosen: Chosen) -> Vec<Child<'_>> {
+    let mut nodes = block.nodes.iter_mut().enumerate();
+    let child = |(place, is_faulty)| {
+        let (_, node) = nodes.find(|&(at, _)| at == place)?;
+        Some(if is_faulty { Child::Faulty(node) } else { Child::Node(node) })
+    };
+    chosen.into_iter().filter_map(child).collect()
+}
+
+/// Frees what a node has beside its children.
+fn let_go(syntax: &mut ast::Node) {
+    syntax.attributes = Default::default();
+    match &mut syntax.kind {
+        ast::NodeKind::Use(used) if used.block.is_some() => used.bindings = Default::default(),
+        ast::NodeKind::Group(inner) => let_go(inner),
+        ast::NodeKind::Use(_)
+        | ast::NodeKind::Var(_)
+        | ast::NodeKind::Assign(_)
+        | ast::NodeKind::Condition(_) => syntax.kind = ast::NodeKind::Error,
+        ast::NodeKind::Not(_)
+        | ast::NodeKind::And(_)
+        | ast::NodeKind::Or(_)
+        | ast::NodeKind::If(_)
+        | ast::NodeKind::BareIf(_)
+        | ast::NodeKind::While(..)
+        | ast::NodeKind::For(_)
+        | ast::NodeKind::Match(_)
+        | ast::NodeKind::Select(_)
+        | ast::NodeKind::Do(_)
+        | ast::NodeKind::Error => {}
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn build(&mut self, roots: &mut Roots) {
         for tree in 0..self.trees.len() {
             self.parameter_defaults(tree);
         }
+        // One text is a tree of each namespace that its file is included in.
+        let last: HashMap<_, _> = self.trees.iter().map(|facts| facts.syntax.name.span).zip(0..).collect();
         for tree in 0..self.trees.len() {
-            let mut pending = vec![(Child::Node(&self.trees[tree].syntax.root), None, None)];
-            while let Some((child, parent, rating)) = pending.pop() {
-                let (node, children) = match child {
-                    Child::Node(syntax) => self.node(tree, syntax, rating),
-                    Child::Block(block) => (blank(block.span), self.block(tree, block)),
-                    Child::Faulty(syntax) => {
-                        (Node { kind: NodeKind::Error, ..blank(syntax.span) }, Vec::new())
+            let syntax = self.trees[tree].syntax;
+            let lets_go = self.keeps == Keeps::Model && last[&syntax.name.span] == tree;
+            self.build_tree(tree, roots.of_mut(syntax), lets_go);
+        }
+    }
+
+    fn build_tree(&mut self, tree: TreeId, root: &mut ast::Node, lets_go: bool) {
+        let mut pending = vec![(vec![Child::Node(root)].into_iter(), None, None)];
+        while let Some(&mut (ref mut siblings, parent, rating)) = pending.last_mut() {
+            let Some(child) = siblings.next() else {
+                pending.pop();
+                continue;
+            };
+            let (node, children) = match child {
+                Child::Node(syntax) => {
+                    let (node, chosen) = self.node(tree, syntax, rating);
+                    if lets_go {
+                        let_go(syntax);
                     }
-                };
-                // A missing brace moves children from one node to another.
-                let rating = if self.trees[tree].syntax.damaged || matches!(node.kind, NodeKind::Error) {
-                    Some("")
-                } else {
-                    node.builtin().and_then(|builtin| builtin.info().rates).map(|rating| rating.attribute())
-                };
-                let index = self.attach(tree, parent, node, children.len());
-                pending.extend(children.into_iter().rev().map(|child| (child, Some(index), rating)));
-            }
+                    match shape::children(syntax) {
+                        Children::InBraces(block) => (node, chosen_of(block, chosen)),
+                        Children::Listed(children) => (node, children),
+                    }
+                }
+                Child::Block(block) => {
+                    let chosen = self.block(tree, block);
+                    (blank(block.span), chosen_of(block, chosen))
+                }
+                Child::Faulty(syntax) => (Node { kind: NodeKind::Error, ..blank(syntax.span) }, Vec::new()),
+            };
+            // A missing brace moves children from one node to another.
+            let rating = if self.trees[tree].syntax.damaged || matches!(node.kind, NodeKind::Error) {
+                Some("")
+            } else {
+                node.builtin().and_then(|builtin| builtin.info().rates).map(|rating| rating.attribute())
+            };
+            let index = self.attach(tree, parent, node, children.len());
+            pending.push((children.into_iter(), Some(index), rating));
         }
     }
 
@@ -50,27 +110,28 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn block(&mut self, tree: TreeId, block: &'a ast::Block) -> Vec<Child<'a>> {
+    fn block(&mut self, tree: TreeId, block: &ast::Block) -> Chosen {
         let mut children = Vec::with_capacity(block.nodes.len());
-        let mut nodes = block.nodes.iter().peekable();
-        while let Some(node) = nodes.next() {
+        let mut nodes = block.nodes.iter().enumerate().peekable();
+        while let Some((place, node)) = nodes.next() {
             if is_bare_var(node) {
                 self.node(tree, node, None);
             } else if nodes
-                .next_if(|next| {
+                .next_if(|(_, next)| {
                     self.refuse_loose_ports(tree, node, next) || self.refuse_loose_argument(tree, node, next)
                 })
                 .is_some()
             {
-                children.push(Child::Faulty(node));
+                children.push((place, true));
             } else {
-                children.push(Child::Node(node));
+                children.push((place, false));
             }
         }
         children
     }
 
-    fn node(&mut self, tree: TreeId, syntax: &'a ast::Node, rating: Rating) -> (Node, Vec<Child<'a>>) {
+    /// Also gives the children in its own braces.
+    fn node(&mut self, tree: TreeId, syntax: &ast::Node, rating: Rating) -> (Node, Chosen) {
         let mut node = blank(syntax.span);
         for layer in syntax.layers() {
             self.node_attributes(tree, &mut node, &layer.attributes, rating);
@@ -88,10 +149,7 @@ impl<'a> Checker<'a> {
         if matches!(&syntax.kind, ast::NodeKind::Use(used) if self.refuse_ports_in_braces(tree, used)) {
             return (Node { kind: NodeKind::Error, ..node }, Vec::new());
         }
-        let children = match shape::children(syntax) {
-            Children::InBraces(block) => self.block(tree, block),
-            Children::Listed(children) => children,
-        };
+        let children = syntax.braces().map(|block| self.block(tree, block)).unwrap_or_default();
         let kind = match &syntax.kind {
             ast::NodeKind::Use(used) if self.is_slot(tree, used) => {
                 self.trees[tree].slots.push(node.head);
@@ -172,7 +230,7 @@ impl<'a> Checker<'a> {
         // The interpreter refuses a set's leaf only if a loaded tree reaches it.
         let is_loaded = self.options.purpose == Purpose::Interpreter && self.model.is_own(keyword);
         if self.trees[tree].in_rust && !is_loaded {
-            return NodeKind::Do(inline.clone());
+            return NodeKind::Do(Box::new(inline.clone()));
         }
         let error = Diagnostic::error(
             keyword,

@@ -92,9 +92,11 @@ impl Checker<'_> {
         }
         match &expr.kind {
             ast::ExprKind::Path(_) if self.is_none(scope, expr) => match self.model.option_of(wanted) {
-                Some(_) => {
-                    Expr { kind: ExprKind::Intrinsic(Intrinsic::None, Vec::new()), ty: wanted.clone(), span }
-                }
+                Some(_) => Expr {
+                    kind: ExprKind::Intrinsic(Intrinsic::None, Box::default()),
+                    ty: wanted.clone(),
+                    span,
+                },
                 None => self.no_option(wanted, "None", span),
             },
             ast::ExprKind::Path(path) => self.path(scope, path),
@@ -151,7 +153,7 @@ impl Checker<'_> {
             ValueName::Variant(id, index) => {
                 self.refer(path.segments[0].span, Symbol::Enum(id));
                 let (of, name) = (self.model.enums[id].name.text.clone(), path.last().text.clone());
-                (Symbol::Variant(id, index), ExprKind::Value(Value::Variant { of, name, index }))
+                (Symbol::Variant(id, index), ExprKind::Value(Value::variant(of, name, index)))
             }
         };
         self.refer(path.last().span, symbol);

@@ -1,7 +1,7 @@
 //! Fitting literals to types.
 
 use crate::model::{Enum, Model};
-use bracetree_syntax::ast::{Expr, ExprKind, Literal};
+use bracetree_syntax::ast::{Expr, ExprKind, Literal, Magnitude};
 use bracetree_syntax::diagnostic::{Diagnostic, brief, listed, nearest};
 use bracetree_syntax::literal;
 use bracetree_syntax::source::Span;
@@ -87,8 +87,8 @@ pub(super) fn exactly(literal: &Literal, negative: bool, ty: &Type, span: Span) 
         (Literal::Integer(_, Some(_)) | Literal::Float(_, Some(_)), _) if natural != *ty => {
             Err(Diagnostic::error(span, format!("mismatched types: expected `{ty}`, found `{natural}`")))
         }
-        (Literal::Integer(magnitude, _), Type::Int(int)) => {
-            int.value(negative, *magnitude).ok_or_else(|| {
+        (&Literal::Integer(Magnitude(magnitude), _), Type::Int(int)) => {
+            int.value(negative, magnitude).ok_or_else(|| {
                 Diagnostic::error(span, format!("`{sign}{magnitude}` does not fit in `{ty}`")).help(format!(
                     "`{ty}` holds {} to {}",
                     int.min(),
@@ -96,7 +96,7 @@ pub(super) fn exactly(literal: &Literal, negative: bool, ty: &Type, span: Span) 
                 ))
             })
         }
-        (Literal::Integer(magnitude, _), Type::F32 | Type::F64) => float(&magnitude.to_string()),
+        (&Literal::Integer(Magnitude(magnitude), _), Type::F32 | Type::F64) => float(&magnitude.to_string()),
         (Literal::Float(digits, _), Type::F32 | Type::F64) => float(digits),
         (Literal::Bool(value), Type::Bool) => Ok(Value::Bool(*value)),
         (Literal::Duration(value), Type::Duration) if !negative => Ok(Value::Duration(*value)),
@@ -176,7 +176,7 @@ fn variant(text: &str, enumeration: &Enum, span: Span) -> Result<Value, Diagnost
     let alike: Vec<_> = names().enumerate().filter(|(_, name)| name.to_lowercase() == lower).collect();
     match (alike.iter().find(|(_, name)| *name == text), &alike[..]) {
         (Some(&(index, name)), _) | (None, &[(index, name)]) => {
-            Ok(Value::Variant { of: of.clone(), name: name.to_owned(), index })
+            Ok(Value::variant(of.clone(), name.to_owned(), index))
         }
         _ => Err(Diagnostic::error(span, format!("`{of}` has no variant {:?}", brief(text)))
             .suggest(nearest(text, names()).map(|name| format!("{of}::{name}")))

@@ -155,7 +155,7 @@ impl Checker<'_> {
         for (argument, parameter) in arguments.into_iter().zip(&parameters) {
             operands.push(self.typed(scope, argument, &parameter.ty));
         }
-        Expr { kind: ExprKind::Apply(id, operands), ty, span }
+        Expr { kind: ExprKind::Apply(id, operands.into()), ty, span }
     }
 
     fn intrinsic_method(
@@ -220,7 +220,7 @@ impl Checker<'_> {
                 ));
             }
         };
-        Expr { kind: ExprKind::Intrinsic(Intrinsic::Index, vec![list, index]), ty, span: expr.span }
+        Expr { kind: ExprKind::Intrinsic(Intrinsic::Index, [list, index].into()), ty, span: expr.span }
     }
 
     pub(super) fn call(&mut self, scope: Scope, call: &ast::Call, wanted: &Type, span: Span) -> Expr {
@@ -253,7 +253,7 @@ impl Checker<'_> {
             return self.no_option(wanted, "Some", span);
         };
         let value = self.typed(scope, &call.arguments[0], &held);
-        Expr { kind: ExprKind::Intrinsic(Intrinsic::Some, vec![value]), ty: wanted.clone(), span }
+        Expr { kind: ExprKind::Intrinsic(Intrinsic::Some, [value].into()), ty: wanted.clone(), span }
     }
 
     pub(super) fn no_option(&mut self, wanted: &Type, word: &str, span: Span) -> Expr {

@@ -33,6 +33,7 @@ mod members;
 mod operators;
 mod outcomes;
 mod patterns;
+mod roots;
 mod rules;
 mod scope;
 mod shape;
@@ -51,6 +52,7 @@ use bracetree_syntax::diagnostic::{Diagnostic, Report};
 use bracetree_syntax::files::Files;
 use bracetree_syntax::source::{FileId, Sources, Span};
 use load::LoneLine;
+use roots::Roots;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -111,12 +113,30 @@ impl Checked {
 
 /// Checks the program that `inputs` and their includes make together.
 pub fn check(inputs: Vec<Input>, files: &mut dyn Files, options: Options) -> Checked {
-    let (checked, has_lone_line) = check_with(inputs.clone(), files, options, LoneLine::Repeats);
+    check_keeping(inputs, files, options, Keeps::Everything)
+}
+
+/// The same in about half the memory, for a caller that does not edit the text.
+///
+/// The trees in [`Checked::syntax`] have no nodes, and the model's references are only those to files.
+pub fn check_model(inputs: Vec<Input>, files: &mut dyn Files, options: Options) -> Checked {
+    check_keeping(inputs, files, options, Keeps::Model)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Keeps {
+    Everything,
+    Model,
+}
+
+fn check_keeping(inputs: Vec<Input>, files: &mut dyn Files, options: Options, keeps: Keeps) -> Checked {
+    let (checked, has_lone_line) = check_with(inputs.clone(), files, options, keeps, LoneLine::Repeats);
     // A lone `use trait` fetches the declarations only for a program that needs some and has none.
     let nodes = &checked.model.declarations;
     if has_lone_line && nodes.iter().all(|node| node.inferred) && (checked.has_errors() || !nodes.is_empty())
     {
-        return check_with(inputs, files, options, LoneLine::Fetches).0;
+        drop(checked);
+        return check_with(inputs, files, options, keeps, LoneLine::Fetches).0;
     }
     checked
 }
@@ -125,15 +145,16 @@ fn check_with(
     inputs: Vec<Input>,
     files: &mut dyn Files,
     options: Options,
+    keeps: Keeps,
     lone_line: LoneLine,
 ) -> (Checked, bool) {
     let mut report = Report::default();
     let mut loaded = load::load(inputs, files, options, lone_line, &mut report);
     let (model, report) = if !loaded.refused {
-        analyse(&loaded, options, report)
+        analyse(&mut loaded, options, keeps, report)
     } else if options.purpose == Purpose::Macro && loaded.empty_trees() {
         // The caller's Rust still needs the trait and the types.
-        (analyse(&loaded, options, Report::default()).0, report)
+        (analyse(&mut loaded, options, keeps, Report::default()).0, report)
     } else {
         (Model::default(), report)
     };
@@ -144,9 +165,25 @@ fn check_with(
     (Checked { sources, syntax, unread, missing_sets, model, diagnostics }, has_lone_line)
 }
 
-fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, Report) {
+fn analyse(loaded: &mut load::Loaded, options: Options, keeps: Keeps, report: Report) -> (Model, Report) {
+    let mut roots = Roots::take(&mut loaded.syntax);
+    let analysed = run_stages(loaded, &mut roots, options, keeps, report);
+    if keeps == Keeps::Everything {
+        roots.put_back(&mut loaded.syntax);
+    }
+    analysed
+}
+
+fn run_stages(
+    loaded: &load::Loaded,
+    roots: &mut Roots,
+    options: Options,
+    keeps: Keeps,
+    report: Report,
+) -> (Model, Report) {
     let mut checker = Checker {
         options,
+        keeps,
         report,
         sources: &loaded.sources,
         model: Model { sets: loaded.sets.clone(), ..Model::default() },
@@ -160,11 +197,11 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
     };
     checker.declare(loaded);
     // The macro needs a model even then, and has a far lower limit on nodes.
-    if loaded.size.is_large() && options.purpose != Purpose::Macro && checker.refuse_by_shape() {
+    if loaded.size.is_large() && options.purpose != Purpose::Macro && checker.refuse_by_shape(roots) {
         return (Model::default(), checker.report);
     }
-    checker.infer();
-    checker.build();
+    checker.infer(roots);
+    checker.build(roots);
     let mut calls = checker.check_calls();
     if !calls.past_a_limit && checker.instantiate() {
         calls = checker.check_calls();
@@ -183,6 +220,7 @@ fn analyse(loaded: &load::Loaded, options: Options, report: Report) -> (Model, R
 
 struct Checker<'a> {
     options: Options,
+    keeps: Keeps,
     report: Report,
     sources: &'a Sources,
     model: Model,
@@ -200,6 +238,7 @@ struct Checker<'a> {
 
 /// What the stages know of a tree beyond its model.
 struct TreeFacts<'a> {
+    /// Without its nodes, which are in [`Roots`].
     syntax: &'a ast::TreeDef,
     /// Empty, or ending in `::`.
     namespace: String,
@@ -243,7 +282,9 @@ impl Checker<'_> {
     }
 
     fn refer(&mut self, span: Span, symbol: Symbol) {
-        self.model.references.push((span, symbol));
+        if self.keeps == Keeps::Everything || matches!(symbol, Symbol::File(_)) {
+            self.model.references.push((span, symbol));
+        }
     }
 
     fn duplicate(&mut self, what: &str, name: &ast::Name, first: Span) {

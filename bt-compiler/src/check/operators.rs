@@ -9,13 +9,17 @@ use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{IntType, Type};
 
-fn intrinsic(intrinsic: Intrinsic, operands: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Expr {
+fn intrinsic(intrinsic: Intrinsic, operands: impl Into<Box<[Expr]>>, ty: Type, span: Span) -> Expr {
     Expr { kind: ExprKind::Intrinsic(intrinsic, operands.into()), ty, span }
 }
 
 impl Checker<'_> {
     fn applied(&self, id: OperationId, operands: Vec<Expr>, span: Span) -> Expr {
-        Expr { kind: ExprKind::Apply(id, operands), ty: self.model.operations[id].result.ty.clone(), span }
+        Expr {
+            kind: ExprKind::Apply(id, operands.into()),
+            ty: self.model.operations[id].result.ty.clone(),
+            span,
+        }
     }
 
     pub(super) fn negation(&mut self, scope: Scope, inner: &ast::Expr, wanted: &Type, span: Span) -> Expr {

@@ -1,6 +1,7 @@
 //! `--infer`: declaring each unknown node with the ports and children that it is used with.
 
 use super::Checker;
+use super::roots::Roots;
 use super::scope::{Named, Owner};
 use super::shape::is_bare_var;
 use crate::builtin::Builtin;
@@ -23,10 +24,10 @@ const NEWER_BUILTINS: [Builtin; 9] = [
     Builtin::Skip,
 ];
 
-impl<'a> Checker<'a> {
-    pub(super) fn declare_unknown_nodes(&mut self) {
-        let uses: Vec<(TreeId, &'a ast::Use)> = (self.trees.iter().enumerate())
-            .flat_map(|(tree, facts)| facts.syntax.root.descendants().map(move |node| (tree, node)))
+impl Checker<'_> {
+    pub(super) fn declare_unknown_nodes(&mut self, roots: &Roots) {
+        let uses: Vec<(TreeId, &ast::Use)> = (self.trees.iter().enumerate())
+            .flat_map(|(tree, facts)| roots.of(facts.syntax).descendants().map(move |node| (tree, node)))
             .filter_map(
                 |(tree, node)| {
                     if let NodeKind::Use(used) = &node.kind { Some((tree, &**used)) } else { None }

@@ -194,7 +194,7 @@ fn value_of(value: &Value) -> String {
         Value::Float(value) => format!("{value:?}"),
         Value::Duration(value) => duration_of(*value),
         Value::String(value) => format!("{value:?}"),
-        Value::Variant { of, name, .. } => format!("{of}::{name}"),
+        Value::Variant(variant) => format!("{}::{}", variant.of, variant.name),
         Value::Array(values) => format!("[{}]", values.iter().map(value_of).collect::<Vec<_>>().join(", ")),
     }
 }

@@ -39,9 +39,9 @@ pub enum ExprKind {
     /// `a.x`
     Field(OperationId, Box<Expr>),
     /// Any other operation, with an operand for each of its parameters.
-    Apply(OperationId, Vec<Expr>),
+    Apply(OperationId, Box<[Expr]>),
     /// What needs no declaration, with any receiver first.
-    Intrinsic(Intrinsic, Vec<Expr>),
+    Intrinsic(Intrinsic, Box<[Expr]>),
     /// An expression with a mistake.
     Error,
 }

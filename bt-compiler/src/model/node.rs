@@ -101,7 +101,7 @@ pub enum NodeKind {
     /// An assignment that does other than give a whole variable a value.
     Update(Box<Update>),
     /// A leaf written in Rust.
-    Do(bracetree_syntax::ast::Do),
+    Do(Box<bracetree_syntax::ast::Do>),
     /// A node that could not be read or resolved.
     Error,
 }

@@ -1,11 +1,12 @@
 //! Damaged text never causes a panic or a hang, and is never silently misread.
 
 use crate::support::*;
-use bracetree_compiler::check::{Checked, Options};
+use bracetree_compiler::check::{Checked, Input, Options, check, check_model};
 use bracetree_compiler::lower::{Engine, lower};
 use bracetree_compiler::model::{ExprKind, NodeKind};
+use bracetree_syntax::files::Files;
 use bracetree_syntax::lexer::{Dialect, Lexer, TokenKind};
-use bracetree_syntax::source::FileId;
+use bracetree_syntax::source::{FileId, Source};
 
 const LARGE: &str = include_str!("large.btc");
 
@@ -111,4 +112,18 @@ fn seeded_mutations_are_survived() {
         accepted += usize::from(!survives(&text, round % 2 == 0).has_errors());
     }
     assert!((1..rounds / 2).contains(&accepted), "{accepted} of {rounds} were accepted");
+}
+
+#[test]
+fn letting_the_syntax_go_changes_neither_the_model_nor_the_messages() {
+    let main = "include \"a.btc\" as one; include \"a.btc\" as two;";
+    let cuts = (0..LARGE.len()).rev().step_by(97).filter_map(|end| LARGE.get(..end));
+    for text in cuts.chain([LARGE]) {
+        let run = |check: fn(_, &mut dyn Files, _) -> Checked| {
+            let input = Input::file(Source::file("main.btc", main));
+            let checked = check(vec![input], &mut Memory(&[("a.btc", text)]), Options::default());
+            (format!("{:?}", checked.model.trees), checked.render(false))
+        };
+        assert!(run(check) == run(check_model), "{text}");
+    }
 }

@@ -9,7 +9,7 @@ use crate::program::Program;
 use crate::value::NoValues;
 use bracetree_compiler::builtin::Builtin;
 use bracetree_compiler::check::{Input, Options, Purpose, check};
-use bracetree_compiler::model::{Model, NodeKind};
+use bracetree_compiler::model::Model;
 use bracetree_runtime::engine::{Alarm, Probe, polled, polled_stop};
 use bracetree_runtime::{Description, Due, Inspect, Observer, Running, Status, Tree, Variable, Wake};
 use bracetree_syntax::diagnostic::Diagnostic;

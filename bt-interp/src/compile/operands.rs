@@ -41,8 +41,8 @@ impl Origin {
 pub(crate) fn plain(value: &Value, ty: &Type, enum_named: &dyn Fn(&str) -> u32) -> Plain {
     match value {
         Value::String(text) => Plain::Text(text.clone()),
-        Value::Variant { of, index, .. } => {
-            Plain::Scalar(Scalar::Variant { of: enum_named(of), index: *index as u32 })
+        Value::Variant(variant) => {
+            Plain::Scalar(Scalar::Variant { of: enum_named(&variant.of), index: variant.index as u32 })
         }
         Value::Array(values) => {
             let element = ty.element().unwrap_or(&Type::Unknown);

@@ -1,6 +1,6 @@
 //! Expressions and patterns.
 
-use super::name::{Name, Path};
+use super::name::{Name, Path, Segments};
 use super::operator::{BitOperator, Infix, Operator};
 use crate::source::Span;
 use crate::types;
@@ -75,7 +75,7 @@ pub enum Literal {
     /// `true` or `false`.
     Bool(bool),
     /// A whole number, and the type of its suffix if it has one such as `u8`.
-    Integer(u128, Option<Box<types::Type>>),
+    Integer(Magnitude, Option<Box<types::Type>>),
     /// A number with a fraction or an exponent, as digits that Rust parses, and the type of its suffix.
     Float(String, Option<Box<types::Type>>),
     /// `500ms`
@@ -83,6 +83,11 @@ pub enum Literal {
     /// A string, with escapes resolved.
     String(String),
 }
+
+/// A whole number without its sign. A bare `u128` would pad every expression to 16 bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(Rust, packed(8))]
+pub struct Magnitude(pub u128);
 
 impl Expr {
     /// `left` and `right` joined by an operator.
@@ -114,7 +119,10 @@ impl Expr {
 
 impl From<&Name> for Expr {
     fn from(name: &Name) -> Self {
-        Expr { kind: ExprKind::Path(Path { segments: vec![name.clone()], span: name.span }), span: name.span }
+        Expr {
+            kind: ExprKind::Path(Path { segments: Segments::One(name.clone()), span: name.span }),
+            span: name.span,
+        }
     }
 }
 

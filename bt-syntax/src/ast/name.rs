@@ -15,9 +15,29 @@ pub struct Name {
 #[derive(Clone, Debug)]
 pub struct Path {
     /// At least one name.
-    pub segments: Vec<Name>,
+    pub segments: Segments,
     /// Its place, with any leading `::`.
     pub span: Span,
+}
+
+/// The names of a [`Path`], as a slice. Most paths have one, which takes no allocation.
+#[derive(Clone, Debug)]
+pub enum Segments {
+    /// `a`
+    One(Name),
+    /// `a::b`
+    Several(Box<[Name]>),
+}
+
+impl std::ops::Deref for Segments {
+    type Target = [Name];
+
+    fn deref(&self) -> &[Name] {
+        match self {
+            Segments::One(name) => std::slice::from_ref(name),
+            Segments::Several(names) => names,
+        }
+    }
 }
 
 impl Path {

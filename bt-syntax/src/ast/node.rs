@@ -12,14 +12,14 @@ use crate::source::Span;
 #[derive(Clone, Debug)]
 pub struct Node {
     /// Its attributes: a label, a weight or a score.
-    pub attributes: Vec<Attribute>,
+    pub attributes: Box<[Attribute]>,
     /// What it is.
     pub kind: NodeKind,
     /// From its first attribute to its last token, without a separator.
     pub span: Span,
 }
 
-/// The kinds of [`Node`].
+/// The kinds of [`Node`]. They are boxed, since the size of this decides how much memory a large file takes.
 #[derive(Clone, Debug)]
 pub enum NodeKind {
     /// A name with any ports and children: a node, a subtree or, when bare, perhaps a variable.
@@ -27,17 +27,17 @@ pub enum NodeKind {
     /// `!a`
     Not(Box<Node>),
     /// `a && b && c`
-    And(Vec<Node>),
+    And(Box<[Node]>),
     /// `a || b || c`
-    Or(Vec<Node>),
+    Or(Box<[Node]>),
     /// `(a)`
     Group(Box<Node>),
     /// `if c { } else { }`
     If(Box<If>),
     /// `if { Condition Then Else }`
-    BareIf(Block),
+    BareIf(Box<Block>),
     /// `while c { }`
-    While(Box<Node>, Block),
+    While(Box<Node>, Box<Block>),
     /// `for x in list { }`
     For(Box<For>),
     /// `match x { }`
@@ -51,7 +51,7 @@ pub enum NodeKind {
     /// An expression as a condition, such as `hp < 20`.
     Condition(Box<Expr>),
     /// `do |env| { }`
-    Do(Do),
+    Do(Box<Do>),
     /// Something that did not parse.
     Error,
 }
@@ -62,11 +62,11 @@ pub struct Use {
     /// The name.
     pub path: Path,
     /// Its bindings.
-    pub bindings: Vec<Binding>,
+    pub bindings: Box<[Binding]>,
     /// The parentheses around them, if any.
     pub parens: Option<Span>,
     /// Its children, if it has braces.
-    pub block: Option<Block>,
+    pub block: Option<Box<Block>>,
     /// Whether a syntax error may have hidden a binding.
     pub damaged: bool,
 }
@@ -318,6 +318,14 @@ impl Node {
     /// The node inside any parentheses.
     pub fn ungrouped(&self) -> &Node {
         self.layers().last().unwrap_or(self)
+    }
+
+    /// The braces that hold its children, unless they are parts of its syntax, as the branches of an `if` are.
+    pub fn braces(&self) -> Option<&Block> {
+        if let NodeKind::Use(used) = &self.kind {
+            return used.block.as_deref();
+        }
+        if let NodeKind::BareIf(block) = &self.kind { Some(block) } else { None }
     }
 
     /// Its first token after its attributes, in the text of its file.

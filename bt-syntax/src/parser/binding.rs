@@ -9,11 +9,11 @@ use crate::lexer::TokenKind;
 impl Parser<'_> {
     pub(super) fn ports(&mut self, path: Path, place: Place) -> Box<Use> {
         let mut used =
-            Box::new(Use { path, bindings: Vec::new(), parens: None, block: None, damaged: false });
+            Box::new(Use { path, bindings: Box::default(), parens: None, block: None, damaged: false });
         if self.at("(") && (place != Place::Child || self.ports_follow() || self.cannot_start_child()) {
             let mistakes = self.mistakes;
             let open = self.bump();
-            used.bindings = self.port_list(open, ")", Self::binding);
+            used.bindings = self.port_list(open, ")", Self::binding).into();
             used.parens = Some(self.since(open));
             used.damaged = self.mistakes > mistakes;
         }

@@ -1,6 +1,6 @@
 //! Looking at tokens, taking them, and keeping within the limits.
 
-use crate::ast::{Name, Path};
+use crate::ast::{Name, Path, Segments};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::lexer::{Dialect, Lexer, Token, TokenKind, composed};
 use crate::limits::{self, Size};
@@ -201,14 +201,19 @@ impl<'a> Parser<'a> {
     pub fn path(&mut self, what: &str) -> Parse<Path> {
         let start = self.span();
         self.eat("::");
-        let mut segments = vec![self.name(what)?];
-        let mut length = segments[0].text.len();
+        let (first, mut rest) = (self.name(what)?, Vec::new());
+        let mut length = first.text.len();
         while !(self.at("::") && self.symbol_at(2, "<")) && self.eat("::").is_some() {
             let name = self.name("a name after `::`")?;
             length += 2 + name.text.len();
             self.check_length(start, length)?;
-            segments.push(name);
+            rest.push(name);
         }
+        let segments = if rest.is_empty() {
+            Segments::One(first)
+        } else {
+            Segments::Several([first].into_iter().chain(rest).collect())
+        };
         Ok(Path { segments, span: self.since(start) })
     }
 

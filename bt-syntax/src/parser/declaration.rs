@@ -104,7 +104,7 @@ impl Parser<'_> {
 
     pub fn count(&mut self) -> Parse<usize> {
         if self.peek(0).kind == TokenKind::Number
-            && let Ok(Literal::Integer(value, _)) = literal::number(self.text(self.span()))
+            && let Ok(Literal::Integer(Magnitude(value), _)) = literal::number(self.text(self.span()))
             && let Ok(count) = usize::try_from(value)
         {
             self.bump();

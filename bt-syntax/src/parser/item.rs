@@ -202,7 +202,7 @@ impl Parser<'_> {
         let root = if self.at_item() { Err(self.expected("the tree's root node")) } else { self.node() };
         let root = root.unwrap_or_else(|Failed| {
             self.skip_to_item(false);
-            Node { attributes: Vec::new(), kind: NodeKind::Error, span: self.since(start) }
+            Node { attributes: Box::default(), kind: NodeKind::Error, span: self.since(start) }
         });
         Ok(TreeDef {
             name,

@@ -23,7 +23,7 @@ impl Parser<'_> {
         let mut node = self.chain(Operator::Or, place);
         self.follows = outer;
         if let Ok(node) = &mut node {
-            node.attributes.extend(attributes);
+            node.attributes = attributes.into();
             node.span = self.since(start);
         }
         node
@@ -41,7 +41,7 @@ impl Parser<'_> {
     }
 
     pub fn finish(&self, start: Span, kind: NodeKind) -> Node {
-        Node { attributes: Vec::new(), kind, span: self.since(start) }
+        Node { attributes: Box::default(), kind, span: self.since(start) }
     }
 
     fn chain(&mut self, operator: Operator, place: Place) -> Parse<Node> {
@@ -70,8 +70,10 @@ impl Parser<'_> {
             nodes.push(self.link(operator, place)?);
         }
         self.count_node()?;
-        Ok(self
-            .finish(start, if operator == Operator::Or { NodeKind::Or(nodes) } else { NodeKind::And(nodes) }))
+        Ok(self.finish(
+            start,
+            if operator == Operator::Or { NodeKind::Or(nodes.into()) } else { NodeKind::And(nodes.into()) },
+        ))
     }
 
     fn comparison(&mut self, place: Place) -> Parse<Node> {
@@ -123,8 +125,8 @@ impl Parser<'_> {
             NodeKind::Group(inner) => {
                 ExprKind::Group(Box::new(self.nested(|parser| parser.as_expression(*inner))?))
             }
-            NodeKind::And(nodes) => return self.joined(Operator::And, nodes),
-            NodeKind::Or(nodes) => return self.joined(Operator::Or, nodes),
+            NodeKind::And(nodes) => return self.joined(Operator::And, nodes.into()),
+            NodeKind::Or(nodes) => return self.joined(Operator::Or, nodes.into()),
             NodeKind::Condition(_)
             | NodeKind::Use(_)
             | NodeKind::If(_)
@@ -250,7 +252,7 @@ impl Parser<'_> {
         }
         let mut used = self.ports(path, place);
         if place != Place::Condition && self.at("{") {
-            used.block = Some(self.block()?);
+            used.block = Some(Box::new(self.block()?));
         }
         Ok(NodeKind::Use(used))
     }
@@ -369,7 +371,7 @@ impl Parser<'_> {
     fn branch(&mut self) -> Parse<NodeKind> {
         self.bump();
         if self.at("{") {
-            return self.block().map(NodeKind::BareIf);
+            return self.block().map(|block| NodeKind::BareIf(Box::new(block)));
         }
         let mut branch = Box::new(If { condition: self.condition()?, then: self.body()?, otherwise: None });
         if self.eat_word("else").is_some() {
@@ -390,7 +392,7 @@ impl Parser<'_> {
 
     fn while_loop(&mut self) -> Parse<NodeKind> {
         self.bump();
-        Ok(NodeKind::While(Box::new(self.condition()?), self.body()?))
+        Ok(NodeKind::While(Box::new(self.condition()?), Box::new(self.body()?)))
     }
 
     fn for_loop(&mut self) -> Parse<NodeKind> {
@@ -433,6 +435,6 @@ impl Parser<'_> {
             self.close(open, "}");
             return Err(Failed);
         }
-        Ok(NodeKind::Do(Do { environment, body: self.since(open) }))
+        Ok(NodeKind::Do(Box::new(Do { environment, body: self.since(open) })))
     }
 }

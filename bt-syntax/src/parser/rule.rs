@@ -85,7 +85,7 @@ impl Parser<'_> {
     fn most(&mut self) -> Parse<u32> {
         let written =
             (self.peek(0).kind == TokenKind::Number).then(|| literal::number(self.text(self.span())));
-        let Some(Ok(Literal::Integer(most, None))) = written else {
+        let Some(Ok(Literal::Integer(Magnitude(most), None))) = written else {
             return Err(self.expected_with("a whole number", "write `at_most 1 active(...)`"));
         };
         let span = self.bump();

@@ -16,7 +16,9 @@ impl fmt::Display for Value {
             Value::Float(value) => write!(f, "{value:?}"),
             Value::Duration(value) => f.write_str(&duration_text(*value)),
             Value::String(value) => write!(f, "{value:?}"),
-            Value::Variant { of, name, .. } => write!(f, "{}::{}", inner_name(of), inner_name(name)),
+            Value::Variant(variant) => {
+                write!(f, "{}::{}", inner_name(&variant.of), inner_name(&variant.name))
+            }
             Value::Array(values) => {
                 let texts: Vec<_> = values.iter().map(Value::to_string).collect();
                 write!(f, "[{}]", texts.join(", "))

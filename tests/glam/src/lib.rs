@@ -6,9 +6,9 @@ macro_rules! with {
     ($glam:ident) => {
         mod $glam {
             use ::$glam::{Quat, Vec2, Vec3};
-            use bracetree::Status;
+            use trees::Status;
 
-            bracetree::behavior_tree! {
+            trees::behavior_tree! {
                 #[dynamic]
                 trait Pilot;
                 include "bracetree:glam";

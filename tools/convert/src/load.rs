@@ -176,7 +176,8 @@ impl Reader {
             }
         };
         let options = check::Options { purpose, infer: self.infer };
-        loaded.programs = programs.into_iter().map(|inputs| check::check(inputs, files, options)).collect();
+        loaded.programs =
+            programs.into_iter().map(|inputs| check::check_model(inputs, files, options)).collect();
         Ok(loaded)
     }
 }

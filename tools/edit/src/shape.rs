@@ -231,7 +231,7 @@ fn slots(syntax: Syntax<'_>) -> Vec<Slot<'_>> {
     };
     match &node.kind {
         NodeKind::Use(used) => {
-            vec![used.block.as_ref().map_or(Slot::NoBlock(node.span.end as usize), Slot::Block)]
+            vec![used.block.as_deref().map_or(Slot::NoBlock(node.span.end as usize), Slot::Block)]
         }
         NodeKind::Not(inner) => vec![Slot::Operand(inner)],
         NodeKind::And(nodes) => vec![Slot::Chain("&&", nodes)],

@@ -26,11 +26,11 @@ pub fn references(checked: &Checked) -> HashSet<(Span, Symbol)> {
     let model = &checked.model;
     let mut references: HashSet<_> = model.references.iter().copied().collect();
     let mut visit = |expr: &Expr| {
-        if let Some(Value::Variant { of, index, .. }) = expr.value()
+        if let Some(Value::Variant(variant)) = expr.value()
             && checked.sources.text(expr.span).starts_with('"')
-            && let Some(id) = model.enums.iter().position(|known| known.name.text == *of)
+            && let Some(id) = model.enums.iter().position(|known| known.name.text == variant.of)
         {
-            references.insert((expr.span, Symbol::Variant(id, *index)));
+            references.insert((expr.span, Symbol::Variant(id, variant.index)));
         }
     };
     let ports = model.declarations.iter().flat_map(|declaration| &declaration.ports);

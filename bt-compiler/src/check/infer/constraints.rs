@@ -7,6 +7,7 @@ use super::variables::ratings;
 use crate::builtin::{BuiltinPort, PortKind};
 use crate::check::Checker;
 use crate::check::builtins::POSITION;
+use crate::check::roots::Roots;
 use crate::check::scope::{Named, Owner, Scope};
 use crate::model::TreeId;
 use bracetree_syntax::ast::{self, Direction, Expr, ExprKind, NodeKind, Pattern, PatternKind};
@@ -32,7 +33,7 @@ impl<'c, 'a> Constraints<'c, 'a> {
         Constraints { checker, solver, variables, questions, scope: None, rank: 0 }
     }
 
-    pub fn of_program(checker: &'c Checker<'a>) -> Self {
+    pub fn of_program(checker: &'c Checker<'a>, roots: &Roots) -> Self {
         let (mut this, trees) = (Self::new(checker), &checker.model.trees);
         for tree in trees {
             let terms = tree
@@ -48,7 +49,7 @@ impl<'c, 'a> Constraints<'c, 'a> {
             for parameter in &facts.syntax.parameters {
                 parameter.default.iter().for_each(|default| this.assign(&(&parameter.name).into(), default));
             }
-            facts.syntax.root.descendants().for_each(|node| this.node(tree, node));
+            roots.of(facts.syntax).descendants().for_each(|node| this.node(tree, node));
         }
         this
     }

@@ -14,6 +14,7 @@ mod unify;
 mod variables;
 
 use super::Checker;
+use super::roots::Roots;
 use super::scope::Scope;
 use bracetree_syntax::ast::Expr;
 use bracetree_syntax::types::Type;
@@ -22,12 +23,13 @@ use constraints::Constraints;
 pub(super) use answers::Answers;
 
 impl Checker<'_> {
-    pub(super) fn infer(&mut self) {
-        (0..self.trees.len()).for_each(|tree| self.collect_variables(tree));
+    pub(super) fn infer(&mut self, roots: &Roots) {
+        (0..self.trees.len())
+            .for_each(|tree| self.collect_variables(tree, roots.of(self.trees[tree].syntax)));
         if self.options.infer {
-            self.declare_unknown_nodes();
+            self.declare_unknown_nodes(roots);
         }
-        let mut constraints = Constraints::of_program(self);
+        let mut constraints = Constraints::of_program(self, roots);
         let answers = constraints.solve();
         let Constraints { solver: solver::Solver { mut table, .. }, variables, .. } = constraints;
         for (tree, terms) in variables.iter().enumerate() {

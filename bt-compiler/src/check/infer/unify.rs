@@ -20,7 +20,7 @@ struct Class {
     is_number: bool,
     element: Option<Term>,
     /// From an array literal.
-    length: Option<(usize, Span)>,
+    length: Option<Box<(usize, Span)>>,
 }
 
 impl Class {
@@ -43,7 +43,7 @@ impl Class {
         self.is_firm |= other.is_firm;
         self.is_number = if self.is_firm { self.seems_number() } else { self.is_number || other.is_number };
         self.element = self.element.or(other.element);
-        self.length = self.length.or(other.length);
+        self.length = self.length.take().or(other.length);
     }
 
     fn seems_number(&self) -> bool {
@@ -103,7 +103,7 @@ impl Table {
     }
 
     pub fn list(&mut self, element: Term, length: Option<(usize, Span)>) -> Term {
-        self.add(Class { element: Some(element), length, ..Class::default() })
+        self.add(Class { element: Some(element), length: length.map(Box::new), ..Class::default() })
     }
 
     fn root(&mut self, Term(mut term): Term) -> Term {
@@ -187,9 +187,8 @@ impl Table {
 
     fn type_within(&mut self, term: Term, depth: usize) -> (Type, Option<Span>) {
         match *self.class(term) {
-            Class { is_firm: false, element: Some(element), length: Some((length, span)), .. }
-                if depth > 0 =>
-            {
+            Class { is_firm: false, element: Some(element), length: Some(ref length), .. } if depth > 0 => {
+                let (length, span) = **length;
                 (Type::Array(Box::new(self.type_within(element, depth - 1).0), length), Some(span))
             }
             Class { ty: Some((ref ty, span)), .. } => (ty.clone(), Some(span)),

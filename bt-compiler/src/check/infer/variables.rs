@@ -25,12 +25,12 @@ fn writes_none(node: &ast::Node) -> bool {
 }
 
 impl Checker<'_> {
-    pub(super) fn collect_variables(&mut self, tree: TreeId) {
+    pub(super) fn collect_variables(&mut self, tree: TreeId, root: &ast::Node) {
         for parameter in self.model.trees[tree].parameters.clone() {
             self.refer(parameter.name.span, Symbol::Variable(tree, self.model.trees[tree].variables.len()));
             self.declare_variable(tree, &parameter.name, parameter.ty);
         }
-        let nodes: Vec<_> = self.trees[tree].syntax.root.descendants().collect();
+        let nodes: Vec<_> = root.descendants().collect();
         for (name, written) in nodes.iter().filter_map(|node| node.declared()) {
             let ty = written.map_or(Type::Unknown, |ty| self.stored_type(ty));
             self.declare_variable(tree, name, ty);

@@ -1,6 +1,6 @@
 //! The length of an array.
 
-use crate::ast::{Expr, ExprKind, Literal};
+use crate::ast::{Expr, ExprKind, Literal, Magnitude};
 use crate::diagnostic::Diagnostic;
 use crate::lexer::{Token, TokenKind};
 use crate::parser::cursor::{Parse, Parser};
@@ -41,7 +41,7 @@ impl Parser<'_> {
 }
 
 fn value(expression: &Expr) -> Option<usize> {
-    if let ExprKind::Literal(Literal::Integer(value, _)) = expression.kind {
+    if let ExprKind::Literal(Literal::Integer(Magnitude(value), _)) = expression.kind {
         return value.try_into().ok();
     }
     if let ExprKind::Group(inner) = &expression.kind {

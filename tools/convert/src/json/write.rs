@@ -67,7 +67,8 @@ impl<'a> Frame<'a> {
 fn to_json(value: &Value) -> Json {
     match value {
         Value::Bool(value) => json!(value),
-        Value::String(text) | Value::Variant { name: text, .. } => json!(text),
+        Value::String(text) => json!(text),
+        Value::Variant(variant) => json!(variant.name),
         Value::Array(values) => values.iter().map(to_json).collect(),
         // A JSON value holds only an `f64`, which would show digits that nobody wrote.
         Value::F32(number) => json!(number.to_string().parse().unwrap_or(f64::from(*number))),

@@ -27,7 +27,8 @@ impl Writer<'_> {
                 }
                 time.as_millis().to_string()
             }
-            Value::Variant { of, name, .. } => {
+            Value::Variant(variant) => {
+                let (of, name) = (&variant.of, &variant.name);
                 self.report.warn(span, format!("the variants of `{of}` are written as strings"));
                 name.clone()
             }
