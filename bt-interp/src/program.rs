@@ -180,7 +180,7 @@ impl<V> Program<V> {
 pub fn outline_of(text: &str, tree: &str) -> Result<bracetree_runtime::snapshot::Outline, Error> {
     use bracetree_compiler::lower::{Engine, lower_editable};
     let source = Source::new("<text>", text.strip_prefix('\u{feff}').unwrap_or(text));
-    let checked = check(vec![Input::file(source)], &mut Disk, Options::default());
+    let checked = check_model(vec![Input::file(source)], &mut Disk, Options::default());
     if checked.has_errors() {
         return Err(Error::mistakes(Diagnostic::all(checked.diagnostics, &Arc::new(checked.sources))));
     }
