@@ -1,6 +1,7 @@
 #!/bin/bash
 # Runs the hot_reload example, saves its tree, and expects a debug build to follow and a release build not to.
 # It also builds the switch without the feature, and loads texts that are past a limit under a cap on memory.
+# Last, a game outside the checkout reloads a tree that uses a node set from a git repository.
 set -euo pipefail
 
 tree=examples/hot_reload/robot.btc
@@ -49,3 +50,5 @@ check -C debug-assertions=off -D warnings
 
 tests=$(built --test dynamic)
 (ulimit -v $((1 << 20)) && "$tests" --test-threads 1 limits::)
+
+bash tests/outside/run.sh

@@ -35,6 +35,42 @@ pub mod bare {
     }
 }
 
+/// Rust's own values, none of which needs a heap.
+pub mod values {
+    /// A struct.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Spot {
+        x: f32,
+        marks: [u8; 2],
+    }
+
+    /// An enum, of which nothing here makes a value.
+    #[allow(dead_code)]
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Job {
+        /// Has no data.
+        Idle,
+        /// Has data.
+        Build(Spot, Option<u8>),
+    }
+
+    bracetree::behavior_tree! {
+        use struct Spot: PartialEq { x: f32, marks: [u8; 2] }
+        use struct f32 { fn to_radians(self) -> f32; }
+        use enum Job { Idle, Build(Spot, Option<u8>) }
+        const LEAST: u8 = 2;
+        fn job(after: Job, tries: u8) -> Job;
+        node Aim { inout x: f32, out mark: u8 } -> Result<bool, Job>
+
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        tree main(inout at: Spot, in last: u8) = match self.job(Job::Idle, at.marks[last] << 1) {
+            Job::Build(site, Some(LEAST..)) => site != at && at.x = (site.x.to_radians() as u8).min(3) as f32,
+            Job::Build(_, mark) => { last_mark = mark  Aim (x <-> at.x, mark -> last_mark, error -> why) }
+            Job::Idle => why != None && last_mark != None && at.marks.contains(last_mark) && why = None,
+        }
+    }
+}
+
 /// An environment in which the tree of every node comes to succeed.
 #[derive(Default)]
 pub struct World {

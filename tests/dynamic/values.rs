@@ -68,7 +68,7 @@ impl Colonist for World {
 
     fn walk(&mut self, p: WalkPorts) -> Status {
         self.sum += p.to.x;
-        if self.frame % 3 == 0 { Status::Success } else { Status::Running }
+        if self.frame.is_multiple_of(3) { Status::Success } else { Status::Running }
     }
 
     fn chart(&mut self, p: ChartPorts) {
@@ -76,7 +76,7 @@ impl Colonist for World {
     }
 
     fn lift(&mut self, p: LiftPorts) -> Result<(), Job> {
-        if p.weight % 2 == 0 { Ok(()) } else { Err(Job::Idle) }
+        if p.weight.is_multiple_of(2) { Ok(()) } else { Err(Job::Idle) }
     }
 }
 

@@ -57,10 +57,10 @@ impl<V> Exchange<'_, V> {
 
     /// Swaps a field that may be unset.
     pub fn optional<T: Stored<V>>(&mut self, field: usize, value: &mut Option<T>) {
-        if let Some(slot) = self.places[field].map(|slot| &mut self.slots[slot as usize]) {
-            if let Some(value) = std::mem::replace(value, slot.take_value()) {
-                slot.put(value);
-            }
+        if let Some(slot) = self.places[field].map(|slot| &mut self.slots[slot as usize])
+            && let Some(value) = std::mem::replace(value, slot.take_value())
+        {
+            slot.put(value);
         }
     }
 }

@@ -207,7 +207,7 @@ impl Nodes for World {
         let number = self.draw(35);
         self.stance = Pose::numbered(number as i32 % 6);
         p.job.set(Job::numbered(number));
-        p.found.set((number % 3 > 0).then_some(number as i32 % 4));
+        p.found.set((!number.is_multiple_of(3)).then_some(number as i32 % 4));
         if self.draw(3) > 0 {
             p.point.set(Point::new(number as i32 % 4, 1));
             p.pose.set(Pose::numbered(number as i32 % 5));

@@ -25,7 +25,7 @@ pub fn random(seed: u64) -> String {
         next_id: 0,
         callable: 0,
         lingers: seed == 1 || seed == 2 || seed > 4 && seed % 2 == 1,
-        skips: seed % 3 == 0,
+        skips: seed.is_multiple_of(3),
     };
     let mut text = format!(
         "tree Near(in a: i32, in flag: bool) = Fallback {{ {}; !Sequence {{ a > 0; Check (id <- 0) }}; flag }}\n",
