@@ -245,3 +245,14 @@ fn a_subtree_may_share_more_variables_than_a_call_can_pass() {
     with(":=").has("tree main = Sub tree Sub =");
     with("+=").is_refused(2, "more variables than the limit of 1024");
 }
+
+#[test]
+fn a_variable_gets_the_type_of_nav2_s_port() {
+    let nodes = r#"<Control ID="PipelineSequence"><Script code="rate := 2; step := 0; step += 1"/>
+        <RateController hz="{rate}"><PersistentSequence current_child_idx="{step}"><A/></PersistentSequence></RateController></Control>"#;
+    read(&xml(nodes)).has("var rate: f64").has("var step: i32");
+    read(&xml(
+        r#"<Control ID="PipelineSequence"><Decorator ID="RateController"><A/></Decorator><B/></Control>"#,
+    ))
+    .is_exact();
+}

@@ -19,6 +19,11 @@ pub fn builtin_type(node: &str, port: &str) -> Type {
     }
 }
 
+/// Whether a variable on the port must have just that type, and not any type of number.
+pub fn has_exact_type(node: &str, port: &str) -> bool {
+    find(node, port).is_some_and(|known| matches!(known.kind, PortKind::Rate | PortKind::Position))
+}
+
 pub fn builtin_direction(node: &str, port: &str) -> Direction {
     find(node, port).map_or(Direction::In, BuiltinPort::direction)
 }

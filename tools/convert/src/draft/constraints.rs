@@ -1,6 +1,6 @@
 //! Gathering which values must have one type, and what is known of each.
 
-use super::builtin_ports::builtin_type;
+use super::builtin_ports::{builtin_type, has_exact_type};
 use super::evidence::*;
 use super::sets::{Sets, Slot};
 use super::{Expr, Kind, Node, Program};
@@ -74,6 +74,10 @@ impl Inference {
                     let ty = &program.nodes.port(user, &argument.port).ty;
                     let firm = &mut self.sets.value(set).firm;
                     *firm = firm.take().or_else(|| ty.is_number().then(|| ty.clone()));
+                } else if let Kind::Builtin(name) = node.kind
+                    && has_exact_type(name, &argument.port)
+                {
+                    self.sets.value(set).firm.get_or_insert(builtin_type(name, &argument.port));
                 }
             }
         }

@@ -4,7 +4,7 @@ use super::document::Attribute;
 use super::load::Version;
 use super::reader::{Reader, Use};
 use super::shapes::{branch, leaf, preceded, skip};
-use super::vocabulary::{NAV2, OLD_ATTRIBUTES, RENAMED, SAME, is_loop, port_value};
+use super::vocabulary::{NAV2, OLD_ATTRIBUTES, RENAMED, SAME, is_loop, node_name, port_value};
 use crate::draft::{Argument, Expr, Kind, Node};
 use crate::report::quoted;
 use bracetree_compiler::builtin::Builtin::{self, *};
@@ -134,7 +134,8 @@ impl Reader<'_> {
             });
         }
         let first = node.arguments.first().map(|argument| argument.value.variable().is_some());
-        let is_kept = Builtin::named(&used.place.parent.name).is_some_and(Builtin::keeps_succeeded);
+        let is_kept =
+            node_name(used.place.parent).and_then(Builtin::named).is_some_and(Builtin::keeps_succeeded);
         let difference = match name {
             // Before the port came, it always wrapped.
             "RoundRobin" if first.is_none() && self.version == Version::Three => {
