@@ -12,6 +12,7 @@
 //! | `serde` | `snapshot`: saving a tree in mid-run, and opening that after an edit |
 //! | `live` | `live`: the live view and recordings |
 //! | `tracing` | An observer for the `tracing` crate |
+//! | `verify` | Proves each `rule` when its tree is compiled or loaded |
 //! | `testing` | `testing`: scripted leaves and a manual clock |
 #![no_std]
 

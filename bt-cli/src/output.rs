@@ -51,6 +51,12 @@ pub fn failure(failure: &Failure) {
 /// It may overwrite neither Rust source nor one of the `inputs` that it was made from.
 pub fn write(path: Option<&Path>, text: &str, inputs: &[PathBuf]) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| *path != Path::new("-")) else { return print(text) };
+    check_target(path, inputs)?;
+    replace(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
+}
+
+/// Refuses a file for `-o` that is Rust source or one of the `inputs`.
+pub fn check_target(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
     let refuse =
         |what: String| Failure::Usage(format!("`-o {}` names {what}; choose another file", path.display()));
     if let Some(input) = inputs.iter().find(|input| overwrites(path, input)) {
@@ -59,7 +65,7 @@ pub fn write(path: Option<&Path>, text: &str, inputs: &[PathBuf]) -> Result<(), 
     if is_rust(path) || is_rust(&resolved(path)) {
         return Err(refuse("Rust source, which `bt` does not write".to_owned()));
     }
-    replace(path, text.as_bytes()).map_err(|error| unwritable(path, &error))
+    Ok(())
 }
 
 /// The failure to write a file.

@@ -21,3 +21,4 @@ pub mod pack;
 pub mod shape;
 pub mod shipped;
 pub mod sleep;
+pub mod unproved;

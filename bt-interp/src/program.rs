@@ -101,6 +101,13 @@ impl<V: Declarations> Program<V> {
         let Checked { sources, model, mut diagnostics, .. } = checked;
         if !has_errors {
             diagnostics.extend(admit::oversized(&model).map_or_else(|| faults(&model), |error| vec![error]));
+            if !diagnostics.iter().any(|found| found.is_error()) {
+                #[cfg(feature = "verify")]
+                diagnostics
+                    .extend(bracetree_verify::Verifier::new(&model, &sources).run().diagnostics().cloned());
+                #[cfg(not(feature = "verify"))]
+                diagnostics.extend(bracetree_compiler::unproved::warnings(&model));
+            }
             diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         }
         let sources = Arc::new(sources);

@@ -12,6 +12,7 @@ mod input;
 mod leaf;
 mod operations;
 mod report;
+mod rules;
 mod rust;
 mod scripted;
 mod sets;
@@ -49,6 +50,9 @@ fn expand(tokens: TokenStream) -> TokenStream {
     if checked.has_errors() {
         block_errors = rust::block_errors(&Context::new(&checked, &input));
         stub::repair(&mut checked);
+    } else {
+        let verdicts = rules::diagnostics(&Context::new(&checked, &input));
+        checked.diagnostics.extend(verdicts);
     }
     let cx = Context::new(&checked, &input);
     let mut items = report::expand(&cx);

@@ -49,7 +49,7 @@ impl Checker<'_> {
             let (subjects, values) = claim.parts();
             let is_here = |name: &Subject| matches!(name, Subject::Variable(_)) || places.contains_key(name);
             let applies = !values.is_empty() || subjects.iter().flat_map(|of| &of.names).any(is_here);
-            applies.then_some(Rule { name, tree: root, claim })
+            applies.then_some(Rule { name, tree: root, claim, said: rule.said })
         };
         for &(rule, namespace) in &written {
             let Some(name) = &rule.name else { continue };

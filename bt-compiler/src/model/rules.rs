@@ -17,6 +17,8 @@ pub struct Rule {
     pub tree: TreeId,
     /// What it says. Its variables are the root's.
     pub claim: Claim<Subjects, Expr>,
+    /// Where it says that.
+    pub said: Span,
 }
 
 /// What stands in the parentheses of `start(A | B)`.

@@ -18,6 +18,8 @@ pub struct Rule {
     pub tree: Option<Path>,
     /// What it says.
     pub claim: Claim<Subjects, Expr>,
+    /// Where it says that.
+    pub said: Span,
 }
 
 /// What stands in the parentheses of `start(A | B)`.

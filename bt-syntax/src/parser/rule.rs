@@ -42,11 +42,11 @@ impl Parser<'_> {
         } else if self.symbol_at(1, "=") {
             return Err(self.expected_with("what is assumed", "it has no name: write `assume never ...;`"));
         }
-        let claim = self.claim()?;
+        let (start, claim) = (self.span(), self.claim()?);
         if !self.at(";") && !self.at_end() && !self.at("#") && !may_start_item(self.word_at(0)) {
             return Err(self.expected("`;`"));
         }
-        Ok(Rule { keyword, name, tree, claim })
+        Ok(Rule { keyword, name, tree, claim, said: self.since(start) })
     }
 
     fn at_claim(&self) -> bool {
