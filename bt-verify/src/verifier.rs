@@ -10,7 +10,7 @@ use bracetree_compiler::model::{Expr, Model, Rule, Subjects, TreeId};
 use bracetree_syntax::ast::{Claim, Condition, Event, EventKind};
 use bracetree_syntax::diagnostic::Diagnostic;
 use bracetree_syntax::source::{Position, Sources, Span};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Proves the rules of a program that has no errors.
 pub struct Verifier<'a> {
@@ -65,6 +65,9 @@ impl<'a> Verifier<'a> {
         rules.sort_by_key(|(_, rule)| rule.tree);
         let (mut errors, mut outcomes, mut left) = (Vec::<Diagnostic>::new(), Vec::new(), self.all_steps());
         for rules in rules.chunk_by(|a, b| a.1.tree == b.1.tree) {
+            if self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+                break;
+            }
             let root = (left > 0).then(|| self.root(rules[0].1.tree)).flatten();
             let mut budget = self.allowance(left);
             let unkept = root.as_ref().and_then(|root| self.unkept(root, &mut budget));

@@ -39,6 +39,7 @@ impl Observer for Call {
             Event::Stopped(_, Status::Success) => "stopped",
             Event::Stopped(..) => "stopped badly",
             Event::Fault(_, Cause::StopFailed) => "stop failed",
+            Event::Fault(_, Cause::Error(_)) => "error",
             Event::Fault(_, cause) => {
                 variable = cause.to_string();
                 "fault"

@@ -120,7 +120,7 @@ impl<'m> Machine<'_, 'm> {
             ) => (None, false),
         };
         if may_fault && self.guess(2, Guess::Arithmetic) == 1 {
-            return Err(Cause::OutOfRange);
+            return Err(if intrinsic == Intrinsic::Index { Cause::NoElement } else { Cause::OutOfRange });
         }
         Ok(exact.map_or(any, Known::exactly))
     }

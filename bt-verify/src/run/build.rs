@@ -30,7 +30,7 @@ impl Observer for Keeper<'_> {
             }
             Event::Fault(node, cause) => {
                 use Cause::*;
-                let plain = [Timeout, Cooldown, Overflow, DivisionByZero, OutOfRange, StopFailed];
+                let plain = [Timeout, Cooldown, Overflow, DivisionByZero, OutOfRange, StopFailed, NoElement];
                 let Some(cause) = plain.into_iter().find(|plain| *plain == cause) else { return };
                 Event::Fault(node, cause)
             }

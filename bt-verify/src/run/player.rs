@@ -2,7 +2,7 @@
 
 use super::{Counterexample, Happening, Tick, unset};
 use bracetree_runtime::{
-    Description, Event, Inspect, NodeId, Observer, Status, Tree, Value, Variable, engine,
+    Cause, Description, Event, Inspect, NodeId, Observer, Status, Tree, Value, Variable, engine,
 };
 use std::fmt;
 
@@ -59,7 +59,10 @@ impl Player {
                         observer.event(&tree, Event::Write(NodeId::new(*node), name, value));
                     }
                 }
-                Happening::WoundDown(..) | Happening::Erred(_) | Happening::Broke(_) => {}
+                Happening::Erred(node) => {
+                    observer.event(&tree, Event::Fault(NodeId::new(*node), Cause::Error("?")))
+                }
+                Happening::WoundDown(..) | Happening::Broke(_) => {}
             }
         }
         self.played += 1;

@@ -34,7 +34,9 @@ pub fn findings<'m>(world: &World<'m>, entries: &[Entry<'m>], inputs: &[Variable
         } else if let Entry::Narrowed(variable, slot) = entry {
             // It is unset only if the host has not set it either.
             let host = hosts.get(variable).filter(|_| *slot == Slot::UNSET);
-            findings.extend(givers.get(variable).into_iter().chain(host).map(|&giver| ((giver, *variable), *slot)));
+            findings.extend(
+                givers.get(variable).into_iter().chain(host).map(|&giver| ((giver, *variable), *slot)),
+            );
         }
     }
     findings

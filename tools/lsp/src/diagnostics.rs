@@ -1,6 +1,7 @@
 //! Errors and warnings, and their quick fixes.
 
 use super::position::range_of;
+use super::proofs::Proofs;
 use super::workspace::{Buffer, Workspace};
 use bracetree_files::is_rust;
 use bracetree_project::Analysis;
@@ -25,10 +26,14 @@ impl Publisher {
         Publisher { shown: BTreeMap::new(), in_rust }
     }
 
-    pub fn changes(&mut self, workspace: &mut Workspace) -> Vec<PublishDiagnosticsParams> {
+    pub fn changes(
+        &mut self,
+        workspace: &mut Workspace,
+        proofs: &mut Proofs,
+    ) -> Vec<PublishDiagnosticsParams> {
         let mut current = BTreeMap::new();
         for (path, diagnostics) in
-            gather(workspace).into_iter().filter(|(path, _)| self.in_rust || !is_rust(path))
+            gather(workspace, proofs).into_iter().filter(|(path, _)| self.in_rust || !is_rust(path))
         {
             // They hold for each buffer of the file that has the text that was checked.
             let checked = workspace.buffer(&path).map(|buffer| buffer.source.text());
@@ -56,12 +61,12 @@ impl Publisher {
 }
 
 /// An open file gets the diagnostics of its own program; a closed one, those of any open file's program.
-fn gather(workspace: &mut Workspace) -> BTreeMap<PathBuf, Vec<lsp_types::Diagnostic>> {
+fn gather(workspace: &mut Workspace, proofs: &mut Proofs) -> BTreeMap<PathBuf, Vec<lsp_types::Diagnostic>> {
     let open: BTreeSet<_> = workspace.buffers().iter().map(|buffer| buffer.path.clone()).collect();
     let mut by_file: BTreeMap<_, _> = open.iter().map(|path| (path.clone(), Vec::new())).collect();
     for path in &open {
         for analysis in workspace.programs.analyses_of(path) {
-            for diagnostic in &analysis.checked.diagnostics {
+            for diagnostic in analysis.checked.diagnostics.iter().chain(&proofs.of(&analysis)) {
                 let file = analysis.path(diagnostic.span.file);
                 if file != path && open.contains(file) {
                     continue;
@@ -74,6 +79,7 @@ fn gather(workspace: &mut Workspace) -> BTreeMap<PathBuf, Vec<lsp_types::Diagnos
             }
         }
     }
+    proofs.sweep();
     by_file
 }
 

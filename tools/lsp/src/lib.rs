@@ -15,6 +15,7 @@ mod keywords;
 mod navigation;
 mod outline;
 mod position;
+mod proofs;
 mod refactoring;
 mod semantic_tokens;
 mod server;

@@ -2,7 +2,8 @@
 
 use super::client::Client;
 use super::diagnostics::Publisher;
-use super::transport::{self, Incoming, send};
+use super::proofs::Proofs;
+use super::transport::{self, Arrival, Incoming, send};
 use super::workspace::Workspace;
 use super::{actions, completion, formatting, hover, navigation, outline, refactoring, semantic_tokens, uri};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
@@ -13,14 +14,15 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, channel};
 
 type Reply = Result<Value, (ErrorCode, String)>;
 
 struct Server {
-    incoming: Receiver<Incoming>,
+    incoming: Receiver<Arrival>,
     workspace: Workspace,
     publisher: Publisher,
+    proofs: Proofs,
     client: Client,
     /// Whether a text has changed since diagnostics were published.
     stale: bool,
@@ -61,8 +63,11 @@ type Answer<T> = Result<Option<T>, String>;
 
 /// Serves the editor on stdin and stdout until it says `exit` or goes away.
 pub fn serve_stdio() -> Result<(), String> {
+    let (sender, incoming) = channel();
+    transport::listen(sender.clone());
     let mut server = Server {
-        incoming: transport::listen(),
+        incoming,
+        proofs: Proofs::new(sender),
         workspace: Workspace::default(),
         publisher: Publisher::new(true),
         client: Client::default(),
@@ -104,17 +109,25 @@ impl Server {
 
     /// Checks only when no message waits, so a burst of keys costs one check.
     fn next_message(&mut self) -> Option<Incoming> {
-        self.incoming.try_recv().ok().or_else(|| {
-            self.publish();
-            self.incoming.recv().ok()
-        })
+        loop {
+            let arrival = self.incoming.try_recv().or_else(|_| {
+                self.publish();
+                self.incoming.recv()
+            });
+            match arrival.ok()? {
+                Arrival::Message(message) => return Some(message),
+                Arrival::Proof => self.stale |= self.stage == Stage::Serving,
+                Arrival::End => return None,
+            }
+        }
     }
 
     fn publish(&mut self) {
         if !std::mem::take(&mut self.stale) {
             return;
         }
-        let changes = catch_unwind(AssertUnwindSafe(|| self.publisher.changes(&mut self.workspace)));
+        let changes =
+            catch_unwind(AssertUnwindSafe(|| self.publisher.changes(&mut self.workspace, &mut self.proofs)));
         for params in changes.unwrap_or_default() {
             send(Notification::new(PublishDiagnostics::METHOD.to_owned(), self.client.diagnostics(params)));
         }

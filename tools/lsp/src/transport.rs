@@ -3,25 +3,32 @@
 use lsp_server::{ErrorCode, Message};
 use serde_json::json;
 use std::io::{self, BufRead, Read, Write};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::Sender;
 
 /// A message, or why it could not be read.
 pub type Incoming = Result<Message, String>;
 
+/// What wakes the server.
+pub enum Arrival {
+    Message(Incoming),
+    /// Some rules have been decided.
+    Proof,
+    End,
+}
+
 /// Reads on a thread of its own, until the input ends.
-pub fn listen() -> Receiver<Incoming> {
-    let (sender, receiver) = channel();
+pub fn listen(sender: Sender<Arrival>) {
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
         while let Some(body) = next_body(&mut input) {
             let message =
                 serde_json::from_slice(&body).map_err(|error| format!("malformed message: {error}"));
-            if sender.send(message).is_err() {
+            if sender.send(Arrival::Message(message)).is_err() {
                 return;
             }
         }
+        _ = sender.send(Arrival::End);
     });
-    receiver
 }
 
 /// Looks for the length anywhere in a line, since what is left of a broken message may stand before it.
