@@ -45,7 +45,7 @@ impl<'m> Known<'m> {
             Value::Signed(value) => Known::exactly(*value),
             Value::Unsigned(value) => i128::try_from(*value).map_or(Known::Opaque, Known::exactly),
             Value::Duration(time) => Known::exactly(nanoseconds(*time)),
-            Value::Variant { index, .. } => Known::exactly(*index as u64),
+            Value::Variant(variant) => Known::exactly(variant.index as u64),
             Value::F32(_) | Value::Float(_) | Value::String(_) | Value::Array(_) => {
                 Known::Literal(Literal(value))
             }
