@@ -6,6 +6,8 @@
 //! This crate is internal to Bracetree and its interface may change in any release. Programs depend
 //! on the `bracetree` crate.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 pub mod builtin;
 pub mod check;
 mod describe;

@@ -2,6 +2,8 @@
 //!
 //! Programs depend on the `bracetree` crate, whose feature `dynamic` re-exports what is public here.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod admit;
 mod agent;
 pub mod build;

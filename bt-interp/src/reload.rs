@@ -147,7 +147,7 @@ impl<V: Values> Machine<V> {
             }
             let kept = match old.slots[old_slot as usize].take() {
                 Slot::Plain(plain) => translate(plain, &old.code, &self.code).map(Slot::Plain),
-                host => Some(host).filter(|host| !host.is_unset()),
+                host @ Slot::Host(_) => Some(host).filter(|host| !host.is_unset()),
             };
             if let Some(value) = kept {
                 self.slots[slot as usize] = value;
@@ -170,6 +170,6 @@ pub(crate) fn translate(value: Plain, old: &Code, new: &Code) -> Option<Plain> {
         Plain::List(items) => {
             Plain::List(items.iter().map(|item| translate(item.clone(), old, new)).collect::<Option<_>>()?)
         }
-        other => other,
+        other @ (Plain::Scalar(_) | Plain::Text(_) | Plain::Data(_)) => other,
     })
 }

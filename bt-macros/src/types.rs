@@ -123,7 +123,17 @@ impl Context<'_> {
         match ty {
             _ if ty.is_scalar() => view.clone(),
             Type::String => quote!(<#owned as ::core::convert::From<&::core::primitive::str>>::from(#view)),
-            _ => quote!(<#owned as ::core::clone::Clone>::clone(#view)),
+            Type::Bool
+            | Type::Int(_)
+            | Type::F32
+            | Type::F64
+            | Type::Char
+            | Type::Duration
+            | Type::Enum(_)
+            | Type::Array(..)
+            | Type::Opaque { .. }
+            | Type::DynDebug
+            | Type::Unknown => quote!(<#owned as ::core::clone::Clone>::clone(#view)),
         }
     }
 

@@ -1,7 +1,5 @@
 //! The built-in nodes. All that the checker and the tools know of each is one row of one table.
 
-#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-
 mod port;
 mod table;
 mod traits;

@@ -6,8 +6,6 @@
 //! and `aliasing`, `guards`, `lints`, `generated` and `rules` check the finished model. A large program is first
 //! measured from its `shape` alone.
 
-#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-
 mod aliasing;
 mod arguments;
 mod attributes;

@@ -4,8 +4,6 @@
 //! spelling of its own, and so owes nothing to how trees are printed or classed. A new form gets a new
 //! fact; what a released tree hashes stays as it is, which the fixtures in `tests/front` hold it to.
 
-#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-
 mod spelling;
 
 use crate::builtin::Builtin;

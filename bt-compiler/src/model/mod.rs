@@ -3,8 +3,6 @@
 //! A model is built even for a program with mistakes. It then holds `Error` nodes and `Unknown`
 //! types, and must not be lowered.
 
-#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-
 mod attributes;
 mod expr;
 mod ids;

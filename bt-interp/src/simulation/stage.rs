@@ -89,7 +89,7 @@ impl Host<Stage<'_>> for NoValues {
         }
         match call.settle_children(status, stage) {
             Status::Failure if error.is_some() => Outcome::Erred,
-            status => Outcome::status(status),
+            status @ (Status::Success | Status::Failure | Status::Running) => Outcome::status(status),
         }
     }
 

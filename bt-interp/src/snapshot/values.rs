@@ -113,7 +113,15 @@ impl<'de> DeserializeSeed<'de> for PlainSeed<'_> {
                     None => Err(de::Error::custom(format_args!("`{name}` has no variant {variant:?}"))),
                 }
             }
-            _ => Scalar::restore(&ty.to_string(), deserializer).map(Plain::Scalar),
+            Type::Bool
+            | Type::Int(_)
+            | Type::F32
+            | Type::F64
+            | Type::Char
+            | Type::Duration
+            | Type::Opaque { .. }
+            | Type::DynDebug
+            | Type::Unknown => Scalar::restore(&ty.to_string(), deserializer).map(Plain::Scalar),
         }
     }
 }

@@ -218,7 +218,17 @@ impl Types<'_> {
         let literal = literal.map(|literal| quote!(__bt::Some(|__plain| (#literal).map(#stored::into_slot))));
         let count = match ty {
             Type::Enum(_) => Some(quote!(*__value as ::core::primitive::usize)),
-            _ => ty.element().map(|_| quote!(__value.len())),
+            Type::Bool
+            | Type::Int(_)
+            | Type::F32
+            | Type::F64
+            | Type::Char
+            | Type::Duration
+            | Type::String
+            | Type::Array(..)
+            | Type::Opaque { .. }
+            | Type::DynDebug
+            | Type::Unknown => ty.element().map(|_| quote!(__value.len())),
         };
         let count =
             count.map(|count| quote!(__bt::Some(|__slot| #stored::get(__slot).map(|__value| #count))));
@@ -252,7 +262,16 @@ impl Types<'_> {
             Type::Array(element, _) => {
                 self.literal(element).map(|element| quote!(__dy::array(__plain, |__plain| #element)))
             }
-            _ => Some(quote!(<#rust as __dy::Stored<Self>>::literal(__plain).cloned())),
+            Type::Bool
+            | Type::Int(_)
+            | Type::F32
+            | Type::F64
+            | Type::Char
+            | Type::Duration
+            | Type::String
+            | Type::Enum(_)
+            | Type::DynDebug
+            | Type::Unknown => Some(quote!(<#rust as __dy::Stored<Self>>::literal(__plain).cloned())),
         }
     }
 }

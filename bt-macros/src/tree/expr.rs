@@ -99,7 +99,14 @@ impl UnitCode<'_> {
                 Operator::Multiply => call(quote!(Arithmetic::multiply), &[left, right]),
                 Operator::Divide => call(quote!(Arithmetic::divide), &[left, right]),
                 Operator::Remainder => call(quote!(Number::remainder), &[left, right]),
-                _ => {
+                Operator::Or
+                | Operator::And
+                | Operator::Equal
+                | Operator::NotEqual
+                | Operator::LessOrEqual
+                | Operator::GreaterOrEqual
+                | Operator::Less
+                | Operator::Greater => {
                     let symbol: TokenStream = operator.symbol().parse().unwrap_or_default();
                     let (left, right) = (self.view(left, fault), self.view(right, fault));
                     quote!((#left #symbol #right))

@@ -128,10 +128,12 @@ impl Parser<'_> {
         let mut names = Vec::new();
         loop {
             self.count_value()?;
-            names.push(match self.peek(0).kind {
-                _ if are_variables => Subject::Path(self.path("a variable")?),
-                TokenKind::String => Subject::Label(self.label()?),
-                _ => Subject::Path(self.path("the name of a node or a tree, or a label in quotes")?),
+            names.push(if are_variables {
+                Subject::Path(self.path("a variable")?)
+            } else if self.peek(0).kind == TokenKind::String {
+                Subject::Label(self.label()?)
+            } else {
+                Subject::Path(self.path("the name of a node or a tree, or a label in quotes")?)
             });
             if self.at("||") || self.at(",") {
                 return Err(self.expected_with("`|` between names", "`|` joins names, and `||` events"));

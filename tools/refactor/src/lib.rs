@@ -3,6 +3,8 @@
 //! Each gives the edits to make, or the reason why it is refused. It tries them on a copy first, so that
 //! what it gives adds no error.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod edit;
 mod extract;
 mod inline;
