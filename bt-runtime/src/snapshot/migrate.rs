@@ -127,7 +127,8 @@ fn check_position(old: &Shape, from: &Position) -> Result<(), Error> {
         Err(Error::damaged(format!("node {node} {} cannot be left running {how}", old.name_of(node))))
     };
     for &node in &from.innermost {
-        if !old.is(node, Trait::Point) && !(old.is(node, Trait::Threshold) && from.starting.contains(&node)) {
+        let is_starting = old.is(node, Trait::Threshold) && from.starting.contains(&node);
+        if !old.is(node, Trait::Point) && !is_starting {
             return refuse(node, "by itself");
         }
     }

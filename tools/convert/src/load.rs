@@ -185,8 +185,10 @@ impl Reader {
 /// The nodes and ports of a `.btc` file that have both a `?` and a default.
 fn optional_defaults(source: &Source) -> HashSet<(String, String)> {
     let mut found = HashSet::new();
-    let is_btc = Format::detect(source) == Format::Btc;
-    for item in is_btc.then(|| parser::parse(FileId(0), source.text()).syntax.items).unwrap_or_default() {
+    if Format::detect(source) != Format::Btc {
+        return found;
+    }
+    for item in parser::parse(FileId(0), source.text()).syntax.items {
         let ItemKind::Node(node) = item.kind else { continue };
         for member in node.members {
             if let MemberKind::Port(port) = member.kind

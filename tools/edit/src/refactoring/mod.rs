@@ -15,6 +15,7 @@ use std::rc::Rc;
 
 #[derive(Debug, serde::Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase")]
+#[expect(clippy::large_enum_variant, reason = "there is one for each request")]
 pub enum Refactoring {
     MakeSubtree {
         nodes: Vec<Id>,

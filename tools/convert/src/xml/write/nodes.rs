@@ -117,7 +117,7 @@ impl Writer<'_> {
                 children.resize_with(3, || Tag::leaf("AlwaysSuccess"));
                 Tag::new("IfThenElse", children)
             }
-            NodeKind::Match(_, arms) if !arms.iter().all(|arm| is_plain(arm)) => {
+            NodeKind::Match(_, arms) if !arms.iter().all(is_plain) => {
                 Tag::leaf(&self.refuse(node.head, "a `match` on ranges, data or `None`"))
             }
             NodeKind::Update(update) => match **update {
