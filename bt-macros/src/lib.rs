@@ -1,5 +1,7 @@
 //! The `behavior_tree!` macro. Programs depend on the `bracetree` crate, which re-exports and documents it.
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod api;
 mod attributes;
 mod context;
