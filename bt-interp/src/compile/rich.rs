@@ -124,6 +124,7 @@ impl<'m> Compiler<'_, 'm> {
     fn pattern(&mut self, pattern: &ir::Pattern<'m>) -> Pattern {
         let mut all = |parts: &[ir::Pattern<'m>]| parts.iter().map(|part| self.pattern(part)).collect();
         match pattern {
+            ir::Pattern::All(parts) | ir::Pattern::Any(parts) if parts.len() == 1 => self.pattern(&parts[0]),
             ir::Pattern::All(parts) => Pattern::All(all(parts)),
             ir::Pattern::Any(parts) => Pattern::Any(all(parts)),
             ir::Pattern::Holds(condition) => Pattern::Holds(self.expr(condition)),

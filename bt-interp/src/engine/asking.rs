@@ -148,7 +148,8 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     fn bind_names(&mut self, node: u32, pattern: &Pattern, ask: &dyn Operations<V>) -> Result<(), Fault> {
         match pattern {
             Pattern::Holds(_) => Ok(()),
-            Pattern::All(parts) => parts.iter().try_for_each(|part| self.bind_names(node, part, ask)),
+            Pattern::All(parts) => (parts.iter().filter(|part| !matches!(part, Pattern::Holds(_))))
+                .try_for_each(|part| self.bind_names(node, part, ask)),
             Pattern::Any(parts) => match parts.iter().find(|part| self.asking(ask).matches(part)) {
                 Some(part) => self.bind_names(node, part, ask),
                 None => Ok(()),

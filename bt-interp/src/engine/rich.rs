@@ -37,7 +37,10 @@ const UNFIT: Fault = Fault::Other(Cause::OutOfRange);
 impl<V: Values> Ask<V> for &dyn Operations<V> {
     fn scalar(self, code: &Code, slots: &[Slot<V>], rich: &Rich) -> Result<Scalar, Fault> {
         let reader: Asking<'_, V> = Reader { code, slots, ask: self };
-        Ok(reader.value(rich)?.scalar())
+        match &reader.value(rich) {
+            Ok(value) => Ok(value.scalar()),
+            Err(fault) => Err(*fault),
+        }
     }
 }
 
@@ -121,11 +124,12 @@ fn is_same<V: Values>(left: Val<'_, V>, right: Val<'_, V>, ty: Option<u32>) -> b
 
 impl<'a, V: Values> Asking<'a, V> {
     /// Most operands are only read, and are spared the frame of the rest.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, rich: &'a Rich) -> Result<Val<'a, V>, Fault> {
         if let Rich::Read(operand) = rich { self.lend(*operand) } else { self.computed(rich) }
     }
 
+    #[inline(never)]
     fn computed(&self, rich: &'a Rich) -> Result<Val<'a, V>, Fault> {
         match rich {
             Rich::Scalar(expr) => self.scalar(expr).map(Val::Scalar),
@@ -148,11 +152,13 @@ impl<'a, V: Values> Asking<'a, V> {
         self.ask.apply(operation, &mut next).ok_or(fault)
     }
 
+    #[inline(never)]
     fn compare_texts(&self, operator: Operator, [left, right]: &'a [Rich; 2]) -> Result<Val<'a, V>, Fault> {
         let (left, right) = (self.value(left)?, self.value(right)?);
         Ok(Val::of_bool(holds(operator, left.text().partial_cmp(&right.text()))))
     }
 
+    #[inline(never)]
     fn intrinsic(&self, Call { intrinsic, operands, types, zero }: &'a Call) -> Result<Val<'a, V>, Fault> {
         let value = |at: usize| self.value(&operands[at]);
         let scalar = |at| value(at).map(|value| value.scalar());
@@ -195,6 +201,7 @@ impl<'a, V: Values> Asking<'a, V> {
     }
 
     /// The tests that patterns make most have a short way.
+    #[inline(never)]
     fn is_true(&self, condition: &'a Rich) -> bool {
         if let Rich::IsVariant(variant, of) = condition {
             self.value(of).is_ok_and(|of| self.ask.part(*variant, None, of).is_some())
@@ -207,14 +214,19 @@ impl<'a, V: Values> Asking<'a, V> {
         }
     }
 
+    #[inline(always)]
     pub fn matches(&self, pattern: &'a Pattern) -> bool {
         match pattern {
             Pattern::Holds(Expr::Rich(condition)) => self.is_true(condition),
             Pattern::Holds(condition) => matches!(self.truth(condition), Ok(true)),
-            Pattern::All(parts) => parts.iter().all(|part| self.matches(part)),
-            Pattern::Any(parts) => parts.iter().any(|part| self.matches(part)),
+            Pattern::All(parts) => !self.has_part(parts, false),
+            Pattern::Any(parts) => self.has_part(parts, true),
             Pattern::Bind(..) => true,
         }
+    }
+
+    fn has_part(&self, parts: &'a [Pattern], that_matches: bool) -> bool {
+        parts.iter().any(|part| self.matches(part) == that_matches)
     }
 }
 
