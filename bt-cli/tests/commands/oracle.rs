@@ -141,7 +141,7 @@ fn element(rng: &mut Rng, depth: u8, calls: bool) -> String {
             .to_owned(),
             0,
         ),
-        0..7 => (pick(rng, &["A", "B", "C", "D", "Cond"]).to_owned(), 0),
+        2..7 => (pick(rng, &["A", "B", "C", "D", "Cond"]).to_owned(), 0),
         7 => (
             format!(
                 "Precondition if=\"{}\" else=\"{}\"",
@@ -277,7 +277,7 @@ fn node(rng: &mut Rng, depth: u8, calls: bool) -> String {
             ],
         )
         .to_owned(),
-        0..7 => pick(rng, &["A", "B", "C", "D", "Cond", "A", "B", "AlwaysRunning", "Skip"]).to_owned(),
+        2..7 => pick(rng, &["A", "B", "C", "D", "Cond", "A", "B", "AlwaysRunning", "Skip"]).to_owned(),
         7 => format!("if ({}) {{ {} }} else {{ {} }}", test(rng), children(rng, 1), children(rng, 2)),
         8 => {
             format!("match n {{ 0 => {{ {} }}, 1 => {{ {} }}, _ => A }}", children(rng, 1), children(rng, 1))
