@@ -63,6 +63,17 @@ impl<P: Tap, T: Inspect + ?Sized> Tapped<'_, P, T> {
         (status, if status.is_running() && due != Due::Now { self.tap.falls_asleep(waker, due) } else { due })
     }
 
+    /// Most calls change nothing, and are then no step of the history.
+    #[inline]
+    pub fn changing<R>(&mut self, change: impl FnOnce(&mut T, &mut dyn Observer) -> R) -> R {
+        let mut capture = self.tap.begin();
+        let outcome = change(self.tree, &mut capture);
+        if capture.is_some_and(|capture| capture.has_events()) {
+            self.tap.end(self.tree, None, true);
+        }
+        outcome
+    }
+
     fn halting<R>(&mut self, halt: impl FnOnce(&mut T, Option<&mut Capture>) -> R) -> R {
         let capture = self.tap.begin();
         let captured = capture.is_some();
@@ -153,6 +164,10 @@ impl<P, T: Inspect + ?Sized> Inspect for Tapped<'_, P, T> {
 
     fn resume_points(&self, visit: &mut dyn FnMut(u32)) {
         self.tree.resume_points(visit);
+    }
+
+    fn outline_text(&self) -> &str {
+        self.tree.outline_text()
     }
 
     fn lend_plain(&mut self, visit: &mut Lend<'_>) {

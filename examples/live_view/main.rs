@@ -56,7 +56,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         for (body, tree, watch, track) in &mut monsters {
             let turn = &mut Turn { time: FRAME * frame, body, deeds: &mut deeds };
-            tree.reload(file.program(), turn)?;
+            // What an edit leaves alone runs on, and the view is shown what it halts.
+            watch.change(tree, |tree, observer| tree.update_with(file.program(), turn, observer))?;
             match track {
                 Some(track) => watch.tick(&mut track.on(tree), turn),
                 None => watch.tick(tree, turn),

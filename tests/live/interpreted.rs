@@ -60,3 +60,21 @@ fn each_tick_keeps_the_tree_and_the_variables_that_it_ran_with() {
     let newest = page.newest(2);
     assert_eq!(page.titles(&newest, "running"), ["Sequence", "Inverter", "Run"]);
 }
+
+#[test]
+fn the_halts_of_an_update_are_recorded_on_the_tree_before_it() {
+    let programs = ["Run", "Run", "!Run"].map(|last| program(A_B, &format!("Parallel {{ Run {last} }}")));
+    let bytes = record(Recorder::options(), |recorder| {
+        let (mut track, mut tree) = (recorder.agent("runner"), programs[0].instantiate("main").unwrap());
+        for program in &programs {
+            track.change(&mut tree, |tree, observer| tree.update_with(program, &mut (), observer)).unwrap();
+            track.tick(&mut tree, &mut ());
+        }
+    });
+    let recording = Recording::read(&*bytes).unwrap();
+    let ticks: Vec<_> =
+        recording.ticks().map(|tick| (tick.status(), tick.description().node_count())).collect();
+    let running = Some(Status::Running);
+    assert_eq!(ticks, [(running, 6), (running, 6), (None, 6), (running, 7)]);
+    assert!(contents(&recording)[2].contains("Halt(NodeId(5))"));
+}

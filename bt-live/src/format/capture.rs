@@ -91,6 +91,12 @@ impl Capture {
         self.reloaded.as_ref().map(|(tree, halt)| (*tree, &**halt))
     }
 
+    /// Whether that halt is all that happened.
+    #[inline]
+    pub fn is_only_a_reload(&self) -> bool {
+        self.reloaded.is_some() && self.bytes[0] == code::HALTED && self.last_values == self.first_event + 1
+    }
+
     /// A tree may be reloaded within a tick, and the ids of the old one mean nothing in the new one.
     #[inline]
     fn keep_to(&mut self, tree: &Description<'_>) {

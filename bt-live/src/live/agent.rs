@@ -10,7 +10,7 @@ use crate::format::outline::{self, Outline};
 use crate::format::tick::Body;
 use crate::lock;
 use crate::tap::{Paused, Tap, Tapped};
-use bracetree_runtime::{Due, Inspect, NodeId, Status, Tree};
+use bracetree_runtime::{Due, Inspect, NodeId, Observer, Status, Tree};
 use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
@@ -94,6 +94,16 @@ impl LiveAgent {
         self.on(tree).poll_stop(env, waker)
     }
 
+    /// Lends a tree and an observer to a call of `update_with` or `reload_with`, and shows what that halts.
+    #[inline]
+    pub fn change<T: Inspect + ?Sized, R>(
+        &mut self,
+        tree: &mut T,
+        change: impl FnOnce(&mut T, &mut dyn Observer) -> R,
+    ) -> R {
+        Tapped { tap: self, tree }.changing(change)
+    }
+
     /// The tree, with all that is done to it shown: for an observer of your own, or to record it as well.
     #[inline]
     pub fn on<'a, E: ?Sized, T: Tree<E> + ?Sized>(
@@ -173,7 +183,7 @@ impl Listed {
         watched.tree.take_if(|(last, _)| *last != key);
         let (_, outline) =
             watched.tree.get_or_insert_with(|| (key, outline_of(tree, &self.slot).map(Arc::new)));
-        if let Some(outline) = outline {
+        if let Some(outline) = outline.as_ref().filter(|_| !watched.capture.is_only_a_reload()) {
             self.slot.publish(outline, watched.capture.bytes());
         }
         let mut desk = lock(&self.slot.desk);

@@ -119,7 +119,9 @@ impl Log {
                 self.put_tick(agent, tree, halt);
             }
             let (agent, tree) = self.introduce(member, tree, key, capture.values());
-            self.put_tick(agent, tree, capture.bytes());
+            if !capture.is_only_a_reload() {
+                self.put_tick(agent, tree, capture.bytes());
+            }
             let size = self.written + (self.buffer.len() + END_BYTES) as u64;
             if size <= self.limit && u32::try_from(self.buffer.len()).is_ok() {
                 break;

@@ -5,7 +5,7 @@ use super::log::{Log, Member};
 use crate::format::capture::Capture;
 use crate::lock;
 use crate::tap::{Tap, Tapped};
-use bracetree_runtime::{Due, Inspect, Status, Tree};
+use bracetree_runtime::{Due, Inspect, Observer, Status, Tree};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -175,6 +175,16 @@ impl Track {
         waker: &Waker,
     ) -> (Status, Due) {
         self.on(tree).poll_stop(env, waker)
+    }
+
+    /// Lends a tree and an observer to a call of `update_with` or `reload_with`, and records what that halts.
+    #[inline]
+    pub fn change<T: Inspect + ?Sized, R>(
+        &mut self,
+        tree: &mut T,
+        change: impl FnOnce(&mut T, &mut dyn Observer) -> R,
+    ) -> R {
+        Tapped { tap: self, tree }.changing(change)
     }
 
     /// The tree, with all that is done to it recorded: for an observer of your own, or to watch it as well.

@@ -63,6 +63,8 @@ pub(super) struct Picture<'a> {
     pub tick: Body<'a>,
     pub tree: &'a Outline,
     pub tree_since: u64,
+    /// Whether the frame before that one is kept, and is a halt that reached something.
+    pub edit_halted: bool,
     pub scene: Cow<'a, Scene>,
     pub facts: Frame,
     /// The frame before, if it is kept and is of this tree.
@@ -202,7 +204,11 @@ impl History {
         let (chunk @ Chunk { tree, tree_since, .. }, index) = self.find(frame);
         let before = (frame > self.span().start.max(*tree_since)).then(|| self.tick(frame - 1));
         let (tick, facts) = (chunk.tick(index), chunk.frames[index]);
-        Picture { frame, tick, tree, tree_since: *tree_since, scene, facts, before }
+        let last_of_old = (*tree_since > self.span().start)
+            .then(|| self.find(tree_since - 1))
+            .map(|(old, index)| old.frames[index]);
+        let edit_halted = last_of_old.is_some_and(|last| last.halts && last.status.is_none());
+        Picture { frame, tick, tree, tree_since: *tree_since, edit_halted, scene, facts, before }
     }
 
     /// The chunk of a frame that is kept, and its place there.

@@ -9,7 +9,7 @@ use crate::RecordedValue;
 use bracetree_runtime::{Due, NodeId};
 
 pub(super) fn whole(picture: &Picture) -> String {
-    with_marks(picture, picture.scene.marks(picture.frame, picture.tree))
+    with_marks(picture, picture.scene.marks(picture.tree))
 }
 
 /// The last frames from `since` on, each with only the marks that differ from the one before it in the list.
@@ -19,7 +19,7 @@ pub(super) fn latest(history: &History, since: u64, most: usize, mut known: Opti
     history.replay(history.start_of_last(most).max(since), |picture| {
         let is_new_tree = known.replace(picture.tree_since) != Some(picture.tree_since);
         let is_whole = is_new_tree || updates.is_empty();
-        let marks: Vec<_> = picture.scene.marks(picture.frame, picture.tree).collect();
+        let marks: Vec<_> = picture.scene.marks(picture.tree).collect();
         let is_told = |(node, mark): &(NodeId, Mark)| {
             let place = before.binary_search_by_key(node, |(node, _): &(NodeId, Mark)| *node);
             !is_whole && place.is_ok_and(|place| before[place].1 == *mark)
@@ -45,7 +45,7 @@ fn with_marks(picture: &Picture, marks: impl Iterator<Item = (NodeId, Mark)>) ->
     let changes = changes.map(|(variable, (_, earlier))| format!("[{variable},{}]", Text(earlier)));
     format!(
         concat!(
-            r#"{{"frame":{},"tick":{},"seconds":{},"status":{},"tree":{},"missed":{},"isChange":{},"due":{},"#,
+            r#"{{"frame":{},"tick":{},"seconds":{},"status":{},"tree":{},"editHalted":{},"missed":{},"isChange":{},"due":{},"#,
             r#""marks":{},"values":{},"changes":{}}}"#
         ),
         frame,
@@ -53,6 +53,7 @@ fn with_marks(picture: &Picture, marks: impl Iterator<Item = (NodeId, Mark)>) ->
         tick.time.as_secs_f64(),
         State::of(tick.status),
         tree_since,
+        picture.edit_halted,
         facts.missed,
         facts.changed,
         or_null(tick.due(tree).map(due)),

@@ -17,6 +17,8 @@ pub(super) struct Scene {
     marks: BTreeMap<NodeId, Mark>,
     pub why: Why,
     bytes: usize,
+    /// The last frame that would have reached every running node. An update halts only some.
+    last_whole: u64,
 }
 
 /// It displays as two fields of JSON.
@@ -83,6 +85,9 @@ impl Scene {
                 pattern = (pattern ^ result).wrapping_mul(0x100_0000_01b3);
             }
         });
+        if tick.status.is_some() || !halts {
+            self.last_whole = frame;
+        }
         (pattern, halts)
     }
 
@@ -91,16 +96,16 @@ impl Scene {
         self.bytes
     }
 
-    /// The marks in order of id, as they stand in `frame`, which was the last to be applied.
+    /// The marks in order of id, as the last frame left them.
     ///
     /// A halt goes unseen if the host does it on the tree itself or a tick is skipped. So a node that was
-    /// not ticked in this frame counts as halted, unless it is beneath a user's node that may have let it rest.
-    pub fn marks(&self, frame: u64, tree: &Outline) -> impl Iterator<Item = (NodeId, Mark)> {
+    /// not reached by the last tick counts as halted, unless it is beneath a user's node that may have let it rest.
+    pub fn marks(&self, tree: &Outline) -> impl Iterator<Item = (NodeId, Mark)> {
         let mut lets_rest = HashMap::new();
         self.marks.iter().map(move |(&id, &(mut mark))| {
             if let (State::Running | State::Stopping, Some(node)) = (mark.state, tree.description().node(id))
             {
-                let rests = mark.when.frame != frame;
+                let rests = mark.when.frame < self.last_whole;
                 if rests && node.parent().is_none_or(|parent| lets_rest.get(&parent.id()) != Some(&true)) {
                     mark.state = State::Halted;
                 } else {

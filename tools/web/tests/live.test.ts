@@ -17,7 +17,7 @@ tree main = Sequence {
         Attack
         WaitTicks (n <- 100)
     } else {
-        Chase (speed <- 0)
+        Timeout (time <- 1s) { Chase (speed <- 0) }
     }
 }
 `;
@@ -26,7 +26,7 @@ test("a tree is edited while the game runs it: the monsters change, and the new 
   const file = scratchFile(t, ATTACKER);
   const game = await startGame(t, "--tree", file);
   const viewer = await openViewer(t, browser, game.url);
-  await eventually(viewer.running, ["main", "Sequence", "if", "Chase"]);
+  await eventually(viewer.running, ["main", "Sequence", "if", "Timeout", "Chase"]);
   await eventually(() => game.lines.at(-1), /attacks: 0, steps_chasing: [1-9]/);
 
   const editor = await openEditor(t, browser, file);

@@ -138,7 +138,7 @@ tree twice(children) = Repeat (n <- 2) { children }
   await editor.field("goal").fill("Some(2)");
   await editor.field("Plan.error").fill("Fault::Blocked { by: 7 }");
   await editor.button("Plan fails").click();
-  await step("Step", /Tick 1 .*success/);
+  await step("Step", /Tick 1 .*running/);
   assert.match(
     await page.locator(".events").innerText(),
     /Clear start S\s+Plan start F\s+Clear start S[^]*Plan failed: it gave the error Blocked \{ by: 7 \}/,

@@ -169,3 +169,21 @@ test("a halt is named with its cause, and so are stopping, a restart, the active
   assert(canvas && canvas.width > 400 && canvas.height > 300);
   assert.equal(await page.locator("#app").evaluate((app) => app.scrollWidth), 640);
 });
+
+test("an edit's halts are shown on the old tree, beside what ran on", async (t) => {
+  const tree = (speed: number) =>
+    `tree main = Parallel { AlwaysRunning  Sequence { Chase (speed <- ${speed}) } }`;
+  const game = await startSmallGame(t, tree(0));
+  const viewer = await openViewer(t, browser, game.url);
+  await viewer.ticked(2);
+  writeFileSync(game.file, NODES + tree(-10));
+  await viewer.button("Show them").click();
+  await eventually(() => viewer.outline("Halts"), /Chase$/);
+  assert.deepEqual((await viewer.running()).slice(0, 3), ["main", "Parallel", "AlwaysRunning"]);
+  assert.match(await viewer.card("Chase").innerText(), /speed <- 0/);
+  await viewer.page.keyboard.press("ArrowRight");
+  await eventually(
+    () => viewer.card("Chase").and(viewer.page.locator(".running")).innerText(),
+    /speed <- -10/,
+  );
+});

@@ -43,6 +43,16 @@ export function Activity(props: PanelProps) {
           <p className="muted">Nothing is running.</p>
         )}
       </section>
+      {picture.editHalted && (
+        <section aria-label="Edit">
+          <p className="verdict halted">
+            Nodes were halted when the tree was changed.{" "}
+            <button className="text" onClick={() => props.onGo(picture.tree - 1)}>
+              Show them
+            </button>
+          </p>
+        </section>
+      )}
       {halts.size > 0 && (
         <section aria-label="Halts">
           <h3>{last === picture.frame ? "Halted" : "Last halted"}</h3>

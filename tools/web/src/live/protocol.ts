@@ -88,6 +88,8 @@ export interface Picture extends Moment {
   status: Status;
   /** The frame in which the agent changed to this tree, which names the tree. */
   tree: number;
+  /** Whether nodes were halted in the frame before that one, to make way for this tree. */
+  editHalted: boolean;
   /** How many ticks just before it are missing. */
   missed: number;
   /** Whether other nodes were left running than before, or any was halted. */
