@@ -63,7 +63,8 @@ fn each_tick_keeps_the_tree_and_the_variables_that_it_ran_with() {
 
 #[test]
 fn the_halts_of_an_update_are_recorded_on_the_tree_before_it() {
-    let programs = ["Run", "Run", "!Run"].map(|last| program(A_B, &format!("Parallel {{ Run {last} }}")));
+    let programs =
+        ["Run", "Run", "!AlwaysRunning"].map(|last| program(A_B, &format!("Parallel {{ Run {last} }}")));
     let bytes = record(Recorder::options(), |recorder| {
         let (mut track, mut tree) = (recorder.agent("runner"), programs[0].instantiate("main").unwrap());
         for program in &programs {

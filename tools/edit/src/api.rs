@@ -45,6 +45,7 @@ enum Action {
     Keep { tab: String, draft: Option<Value> },
     Copy { nodes: Vec<Id> },
     Simulate { run: simulation::Run },
+    Prove,
     Save { revision: Option<String> },
     Export { format: String, tree: Option<String> },
 }
@@ -134,6 +135,10 @@ fn answer(workspace: &Workspace, Call { path, text, others, action }: Call) -> R
         Action::Simulate { run } => {
             let checked = workspace.check(&text, &texts);
             reply(&simulation::run(&Document::new(text), &checked, &run).map_err(refused)?)
+        }
+        Action::Prove => {
+            let checked = workspace.check(&text, &texts);
+            reply(&simulation::prove(&Document::new(text), &checked).map_err(refused)?)
         }
         Action::Save { revision } => match workspace.save(&text, revision.as_deref(), &others) {
             Ok(revision) => reply(&revision),

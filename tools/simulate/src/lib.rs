@@ -10,15 +10,15 @@ use bracetree_compiler::check::Checked;
 use bracetree_compiler::model::TreeId;
 use bracetree_interp::simulation as engine;
 use bracetree_runtime::observe::LastTick;
-use bracetree_runtime::{Inspect, NodeKind, Observer, Status, Value};
+use bracetree_runtime::{Description, Inspect, NodeKind, Observer, Status, Value};
 use scripts::Scripts;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 pub use leaves::Leaves;
-pub use scripts::{parse_letters, results};
-pub use tick::{Outcome, Summary, Tick, Visit};
+pub use scripts::{letter, parse_letters, results};
+pub use tick::{Outcome, Summary, Tick, Visit, visits};
 
 /// One agent of a tree. On tick `t`, from 0, the clock reads `t × dt` and each leaf gives entry
 /// `t mod length` of its script. A leaf with no script succeeds.
@@ -40,6 +40,25 @@ pub struct Variable {
     pub name: String,
     /// Its value, unless it is unset.
     pub value: Option<String>,
+}
+
+/// The variables of a root tree and of each call.
+pub fn variables(tree: &impl Inspect) -> Vec<Variable> {
+    let mut variables = Vec::new();
+    tree.variables(&mut |variable| {
+        let value = Some(variable.value()).filter(|value| !matches!(value, Value::Unset));
+        variables.push(Variable {
+            call: variable.call().map(|call| call.get()),
+            name: variable.name().to_owned(),
+            value: value.map(|value| value.to_string()),
+        });
+    });
+    variables
+}
+
+/// What a clock reads, such as `300ms`.
+pub fn clock_text(now: Duration) -> String {
+    if now.is_zero() { "0s".to_owned() } else { format!("{now:?}") }
 }
 
 impl Simulation {
@@ -87,6 +106,11 @@ impl Simulation {
         tick::visits(last, &self.agent.description())
     }
 
+    /// The tree's nodes.
+    pub fn description(&self) -> Description<'_> {
+        self.agent.description()
+    }
+
     /// The title of a node.
     pub fn title(&self, node: u32) -> String {
         self.agent.description().nodes().nth(node as usize).map(|node| node.to_string()).unwrap_or_default()
@@ -124,7 +148,7 @@ impl Simulation {
 
     /// The number of the next tick, and what the clock will read.
     pub fn position(&self) -> (u64, String) {
-        (self.scripts.tick, if self.now.is_zero() { "0s".to_owned() } else { format!("{:?}", self.now) })
+        (self.scripts.tick, clock_text(self.now))
     }
 
     /// Ticks once, and tells `observer` what happens.
@@ -149,16 +173,7 @@ impl Simulation {
 
     /// The variables of the root tree and of each call.
     pub fn variables(&self) -> Vec<Variable> {
-        let mut variables = Vec::new();
-        self.agent.variables(&mut |variable| {
-            let value = Some(variable.value()).filter(|value| !matches!(value, Value::Unset));
-            variables.push(Variable {
-                call: variable.call().map(|call| call.get()),
-                name: variable.name().to_owned(),
-                value: value.map(|value| value.to_string()),
-            });
-        });
-        variables
+        variables(&self.agent)
     }
 
     /// The user's control nodes in this tree. Their logic is Rust, so they run as Sequences.

@@ -8,6 +8,7 @@ use bracetree_syntax::ast::Returns;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+/// `S`, `F` or `R`.
 pub fn letter(status: Status) -> char {
     match status {
         Status::Success => 'S',

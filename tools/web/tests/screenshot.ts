@@ -13,19 +13,18 @@ node Walk { in to: Spot, in speed: i32 = 1 }
 node Shoot { in at: Spot } -> ()
 node Hide
 
-tree main(in hp: i32 = 100) = ReactiveFallback {
+tree main(in hp: i32 = 100) = select {
     // Staying alive comes first.
-    Sequence { hp < 20  Hide }
-    Sequence {
-        SeeEnemy (at -> enemy)
+    while hp < 20 => Hide,
+    while SeeEnemy (at -> enemy) => {
         if (InRange (of <- enemy)) {
             Shoot (at <- enemy)
             Wait (time <- 500ms)
         } else {
             Walk (to <- enemy, speed <- 2)
         }
-    }
-    Repeat (n <- 3) { Patrol }
+    },
+    _ => Repeat (n <- 3) { Patrol },
 }
 
 const GATE: Spot;

@@ -163,6 +163,7 @@ impl Other {
             Other::Constant { r#type, value } => {
                 Ok(format!("const {}: {}{};", identifier(name)?, one_line(r#type)?, clause(" = ", value)?))
             }
+            Other::Rule { .. } if model.rules.iter().any(|rule| rule.name.text == name) => taken("rule"),
             Other::Rule { tree, claim } => {
                 Ok(format!("rule {}{} = {};", identifier(name)?, clause(" for ", tree)?, one_line(claim)?))
             }

@@ -9,7 +9,7 @@ use super::snippet::{Snippet, bare};
 use crate::document::{Document, is_comment, lex};
 use crate::shape::{self, Id, Shape, Slot};
 use bracetree_refactor::layout::has_let;
-use bracetree_syntax::ast::{self, Direction, NodeKind};
+use bracetree_syntax::ast::{self, Direction, ExprKind, ItemKind, Literal, NodeKind, Subject};
 use bracetree_syntax::source::{FileId, Span};
 use bracetree_syntax::{parser, print};
 
@@ -92,7 +92,10 @@ pub fn set(document: &Document, shape: &Shape, id: Id, property: &Property) -> R
         }
         (Property::Label { text }, _) if text.is_empty() => attribute("name", ""),
         (Property::Label { .. }, _) if has_let(node) => return Err("a `let` takes no label".into()),
-        (Property::Label { text }, _) => attribute("name", &print::string(text)),
+        (Property::Label { text }, _) => {
+            let new = print::string(text);
+            attribute("name", &new).into_iter().chain(relabelled(document, shape, node, &new)).collect()
+        }
         (Property::Weight { text }, _) => attribute("weight", expression(text)?),
         (Property::Score { text }, _) => attribute("score", expression(text)?),
         (Property::Formula { text }, kind) => {
@@ -116,6 +119,31 @@ pub fn set(document: &Document, shape: &Shape, id: Id, property: &Property) -> R
         _ => return Err("this node has no such property".into()),
     };
     Ok(Step::new(splices, 0))
+}
+
+/// Gives a node's new label to the rules that name its old one, unless another node has that too.
+fn relabelled(document: &Document, shape: &Shape, node: &ast::Node, new: &str) -> Vec<Splice> {
+    fn label(node: &ast::Node) -> Option<&str> {
+        let value = node.attributes.iter().find(|one| one.name.text == "name")?.value.as_ref()?;
+        if let ExprKind::Literal(Literal::String(text)) = &value.kind { Some(text) } else { None }
+    }
+    let Some(old) = label(node) else { return Vec::new() };
+    if shape.entries.iter().filter_map(shape::Entry::node).filter(|other| label(other) == Some(old)).count()
+        > 1
+    {
+        return Vec::new();
+    }
+    let rules = document
+        .syntax
+        .items
+        .iter()
+        .filter_map(|item| if let ItemKind::Rule(rule) = &item.kind { Some(rule) } else { None });
+    let subjects = rules.flat_map(|rule| rule.claim.parts().0).flat_map(|subjects| &subjects.names);
+    let renamed = |subject: &Subject| match subject {
+        Subject::Label(name) => (name.text == old).then(|| Splice::replace(name.span.range(), new)),
+        Subject::Path(_) => None,
+    };
+    subjects.filter_map(renamed).collect()
 }
 
 fn bind(document: &Document, used: &ast::Use, port: &str, direction: Direction, value: &str) -> Vec<Splice> {

@@ -32,6 +32,8 @@ pub struct View {
     patterns: Vec<offers::Offer>,
     /// The name, type and value of each constant that has its value in this file.
     tunables: Vec<[String; 3]>,
+    /// The names of the rules.
+    rules: Vec<String>,
     problems: Vec<Problem>,
     highlights: Vec<(usize, usize, highlight::Style)>,
     has_syntax_errors: bool,
@@ -148,6 +150,7 @@ impl View {
             constants: offers::constants(model),
             patterns: offers::patterns(model),
             tunables: tunables(document),
+            rules: model.rules.iter().map(|rule| rule.name.text.clone()).collect(),
             has_syntax_errors: !document.syntax_errors.is_empty(),
             nodes,
             canvases,

@@ -64,6 +64,11 @@ export function App({
   return (
     <>
       <Toolbar {...common} saving={saving}>
+        {outline.view.rules.length > 0 && (
+          <button className="quiet" title="Prove the rules" onClick={() => setDialog({ type: "proof" })}>
+            <Icon name="success" /> Prove
+          </button>
+        )}
         <button className="quiet" title="S" aria-pressed={simulating} onClick={() => simulator.toggle()}>
           <Icon name="play" /> Simulate
         </button>
@@ -126,7 +131,9 @@ export function App({
           <Problems session={session} />
         </aside>
       </main>
-      {dialog && <Dialogs key={dialog.type} {...common} dialog={dialog} fileName={saving.state.base.name} />}
+      {dialog && (
+        <Dialogs key={dialog.type} {...common} {...{ dialog, simulator }} fileName={saving.state.base.name} />
+      )}
     </>
   );
 }

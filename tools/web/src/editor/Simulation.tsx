@@ -19,7 +19,7 @@ const MOST_ROWS = 300;
 
 /** What the canvas shows of the run. */
 export function useMarks(simulator: Simulator) {
-  const { shown, ticks, tree } = useStore(simulator);
+  const { shown, tree } = useStore(simulator);
   return useMemo(() => {
     const [statuses, earlier] = [new Map<string, Status>(), new Set<string>()];
     for (const [id, { status, tick }] of Object.entries(shown?.report.marks ?? {})) {
@@ -28,15 +28,15 @@ export function useMarks(simulator: Simulator) {
       for (const key of [item?.key, item?.parent?.item.kind === "root" ? item.parent.item.key : undefined]) {
         if (key === undefined) continue;
         statuses.set(key, status);
-        if (tick < ticks.length - 1) earlier.add(key);
+        if (tick !== shown?.report.tick) earlier.add(key);
       }
     }
     return tree === undefined ? {} : { statuses, earlier };
-  }, [shown, ticks, tree]);
+  }, [shown, tree]);
 }
 
 export function Simulation({ simulator }: { simulator: Simulator }) {
-  const { shown, ticks, playing, dt, refusal } = useStore(simulator);
+  const { shown, ticks, playing, dt, broken, refusal } = useStore(simulator);
   const report = shown?.report;
   const outcome = RESULTS.find(({ letter }) => letter === report?.last?.status)?.status;
   useShortcuts({
@@ -45,7 +45,7 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
     " ": () => simulator.play(!playing),
   });
   const causes = Object.entries(report?.marks ?? {}).flatMap(([id, { cause, tick }]) =>
-    cause !== null && tick === ticks.length - 1
+    cause !== null && tick === report?.tick
       ? [`\`${shown?.outline.items[Number(id)]?.title ?? ""}\` failed: ${cause}`]
       : [],
   );
@@ -53,12 +53,12 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
   return (
     <section className="simulation" aria-label="Simulation">
       <div className="row transport">
-        <IconButton icon="reset" label="Restart" onClick={() => simulator.open()} />
+        <IconButton icon="reset" label="Restart" onClick={() => simulator.restart()} />
         <IconButton
           icon="back"
           label="Step back"
           keys=","
-          disabled={ticks.length === 0}
+          disabled={(broken?.index ?? ticks.length) === 0}
           onClick={() => simulator.back()}
         />
         <IconButton
@@ -68,20 +68,29 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
           disabled={!report}
           onClick={() => simulator.play(!playing)}
         />
-        <button className="primary" title="Step (.)" disabled={!report} onClick={() => void simulator.step()}>
+        <button
+          className="primary"
+          title="Step (.)"
+          disabled={!report || (broken && broken.index + 1 === broken.finding.run.length)}
+          onClick={() => void simulator.step()}
+        >
           <Icon name="step" /> Step
         </button>
-        <button
-          title="Halt the tree, as its host would"
-          disabled={!report}
-          onClick={() => void simulator.step(true)}
-        >
-          <Icon name="halted" /> Stop
-        </button>
+        {broken ? (
+          <button onClick={() => simulator.open()}>Run it myself</button>
+        ) : (
+          <button
+            title="Halt the tree, as its host would"
+            disabled={!report}
+            onClick={() => void simulator.step(true)}
+          >
+            <Icon name="halted" /> Stop
+          </button>
+        )}
         <output className="row">
           {report?.last && (
             <>
-              Tick {ticks.length - 1} <span className="muted">at {report.time}</span>
+              Tick {report.tick} <span className="muted">at {report.time}</span>
               <span className={`outcome ${outcome ?? ""}`}>
                 {outcome && report.last.stop ? STOP_OUTCOMES[outcome] : outcome}
               </span>
@@ -89,38 +98,49 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
           )}
         </output>
         <p className="refusal spacer">{refusal && <Prose text={refusal} />}</p>
-        <label className="row muted">
-          <input
-            type="number"
-            min={0}
-            max={1e9}
-            step="any"
-            defaultValue={dt}
-            onChange={({ target }) =>
-              target.value && target.validity.valid && simulator.setDt(Math.round(target.valueAsNumber))
-            }
-          />
-          ms a tick
-        </label>
+        {!broken && (
+          <label className="row muted">
+            <input
+              type="number"
+              min={0}
+              max={1e9}
+              step="any"
+              defaultValue={dt}
+              onChange={({ target }) =>
+                target.value && target.validity.valid && simulator.setDt(Math.round(target.valueAsNumber))
+              }
+            />
+            ms a tick
+          </label>
+        )}
       </div>
       {report && (
         <div className="columns">
-          <div>
-            <h3>Leaves</h3>
-            {Object.keys(report.leaves)
-              .slice(0, MOST_ROWS)
-              .map((leaf) => (
-                <Fragment key={leaf}>
-                  <Switch simulator={simulator} row="results" leaf={leaf} />
-                  <Switch simulator={simulator} row="windDowns" leaf={leaf} />
-                </Fragment>
-              ))}
-          </div>
+          {broken ? (
+            <div className="story">
+              <p className="refusal">
+                <Prose text={broken.finding.message ?? ""} />
+              </p>
+              <pre className="mono">{broken.finding.help}</pre>
+            </div>
+          ) : (
+            <div>
+              <h3>Leaves</h3>
+              {Object.keys(report.leaves)
+                .slice(0, MOST_ROWS)
+                .map((leaf) => (
+                  <Fragment key={leaf}>
+                    <Switch simulator={simulator} row="results" leaf={leaf} />
+                    <Switch simulator={simulator} row="windDowns" leaf={leaf} />
+                  </Fragment>
+                ))}
+            </div>
+          )}
           <div>
             <h3>Variables</h3>
             {report.variables.length === 0 && <p className="muted">This tree has none.</p>}
             {report.variables.slice(0, MOST_ROWS).map(({ name, value, call }, index) => (
-              <fieldset key={index} disabled={call !== null}>
+              <fieldset key={index} disabled={call !== null || broken !== undefined}>
                 {call !== null && call !== report.variables[index - 1]?.call && (
                   <p className="call">{call}</p>
                 )}
@@ -130,7 +150,7 @@ export function Simulation({ simulator }: { simulator: Simulator }) {
                   placeholder="unset"
                   onCommit={(text, refuse) => simulator.setValue(name, text, refuse)}
                 >
-                  {call === null && value !== null && (
+                  {!broken && call === null && value !== null && (
                     <IconButton
                       icon="close"
                       label={`Unset ${name}`}

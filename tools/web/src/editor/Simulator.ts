@@ -1,6 +1,6 @@
 // A run of the tree on the server's interpreter, with leaves whose results the user sets.
 
-import type { Inputs, Report, Switches, Tick } from "./api";
+import type { Finding, Inputs, Report, Switches, Tick } from "./api";
 import type { Outline } from "./outline";
 import type { Session } from "./Session";
 import { Store } from "./store";
@@ -25,6 +25,8 @@ interface State {
   playing: boolean;
   /** With the outline whose nodes it numbers. */
   shown?: { report: Report; outline: Outline };
+  /** While the run that breaks a rule is shown in place of the user's own, that and the place in it. */
+  broken?: { finding: Finding; index: number };
   refusal?: string;
 }
 
@@ -48,13 +50,13 @@ export class Simulator extends Store<State> {
 
   toggle() {
     if (this.state.tree === undefined) this.open();
-    else this.set({ tree: undefined, shown: undefined, playing: false });
+    else this.set({ tree: undefined, shown: undefined, broken: undefined, playing: false });
   }
 
   /** Starts again, with the tree that is shown or that the user came from. */
   open() {
     const { outline, tree, trail } = this.session.state;
-    this.set({ tree: outline.canvas(trail[0] ?? tree)?.name ?? "", playing: false });
+    this.set({ tree: outline.canvas(trail[0] ?? tree)?.name ?? "", broken: undefined, playing: false });
     void this.update(async () => {
       await this.ask([], NO_INPUTS);
       const { variables = [], answers = [] } = this.state.shown?.report ?? {};
@@ -65,6 +67,27 @@ export class Simulator extends Store<State> {
       // An edit may have changed a variable's type, and then it starts as the tree has it.
       if (Object.keys(values).length > 0) await this.ask([], { values }).catch(() => (this.initial = {}));
     });
+  }
+
+  /** Shows one tick of the run that breaks a rule, if it has that tick. */
+  replay(finding: Finding, index = 0) {
+    const report = finding.run[index];
+    if (!report) return this.set({ playing: false });
+    const { tree } = finding;
+    const isNew = this.state.broken?.finding !== finding;
+    this.set({
+      tree,
+      broken: { finding, index },
+      shown: { report, outline: this.session.state.outline },
+      refusal: undefined,
+    });
+    if (isNew) this.session.openTree(tree);
+  }
+
+  restart() {
+    const { broken } = this.state;
+    if (broken) this.replay(broken.finding);
+    else this.open();
   }
 
   refuse(refusal: string) {
@@ -82,7 +105,7 @@ export class Simulator extends Store<State> {
     if (tree === undefined) return;
     if (this.state.shown?.outline !== outline) this.set({ shown: undefined });
     const report = await this.session.ask("simulate", { run: { tree, ticks, pending } });
-    if (this.state.tree === tree)
+    if (this.state.tree === tree && !this.state.broken)
       this.set({ ticks, pending, shown: { report, outline }, refusal: undefined });
   }
 
@@ -130,7 +153,8 @@ export class Simulator extends Store<State> {
   /** With `stop`, the host stops the tree: this step and those that follow, until it is quiet. */
   step(stop = false) {
     return this.update(async () => {
-      const { ticks, pending, dt, shown } = this.state;
+      const { ticks, pending, dt, shown, broken } = this.state;
+      if (broken) return this.replay(broken.finding, broken.index + 1);
       if (!shown) return;
       const before = switchesAfter(ticks);
       const changed = (row: keyof Switches) => {
@@ -149,7 +173,8 @@ export class Simulator extends Store<State> {
   back() {
     this.set({ playing: false });
     void this.update(async () => {
-      const { ticks } = this.state;
+      const { ticks, broken } = this.state;
+      if (broken) return this.replay(broken.finding, broken.index - 1);
       if (ticks.length === 0) return;
       const earlier = ticks.slice(0, -1);
       await this.ask(earlier, earlier.length > 0 ? NO_INPUTS : { values: ticks[0]?.inputs.values ?? {} });

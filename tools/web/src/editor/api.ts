@@ -93,6 +93,8 @@ export interface View {
   patterns: Offer[];
   /** The constants that have their values in this file. */
   tunables: [name: string, type: string, value: string][];
+  /** The names of the rules. */
+  rules: string[];
   problems: ViewProblem[];
   highlights: [number, number, string][];
   hasSyntaxErrors: boolean;
@@ -138,6 +140,8 @@ export type Declaration = { name: string; doc: string } & (
   | { kind: "type"; isEnum: boolean; traits: string; members: Member[]; isOpen: boolean }
   | { kind: "query"; parameters: string; returns: string; sleeps: boolean }
   | { kind: "constant"; type: string; value: string }
+  | { kind: "rule"; tree: string; claim: string }
+  | { kind: "assumption"; claim: string }
 );
 
 export type Edit =
@@ -204,12 +208,24 @@ export interface Report {
   answers: [name: string, type: string][];
   controls: string[];
   last: { status: string; events: string[]; stop?: boolean } | null;
+  tick: number | null;
   time: string | null;
   halts: string[];
   marks: Record<Id, { status: Status; tick: number; cause: string | null }>;
 }
 
+export interface Finding {
+  rule: string;
+  tree: string;
+  verdict: "holds" | "broken" | "undecided";
+  message: string | null;
+  help: string | null;
+  /** One for each tick of the run that breaks it. */
+  run: Report[];
+}
+
 export interface Calls {
+  prove: [object, Finding[]];
   simulate: [{ run: { tree: string; ticks: Tick[]; pending: Inputs } }, Report];
   view: [object, View];
   edit: [{ edit: Edit }, Edited];

@@ -13,8 +13,8 @@ export type Dialog =
   | { type: "parameter"; tree: Item; index?: number }
   | { type: "messages"; title: string; messages: string[] }
   | { type: "rename"; named: Named }
-  | { type: "struct" | "enum" | "query" | "constant" }
-  | { type: "tree" | "subtree" | "help" };
+  | { type: "struct" | "enum" | "query" | "constant" | "rule" | "assumption" }
+  | { type: "tree" | "subtree" | "proof" | "help" };
 
 /** The dialog that renames what a card stands for, if that is the user's own. */
 export function renaming(outline: Outline, item: Item | undefined): Dialog | undefined {

@@ -4,16 +4,19 @@ import { keyLabel } from "../ui/shortcuts";
 import type { Commands } from "./commands";
 import { renaming, type Dialog } from "./dialog";
 import { ParameterForm, RenameForm, SubtreeForm, TreeForm } from "./forms";
-import { ConstantForm, QueryForm, TypeForm } from "./itemForms";
+import { ConstantForm, QueryForm, RuleForm, TypeForm } from "./itemForms";
 import { NodeForm } from "./NodeForm";
 import { Palette } from "./Palette";
 import { Menu, Popup } from "./Popup";
+import { Proof } from "./Proof";
 import { Prose } from "./Prose";
 import { download } from "./Saving";
 import type { Session } from "./Session";
+import type { Simulator } from "./Simulator";
 
 interface Props {
   session: Session;
+  simulator: Simulator;
   commands: Commands;
   fileName: string;
   dialog: Dialog;
@@ -25,9 +28,11 @@ const DECLARABLE = [
   ["query", "A query…"],
   ["struct", "A Rust struct…"],
   ["enum", "A Rust enum…"],
+  ["rule", "A rule…"],
+  ["assumption", "An assumption…"],
 ] as const;
 
-export function Dialogs({ session, commands, fileName, dialog, onDialog }: Props) {
+export function Dialogs({ session, simulator, commands, fileName, dialog, onDialog }: Props) {
   const onClose = () => onDialog(undefined);
   const common = { session, onClose };
   const [item] = session.selection;
@@ -119,6 +124,11 @@ export function Dialogs({ session, commands, fileName, dialog, onDialog }: Props
       return <QueryForm {...common} />;
     case "constant":
       return <ConstantForm {...common} />;
+    case "rule":
+    case "assumption":
+      return <RuleForm {...common} isAssumed={dialog.type === "assumption"} />;
+    case "proof":
+      return <Proof {...common} onShow={(finding) => simulator.replay(finding)} />;
     case "parameter":
       return <ParameterForm {...common} tree={dialog.tree} index={dialog.index} />;
     case "tree":

@@ -177,3 +177,48 @@ function MemberRow({
     </div>
   );
 }
+
+const CLAIMS = [
+  ["at_most 1 active(A | B)", "Never more of these at once"],
+  ["never running(A) && failure(B)", "False after every tick"],
+  ["start(A) needs success(B) since end(C)", "B comes first"],
+  ["success(A) needs success(B) before end(main)", "B comes after"],
+  ["at_most 3 start(A) since start(main)", "No more often"],
+  ["ends(A)", "Each run of A ends"],
+];
+
+/** A rule is about the tree that is shown. */
+export function RuleForm({ isAssumed, ...props }: Common & { isAssumed: boolean }) {
+  const { outline, tree } = props.session.state;
+  const [name, setName] = useState("");
+  const [claim, setClaim] = useState("");
+  const root = outline.canvas(tree)?.name ?? "main";
+  const details: Details = isAssumed
+    ? { kind: "assumption", claim }
+    : { kind: "rule", tree: root === "main" ? "" : root, claim };
+  return (
+    <Form
+      {...props}
+      title={isAssumed ? "Assume of every run" : `Declare a rule of ${root}`}
+      action="Declare"
+      describe={() => ({ do: "declare", declaration: { name, doc: "", ...details } })}
+    >
+      {!isAssumed && <Line label="Name" value={name} placeholder="one_command" required onChange={setName} />}
+      <Line
+        label="Claim"
+        value={claim}
+        placeholder={isAssumed ? "never stuck(Drive)" : "at_most 1 active(Drive | Dock)"}
+        required
+        onChange={setClaim}
+      />
+      <dl className="gestures">
+        {CLAIMS.flatMap(([form, meaning]) => [
+          <dt key={form}>
+            <code>{form}</code>
+          </dt>,
+          <dd key={meaning}>{meaning}</dd>,
+        ])}
+      </dl>
+    </Form>
+  );
+}
