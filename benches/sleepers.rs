@@ -1,4 +1,6 @@
 //! A crowd that mostly sleeps, against hand-written machines that are all ticked. docs/performance.md has the method.
+//!
+//! The argument, if there is one, is the number of agents.
 
 mod resident;
 
@@ -174,7 +176,10 @@ fn main() {
         "| Agents | Threads | Due | Median frame, ms | By hand | Times as fast | Bytes an agent | By hand |"
     );
     println!("|--:|--:|--:|--:|--:|--:|--:|--:|");
-    for (size, threads) in SIZES.into_iter().flat_map(|size| [(size, 1), (size, 2)]) {
+    let size = std::env::args().skip(1).find(|argument| argument != "--bench");
+    let sizes =
+        size.map_or(SIZES.into(), |text| vec![text.parse().expect("the argument is a number of agents")]);
+    for (size, threads) in sizes.into_iter().flat_map(|size| [(size, 1), (size, 2)]) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("the threads start");
         pool.install(|| race(size, threads));
     }

@@ -16,6 +16,7 @@ pub const WORKLOADS: &[(&str, Option<u64>)] = &[
     ("wide", Some(0x9a9c_db60_c98b_9895)),
     ("crowd", Some(0x6f0a_f3c2_7485_0145)),
     ("sentry", None),
+    ("lookout", None),
     ("courier", None),
     ("colony", None),
     ("depth4", None),

@@ -70,6 +70,7 @@ mod sentry {
     bracetree::behavior_tree! {
         #[dynamic(clock)]
         use trait crate::sentry::Sentry;
+        node Alarmed -> bool
         include "./sentry.btc";
     }
 }

@@ -13,6 +13,7 @@ mod hand;
 #[cfg(feature = "dynamic")]
 mod interpreted;
 mod lite;
+mod lookout;
 mod post;
 mod report;
 mod sentry;
@@ -28,6 +29,7 @@ fn main() {
         compiled::contenders,
         sentry::contenders,
         colony::contenders,
+        lookout::contenders,
         courier::contenders,
         #[cfg(feature = "dynamic")]
         interpreted::contenders,

@@ -1,26 +1,29 @@
 //! The workload with Parallel, timers and pre-emption: its leaves, its tree, and a machine written for it.
 
-use crate::contest::{Contender, poll, solo_in};
+use crate::contest::{Contender, Run, poll, solo_in};
 use crate::post::Post;
 use crate::world::{Failure, Running, Status, Success};
 use std::time::Duration;
 
 bracetree::behavior_tree! {
     pub trait Sentry;
+    node Alarmed -> bool
     include "./sentry.btc";
 }
 
 pub fn contenders() -> Vec<Contender> {
     let entry = |engine, start| Contender { workload: "sentry", engine, start };
     vec![
-        entry("hand", |_| {
-            solo_in(Post::new(), Machine::Idle, |machine, post| machine.tick(post.next_frame()))
-        }),
+        entry("hand", by_hand),
         entry("macro", |_| solo_in(Post::new(), Main::new(), |tree, post| tree.tick(post.next_frame()))),
         entry("macro, poll", |_| {
             solo_in(Post::new(), Main::new(), |tree, post| poll(tree, post.next_frame()))
         }),
     ]
+}
+
+pub fn by_hand(_: u64) -> Box<dyn Run> {
+    solo_in(Post::new(), Machine::Idle, |machine, post| machine.tick(post.next_frame()))
 }
 
 impl Sentry for Post {

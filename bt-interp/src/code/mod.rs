@@ -27,7 +27,7 @@ pub(crate) use op::{
     Action, Activity, Argument, Callee, Child, Control, Match, Op, Pattern, RichTest, STOP_WORDS, Test,
 };
 pub(crate) use operand::{Address, Expr, Initial, Intrinsic, Operand, Rich, Source};
-pub(crate) use point::{Edge, IDLE, Point, Points, Target};
+pub(crate) use point::{Edge, IDLE, Point, Points, Target, dispatch};
 
 /// What a variable is known by from one program to the next. Node ids shift with every edit, so a
 /// subtree's variable goes by the subtree, and by how many calls of it come before this one.

@@ -1,7 +1,7 @@
 //! What the engine does at each step of a tick.
 
 use super::operand::{Address, Expr, Operand, Rich, Source};
-use super::point::{Edge, IDLE, Points};
+use super::point::{Edge, IDLE, Points, dispatch};
 use bracetree_compiler::ir::{Ending, Halting};
 use bracetree_runtime::engine::{Order, Plan};
 use bracetree_syntax::ast::Direction;
@@ -63,6 +63,17 @@ impl Op {
 
     pub fn doing(self, action: Action) -> Op {
         Op { action: Some(Box::new(action)), ..self }
+    }
+
+    /// Where it leads while this point is running, if it then does nothing but jump.
+    pub fn jump(&self, running: u32) -> Option<Edge> {
+        match self.action.as_deref() {
+            _ if self.callee.0 != Callee::ENGINE.0 => None,
+            _ if !self.guard.contains(running) => Some(self.no),
+            Some(Action::Dispatch(arms)) => Some(dispatch(arms, running).unwrap_or(self.no)),
+            Some(_) => None,
+            None => Some(self.yes),
+        }
     }
 
     /// The ports and children of an op that runs an activity.

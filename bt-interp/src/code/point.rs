@@ -1,6 +1,7 @@
 //! Jumps, and the places where a region is left running.
 
 use bracetree_runtime::Status;
+use bracetree_runtime::engine::Probe;
 use bracetree_runtime::engine::controls::Progress;
 
 /// The point of a region in which nothing runs. The others are numbered in order of node id.
@@ -20,7 +21,14 @@ impl Target {
     }
 
     pub const fn exit(status: Status) -> Target {
-        Target(Target::FIRST_EXIT + status as u32)
+        Target(
+            Target::FIRST_EXIT
+                + match status {
+                    Status::Success => 0,
+                    Status::Failure => 1,
+                    Status::Running => 2,
+                },
+        )
     }
 
     /// Its place among the ops. That of a way out is past their end.
@@ -32,11 +40,7 @@ impl Target {
     /// The result of a way out.
     #[inline(always)]
     pub fn status(self) -> Status {
-        match self.0.wrapping_sub(Target::FIRST_EXIT) {
-            exit if exit == Status::Success as u32 => Status::Success,
-            exit if exit == Status::Failure as u32 => Status::Failure,
-            _ => Status::Running,
-        }
+        [Status::Success, Status::Failure, Status::Running, Status::Running][self.0 as usize % 4]
     }
 }
 
@@ -78,10 +82,24 @@ impl Default for Points {
     }
 }
 
+/// The edge of the points that hold the running one. The arms are in order.
+#[inline]
+pub(crate) fn dispatch(arms: &[(Points, Edge)], running: u32) -> Option<Edge> {
+    const SCANNED_ARMS: usize = 8;
+    let is_before = |(points, _): &(Points, Edge)| points.first + points.count <= running;
+    let (points, edge) = match arms.len() {
+        ..=SCANNED_ARMS => arms.iter().find(|arm| !is_before(arm))?,
+        _ => arms.get(arms.partition_point(is_before))?,
+    };
+    points.contains(running).then_some(*edge)
+}
+
 #[derive(Default)]
 pub(crate) struct Point {
     /// Where a tick of its region goes first while it is running.
     pub entry: Edge,
+    /// The first op from there that does more than jump, for a tick that nobody hears of.
+    pub shortcut: Target,
     pub node: u32,
     /// The op of its activity.
     pub op: Option<u32>,
@@ -95,4 +113,12 @@ pub(crate) struct Point {
     pub notes: [u32; 2],
     /// The place of its region's words among all. The word before them holds a child region's running point.
     pub base: u32,
+}
+
+impl Point {
+    /// Where a tick with this probe goes first.
+    #[inline(always)]
+    pub fn entry_for<P: Probe>(&self) -> Edge {
+        if P::LISTENS || P::SLEEPS { self.entry } else { Edge::to(self.shortcut) }
+    }
 }

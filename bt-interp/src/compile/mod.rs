@@ -49,6 +49,7 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
         compiler.region(region);
     }
     compiler.points[0].entry = compiler.regions[unit.top()].start;
+    compiler.find_shortcuts();
     let slots = compiler.place_states_and_memories();
     let (words, holdings) = (compiler.regions[unit.top()].words as usize, compiler.holdings(&variables));
     let enums = model.enums.iter().map(|declared| Enum {

@@ -39,6 +39,14 @@ impl<'m> Compiler<'_, 'm> {
         }
     }
 
+    pub(super) fn find_shortcuts(&mut self) {
+        for (running, point) in (0..).zip(&mut self.points) {
+            let jumps =
+                std::iter::successors(Some(point.entry), |edge| self.ops.get(edge.to.index())?.jump(running));
+            point.shortcut = jumps.last().unwrap_or(point.entry).to;
+        }
+    }
+
     pub(super) fn point(&self, point: &ir::Point<'m>) -> u32 {
         self.points_of(&(point.node..point.node + 1)).first
     }

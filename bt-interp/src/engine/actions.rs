@@ -2,7 +2,7 @@
 
 use super::evaluate::{Ask, Fault, Reader};
 use super::{Host, Region};
-use crate::code::{Action, Edge, IDLE, Op, Operand, Points, Test};
+use crate::code::{Action, Edge, IDLE, Op, Operand, Test, dispatch};
 use crate::moment;
 use crate::value::{Plain, Slot, Values};
 use bracetree_runtime::Status;
@@ -254,15 +254,4 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         self.halt(op.activity().node + 1, env);
         op.no
     }
-}
-
-#[inline]
-fn dispatch(arms: &[(Points, Edge)], running: u32) -> Option<Edge> {
-    const SCANNED_ARMS: usize = 8;
-    let is_before = |(points, _): &(Points, Edge)| points.first + points.count <= running;
-    let (points, edge) = match arms.len() {
-        ..=SCANNED_ARMS => arms.iter().find(|arm| !is_before(arm))?,
-        _ => arms.get(arms.partition_point(is_before))?,
-    };
-    points.contains(running).then_some(*edge)
 }

@@ -49,10 +49,14 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     {
         let (own, words) = self.words.split_at_mut(activity.words.end as usize);
         let (code, slots, probe) = (self.code, &mut *self.slots, &mut *self.probe);
-        let serve = move |index: usize, request, env: &mut E| {
-            serve(code, slots, words, probe, &activity.children[index], request, env)
-        };
-        (&mut own[activity.words.start as usize..], engine::children(activity.children.len(), serve))
+        let children = engine::children(
+            activity.children.len(),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            move |index: usize, request, env: &mut E| {
+                serve(code, slots, words, probe, &activity.children[index], request, env)
+            },
+        );
+        (&mut own[activity.words.start as usize..], children)
     }
 
     /// The same, for a node that must start nothing while a child is stopping. Its own words leave out their standing.
@@ -295,9 +299,10 @@ pub(super) fn serve<V: Host<E>, E: ?Sized, P: Probe>(
     let point = *running;
     let mut region = Region { code, slots, words, running, probe };
     match request {
-        Request::Tick => {
-            region.run_apart(if point == IDLE { child.start } else { code.points[point as usize].entry }, env)
-        }
+        Request::Tick => region.run_apart(
+            if point == IDLE { child.start } else { code.points[point as usize].entry_for::<P>() },
+            env,
+        ),
         Request::Halt => {
             if point != IDLE {
                 region.halt(0, env);

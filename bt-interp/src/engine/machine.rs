@@ -66,7 +66,7 @@ impl<V: Values> Machine<V> {
         Reader { code: &self.code, slots: &self.slots, ask: () }
     }
 
-    /// Has a copy of the loop to itself, which spares the usual tick a call and a `Region` in memory.
+    /// Has a copy of the loop to itself, which spares the usual tick a call.
     #[inline(never)]
     pub fn tick<E: ?Sized>(&mut self, env: &mut E) -> Status
     where
@@ -76,7 +76,7 @@ impl<V: Values> Machine<V> {
         let Some(point) = code.points.get(*running as usize) else {
             return self.tick_halted(env, Audience::none());
         };
-        Region { code, slots, words, running, probe: &mut () }.run(point.entry, env)
+        Region { code, slots, words, running, probe: &mut () }.run(point.entry_for::<()>(), env)
     }
 
     pub fn tick_before<E: ?Sized>(&mut self, env: &mut E, mut audience: Audience<'_>) -> Status
@@ -96,9 +96,14 @@ impl<V: Values> Machine<V> {
     where
         V: Host<E>,
     {
-        if !self.code.sleep.can_sleep() {
-            return (self.tick(env), Due::Now);
-        }
+        if self.code.sleep.can_sleep() { self.poll_sleeper(env, waker) } else { (self.tick(env), Due::Now) }
+    }
+
+    #[inline(never)]
+    fn poll_sleeper<E: ?Sized>(&mut self, env: &mut E, waker: &Waker) -> (Status, Due)
+    where
+        V: Host<E>,
+    {
         let (Machine { code, slots, words, resumes_at: running, .. }, alarm) = (&mut *self, Alarm::new());
         let status = match code.points.get(*running as usize) {
             Some(point) => {

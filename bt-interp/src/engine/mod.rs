@@ -120,7 +120,6 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         Reader { code: self.code, slots: self.slots, ask: () }
     }
 
-    /// A copy for a call that is not inlined, so that the loop's own can stay in registers.
     #[inline(always)]
     fn reborrow(&mut self) -> Region<'_, V, P> {
         Region {

@@ -9,6 +9,7 @@ use bracetree_runtime::engine::{LendWake, Order, Probe, Stop, standing};
 use bracetree_runtime::{Children, Status};
 
 /// The stop at the start of a lingering region's words.
+#[inline]
 pub(super) fn stop_in(words: &[u32]) -> Stop {
     words.first_chunk().map_or(Stop::NONE, |words| Stop(*words))
 }
@@ -45,7 +46,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     }
 
     /// A lingering activity, and the standing of its children.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lingering<'s, E: ?Sized>(
         &'s mut self,
         op: &'s Op,

@@ -53,8 +53,8 @@ fn twins(bodies: &dyn Bodies, verb: Verb) -> [TokenStream; 2] {
     [false, true].map(|is_observed| bodies.drive(verb, Audience { is_observed, is_polled: false }))
 }
 
-/// The same for a poll. `polled` makes its result from the status and the alarm.
-fn polling_twins(bodies: &dyn Bodies, verb: Verb, polled: &TokenStream) -> [TokenStream; 2] {
+/// The same for the poll that stands for `method`. `polled` makes its result from the status and the alarm.
+fn polling_twins(bodies: &dyn Bodies, verb: Verb, [method, polled]: [TokenStream; 2]) -> [TokenStream; 2] {
     let poll = |is_observed| {
         let drive = bodies.drive(verb, Audience { is_observed, is_polled: true });
         quote!(let __alarm = __bt::Alarm::new(); let __polled = __bt::#polled({ #drive }, __alarm.due());)
@@ -63,8 +63,7 @@ fn polling_twins(bodies: &dyn Bodies, verb: Verb, polled: &TokenStream) -> [Toke
     let plain = if bodies.can_sleep() {
         quote!(#plain __polled)
     } else {
-        let drive = bodies.drive(verb, Audience { is_observed: false, is_polled: false });
-        quote!(let _ = waker; __bt::#polled({ #drive }, ::bracetree::Due::Now))
+        quote!(let _ = waker; __bt::#polled(<Self as __bt::Tree<__E>>::#method(self, env), ::bracetree::Due::Now))
     };
     [plain, quote!(#observed __alarm.tell(__polled, &__bt::Inspect::description(self), observer))]
 }
@@ -150,8 +149,8 @@ fn traits(code: &TreeCode<'_>, bodies: &dyn Bodies) -> TokenStream {
     });
     // Only in the trait, since a user may have given the type a method of one of these names.
     let [stop, stop_with] = twins(bodies, Verb::Stop);
-    let [poll, poll_with] = polling_twins(bodies, Verb::Tick, &quote!(polled));
-    let [poll_stop, poll_stop_with] = polling_twins(bodies, Verb::Stop, &quote!(polled_stop));
+    let [poll, poll_with] = polling_twins(bodies, Verb::Tick, [quote!(tick), quote!(polled)]);
+    let [poll_stop, poll_stop_with] = polling_twins(bodies, Verb::Stop, [quote!(stop), quote!(polled_stop)]);
     let (waker, polled) = (quote!(waker: &::core::task::Waker), quote!((__bt::Status, ::bracetree::Due)));
     quote! {
         impl ::core::default::Default for #name {

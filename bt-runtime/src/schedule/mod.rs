@@ -1,11 +1,12 @@
 //! Which agents of a crowd are due. Needs the feature `alloc`.
 
+mod calendar;
 mod wakers;
 
 use crate::Due;
-use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use calendar::Calendar;
 use core::task::Waker;
 use core::time::Duration;
 use core::{fmt, mem};
@@ -15,6 +16,8 @@ pub use wakers::Wakers;
 
 /// Deadlines are listed by stretches of about 4 ms, so that listing one costs the same however many there are.
 const STRETCH_BITS: u32 = 22;
+/// Tidying looks at every stretch, so a small crowd must not do it often.
+const SPARE_ENTRIES: usize = 1024;
 
 /// What an agent waits for: a deadline in nanoseconds, or one of the constants.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +47,7 @@ pub struct Schedule {
     /// Who is due in the next frame, perhaps more than once.
     ready: Vec<u32>,
     /// An agent that has since got another deadline stays listed until its stretch passes, or all are tidied.
-    stretches: BTreeMap<u64, Vec<u32>>,
-    listed: usize,
+    calendar: Calendar,
     pages: Vec<Arc<Page>>,
 }
 
@@ -98,24 +100,16 @@ impl Schedule {
         for (page, first) in self.pages.iter().zip((0..).step_by(PAGE)) {
             page.drain(|place| due.push(first + place as u32));
         }
-        while let Some(mut entry) =
-            self.stretches.first_entry().filter(|entry| Some(*entry.key()) <= now.stretch())
-        {
-            let (stretch, listed) = (Some(*entry.key()), entry.get().len());
-            entry.get_mut().retain(|&agent| {
+        self.calendar.advance(now.0 >> STRETCH_BITS, |stretch, agents| {
+            agents.retain(|&agent| {
                 let wait = &mut self.waits[agent as usize];
-                if wait.stretch() == stretch && wait.0 <= now.0 {
+                if wait.stretch() == Some(stretch) && wait.0 <= now.0 {
                     *wait = Wait::UNTIMED;
                     due.push(agent);
                 }
-                wait.stretch() == stretch
+                wait.stretch() == Some(stretch)
             });
-            self.listed -= listed - entry.get().len();
-            if !entry.get().is_empty() {
-                break;
-            }
-            entry.remove();
-        }
+        });
         due.sort_unstable();
         due.dedup();
         let is_present = |agent: &usize| self.waits.get(*agent).is_some_and(|&wait| wait != Wait::ABSENT);
@@ -123,6 +117,7 @@ impl Schedule {
     }
 
     /// Says when an agent is next due. A wake that came during its poll still counts.
+    #[inline]
     pub fn set(&mut self, agent: usize, due: Due) {
         let Some(wait) = self.waits.get_mut(agent).filter(|wait| **wait != Wait::ABSENT) else { return };
         let next = if let Due::At(deadline) = due { Wait::until(deadline) } else { Wait::UNTIMED };
@@ -131,10 +126,9 @@ impl Schedule {
             self.ready.push(agent as u32);
         }
         if let Some(stretch) = next.stretch().filter(|&stretch| last.stretch() != Some(stretch)) {
-            self.stretches.entry(stretch).or_default().push(agent as u32);
-            self.listed += 1;
-            if self.listed > 2 * self.waits.len() {
-                self.tidy();
+            self.calendar.list(stretch, agent as u32);
+            if self.calendar.listed() > 2 * self.waits.len() + SPARE_ENTRIES {
+                self.calendar.tidy(|stretch, agent| self.waits[agent as usize].stretch() == Some(stretch));
             }
         }
     }
@@ -143,17 +137,6 @@ impl Schedule {
     #[must_use]
     pub fn wakers(&self) -> Wakers<'_> {
         Wakers::new(&self.pages)
-    }
-
-    /// Drops the entries of deadlines that have been replaced.
-    fn tidy(&mut self) {
-        self.stretches.retain(|&stretch, agents| {
-            agents.retain(|&agent| self.waits[agent as usize].stretch() == Some(stretch));
-            agents.sort_unstable();
-            agents.dedup();
-            !agents.is_empty()
-        });
-        self.listed = self.stretches.values().map(Vec::len).sum();
     }
 }
 
@@ -171,7 +154,7 @@ impl fmt::Debug for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Schedule")
             .field("ready", &self.ready.len())
-            .field("deadlines", &self.listed)
+            .field("deadlines", &self.calendar.listed())
             .finish_non_exhaustive()
     }
 }

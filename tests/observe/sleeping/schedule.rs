@@ -36,7 +36,11 @@ fn it_yields_what_a_look_at_every_agent_would() {
                     dues.entry(agent).and_modify(|due| *due = Due::Now);
                 }
             }
-            now += Duration::from_micros(rng.u64(..9000));
+            now = match rng.u32(..100) {
+                0 => now + ms(20_000),
+                1 => now.saturating_sub(ms(30)),
+                _ => now + Duration::from_micros(rng.u64(..9000)),
+            };
             let expected: Vec<_> =
                 dues.iter().filter(|(_, due)| **due <= Due::At(now)).map(|(agent, _)| *agent).collect();
             let mut polled = Vec::new();
@@ -44,8 +48,9 @@ fn it_yields_what_a_look_at_every_agent_would() {
                 polled.push(agent);
                 kept.extend((rng.u32(..4) == 0).then(|| (agent, waker.clone())));
                 let soon = now.saturating_sub(ms(2)) + Duration::from_micros(rng.u64(..60_000));
-                let due = [Due::Now, Due::Woken, Due::At(soon), Due::At(soon), Due::At(Duration::MAX)]
-                    [rng.usize(..5)];
+                let due =
+                    [Due::Now, Due::Woken, Due::At(soon), Due::At(soon + ms(18_000)), Due::At(Duration::MAX)]
+                        [rng.usize(..5)];
                 dues.insert(agent, due);
                 due
             });
@@ -111,4 +116,13 @@ fn a_waker_that_outlives_its_agent_or_its_schedule_is_harmless() {
     assert_eq!(schedule.take_due(ms(1)), [1]);
     drop(schedule);
     kept.into_iter().for_each(Waker::wake);
+}
+
+#[test]
+fn only_the_last_of_many_deadlines_counts() {
+    let mut schedule: Schedule = (0..2).collect();
+    schedule.poll_due(ms(0), |_, _| Due::At(ms(50)));
+    (0..5000).for_each(|step| schedule.set(0, Due::At(ms(10 * step))));
+    let due = [49, 50, 49_989, 49_990, 60_000].map(|now| schedule.take_due(ms(now)));
+    assert_eq!(due, [vec![], vec![1], vec![], vec![0], vec![]]);
 }
