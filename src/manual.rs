@@ -9,6 +9,7 @@ macro_rules! pages {
 pages! {
     readme "README.md"
     debugging "docs/debugging.md"
+    edits "docs/edits.md"
     interpreter "docs/interpreter.md"
     interrupting "docs/interrupting.md"
     live_view "docs/live-view.md"

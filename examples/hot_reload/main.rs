@@ -11,7 +11,7 @@ const TRACK: i32 = 30;
 const FRAME: Duration = Duration::from_millis(80);
 
 behavior_tree! {
-    #[dynamic(hot_reload)]
+    #[dynamic(hot_reload, keep_running)]
     trait Robot;
     include "./robot.btc";
 }

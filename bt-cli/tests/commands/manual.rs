@@ -11,7 +11,9 @@ fn doc(name: &str) -> String {
 fn the_manual_s_transcripts_and_picture_are_current() {
     let manual = doc("commands.md");
     let blocks = |kind| manual.split("```").filter_map(move |block| block.strip_prefix(kind));
-    let sandbox = Sandbox::new().with("guard.btc", blocks("btc\n").next().unwrap());
+    let guard = blocks("btc\n").next().unwrap();
+    let patched = guard.replace("        Timeout", "        Shoot\n        Timeout");
+    let sandbox = Sandbox::new().with("guard.btc", guard).with("patched.btc", patched);
     sandbox.bt("fmt --check guard.btc").quiet();
     for transcript in blocks("console\n$ bt ") {
         let (line, printed) = transcript.split_once('\n').unwrap();

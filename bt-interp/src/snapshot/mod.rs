@@ -123,6 +123,10 @@ impl<V: Saves> Machine<V> {
                     self.note_stop();
                 }
                 Place::Moment { is_optional, .. } => {
+                    // A migration may have no moment to give.
+                    if !is_optional && moment::read(words).is_none() {
+                        moment::write(words, Duration::ZERO);
+                    }
                     walker.seeded(key, is_optional, PhantomData::<Duration>, |moment| match moment {
                         Some(moment) => moment::write(words, moment),
                         None => words.fill(0),

@@ -179,7 +179,11 @@ impl Matching {
             };
             // A node that keeps its place as a number could not be saved with another child running.
             let has_place = was.from.is_some_and(|from| old.value_named(Some(from), "index").is_some());
-            let fits = is_same_node && is_in_place && is.is_quiet && (has_same_way || !has_place);
+            // Without its stop, nothing would say that it has been told already.
+            let loses_stop =
+                old.is(node, Trait::Told) && old.is(node, Trait::Lingers) && !new.is(heir, Trait::Lingers);
+            let fits =
+                !loses_stop && is_same_node && is_in_place && is.is_quiet && (has_same_way || !has_place);
             let steps = old
                 .children(node)
                 .zip(new.children(heir).take_while(|&child| new.end(child) < new.end(heir)));

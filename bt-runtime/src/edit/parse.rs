@@ -183,7 +183,9 @@ impl Parser {
         let bulk = Bulk { nodes: 1, values: 0, levels: 1 };
         self.structure.push(Structure { children: Vec::new(), missing, callee, values: Vec::new(), bulk });
 
-        let [name_hash, bindings, tuning] = [name, bindings, tuning].map(checksum);
+        // The namespace of a subtree depends on how its file is included.
+        let own_name = name.rsplit("::").next().filter(|_| callee.is_some()).unwrap_or(name);
+        let [name_hash, bindings, tuning] = [own_name, bindings, tuning].map(checksum);
         let head = mix(if callee.is_some() { 0 } else { name_hash }, bindings);
         let (label_hash, role, exact) = (checksum(label), checksum(role), mix(mix(head, name_hash), tuning));
         let hashes = Hashes {

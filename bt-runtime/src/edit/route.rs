@@ -7,6 +7,7 @@ use crate::engine::outline::{Mark, Trait};
 use crate::engine::progress::Position;
 use crate::engine::{Plan, Stop, WHOLE};
 use alloc::vec::Vec;
+use core::ops::Range;
 
 impl Position {
     /// All the running nodes, in rising order.
@@ -33,6 +34,8 @@ pub struct Route {
     kept: Vec<(u32, bool)>,
     /// The new nodes that start again.
     restarts: Vec<u32>,
+    /// The old cleanups that run on through a halt of the whole tree.
+    cleanups: Vec<Range<u32>>,
     /// Whether the whole tree must stop, since a halt that may take time lets nothing else go on.
     pub stops_all: bool,
     /// Whether the running nodes stand to each other as they did, so that a stop among them can go on.
@@ -52,6 +55,11 @@ impl Route {
     /// Whether it also goes on from where it was, and does not start again.
     pub fn goes_on(&self, node: u32) -> bool {
         self.keeping(node) == Some(true)
+    }
+
+    /// Whether it is in the new tree only to be halted there.
+    pub fn only_halts(&self, node: u32) -> bool {
+        self.stops_all && !self.cleanups.iter().any(|cleanup| cleanup.contains(&node))
     }
 
     /// Whether an old value goes on to its heir, if it has one.
@@ -206,7 +214,13 @@ impl Router<'_> {
                 self.rewind(start);
                 cut.append(&mut carried);
             }
+            // No halt cuts a cleanup short, so what is carried there must be fit to run.
+            let runs_on =
+                self.is_for_halt && has_regions && old.is(node, Trait::Finally) && old.position(child) == 1;
+            self.route.cleanups.extend(runs_on.then(|| child..old.end(child)));
+            self.is_for_halt &= !runs_on;
             if self.carry(next) { &mut carried } else { &mut cut }.push(child);
+            self.is_for_halt |= runs_on;
             next += self.route.running[next..].partition_point(|&beneath| beneath < old.end(child));
         }
         if self.is_for_halt {

@@ -56,7 +56,7 @@ impl Orphan<'_> {
 }
 
 /// Asks what `T` can do. Where it lacks a trait, lookup falls back to [`Lacks`].
-pub struct Of<T>(PhantomData<T>);
+pub struct Of<T: ?Sized>(PhantomData<T>);
 
 impl<T: DeserializeOwned + 'static> Of<T> {
     /// Reads one.
@@ -85,7 +85,7 @@ pub trait Lacks {
     }
 }
 
-impl<T> Lacks for Of<T> {}
+impl<T: ?Sized> Lacks for Of<T> {}
 
 /// Reads a value by the name of its type, or else passes over it.
 pub(super) struct Typed<'a, T, E: ?Sized> {

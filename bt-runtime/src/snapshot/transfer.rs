@@ -105,7 +105,7 @@ impl<'a, T: Restore + Declared<E>, E: ?Sized> Transfer<'a, T, E> {
         match (heir, held.node) {
             (heir, Some(node)) if held.is(Mark::Progress) => {
                 let recorded = matching.recorded(node, read_recorded(held.name(), source).map_err(fault)?);
-                heir.map_or(Ok(()), |(_, key)| self.progress(&key, recorded))
+                heir.map_or(Ok(()), |(_, key)| self.progress(node, &key, recorded))
             }
             (Some((_, key)), Some(node)) if !held.is(Mark::Variable) && is_place(held.name()) => {
                 self.filler.fill(&key, Given(matching.place(node, source.get().map_err(fault)?)))
@@ -150,11 +150,11 @@ impl<'a, T: Restore + Declared<E>, E: ?Sized> Transfer<'a, T, E> {
         })
     }
 
-    fn progress(&mut self, key: &OwnedKey, recorded: Recorded) -> Result<(), Error> {
+    fn progress(&mut self, node: u32, key: &OwnedKey, recorded: Recorded) -> Result<(), Error> {
         match recorded {
             Recorded::CatchesHalt(flag) | Recorded::BodyFailed(flag) => self.filler.fill(key, Given(flag)),
             // A halt has no use for these, and some of the children may be missing.
-            _ if self.route.stops_all => Ok(()),
+            _ if self.route.only_halts(node) => Ok(()),
             Recorded::Successes(count) => self.filler.fill(key, Given(count)),
             Recorded::Order(list) | Recorded::Failed(list) | Recorded::Finished(list) => {
                 self.filler.fill(key, Given(list))

@@ -234,6 +234,16 @@ fn a_halt_that_takes_time_stops_the_whole_tree_first() {
 }
 
 #[test]
+fn a_saved_cleanup_is_held_to_the_rule_since_no_halt_will_end_it() {
+    let (mut agent, mut world) = (load("Finally { Pay Sequence { Work } }"), World::default());
+    world.run(&mut agent, 1);
+    let (new, saved) =
+        (load("Claim && Finally { Pay Sequence { Release Work } }"), serde_json::to_value(&agent).unwrap());
+    let (mut migrated, _) = migrate(new, &agent.outline(), saved, &mut world).unwrap();
+    assert_eq!(world.run(&mut migrated, 1), "halt work 1, release, work 1 at 1, work 2 at 1");
+}
+
+#[test]
 fn a_stop_that_has_begun_goes_on() {
     let old = "Timeout (time <- 1s) { Drive } || Patrol";
     spares(old, 2, "Timeout (time <- 5s) { Drive } || Work", "brake 2 | brake 3, work 1 at 1");

@@ -1,10 +1,12 @@
 //! Seeded random trees on both engines, under random scripts.
 
+mod edits;
 mod engines;
 #[path = "../../build/expressions/mod.rs"]
 mod expressions;
 mod ground_rules;
 mod ledger;
+mod mutation;
 mod play;
 mod snapshots;
 #[path = "../../build/trees/mod.rs"]
