@@ -11,7 +11,7 @@ mod operand;
 mod point;
 
 use crate::error::{Error, ErrorKind};
-use crate::update::Arrivals;
+use crate::update::{Arrivals, Twin};
 use crate::value::{Enum, Plain};
 use bracetree_compiler::ir::NoteTable;
 use bracetree_compiler::outline::Outline;
@@ -65,6 +65,8 @@ pub(crate) struct Code {
     pub outline_text: LazyLock<String, Box<dyn FnOnce() -> String + Send>>,
     pub shape: OnceLock<Arc<Shape>>,
     pub arrivals: Arrivals,
+    /// Unless it is that itself.
+    pub twin: Option<Twin>,
     /// Each variable's slot, for a reload.
     pub identities: OnceLock<HashMap<Identity, u32>>,
     /// The code that agents go over to once they are quiet. It is listed here so that no agent needs room for it.

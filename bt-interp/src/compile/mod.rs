@@ -8,9 +8,10 @@ mod rich;
 
 use crate::code::{Address, Code, Edge, Initial, Op, Operand, Point, Points, Rich, Variable};
 use crate::moment;
+use crate::update::Twin;
 use crate::value::{Enum, Plain};
 use bracetree_compiler::ir::{self, Home, IndexVec, RegisterKind};
-use bracetree_compiler::lower::{Engine, lower_editable};
+use bracetree_compiler::lower::{Engine, lower, lower_editable};
 use bracetree_compiler::model::{Model, TreeId};
 use bracetree_compiler::outline::outline;
 use bracetree_compiler::shape::outline_text;
@@ -25,7 +26,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 pub(crate) use operands::plain;
 
 /// What compiling needs to know of the host.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Catalog {
     /// The place of each type among the host's, by its text.
     pub types: HashMap<&'static str, u32>,
@@ -41,7 +42,22 @@ pub(crate) struct Catalog {
 
 /// Compiles one tree of a model that has no errors.
 pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, catalog: &Catalog) -> Code {
-    let program = lower_editable(model, root, Engine::Interpreted);
+    let (shared, sources_shared, catalog_shared) = (model.clone(), sources.clone(), catalog.clone());
+    let twin = move || {
+        let program = lower_editable(&shared, root, Engine::Interpreted);
+        compile_program(&shared, &sources_shared, &catalog_shared, program)
+    };
+    let code = compile_program(model, sources, catalog, lower(model, root, Engine::Interpreted));
+    Code { twin: Some(Twin::new(twin)), ..code }
+}
+
+fn compile_program(
+    model: &Arc<Model>,
+    sources: &Arc<Sources>,
+    catalog: &Catalog,
+    program: ir::Program<'_>,
+) -> Code {
+    let root = program.root().tree;
     let unit = program.root();
     let mut compiler = Compiler::new(model, catalog, unit);
     let variables = compiler.variables();
@@ -87,6 +103,7 @@ pub(crate) fn compile(model: &Arc<Model>, sources: &Arc<Sources>, root: TreeId, 
         outline_text: LazyLock::new(Box::new(write_outline)),
         shape: OnceLock::new(),
         arrivals: Default::default(),
+        twin: None,
         notes,
         sleep: LazyLock::new(Box::new(move || SleepTables::new(&surveyed, root, &surveyed_notes, &[]))),
         outline: LazyLock::new(Box::new(describe)),

@@ -139,7 +139,11 @@ impl<V: Saves> Machine<V> {
 
     pub(crate) fn enter(&mut self, saved: &Saved<'_>) {
         self.successor = 0;
-        self.clear();
+        if saved.innermost().iter().any(|&node| saved.is_at_threshold(node)) {
+            *self = Machine::new(self.code.with_thresholds().clone());
+        } else {
+            self.clear();
+        }
         let code = self.code.clone();
         for (id, point) in (0..).zip(&code.points).skip(1) {
             let has_regions =

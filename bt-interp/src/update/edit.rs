@@ -8,7 +8,7 @@ use bracetree_runtime::edit::Report;
 use bracetree_runtime::edit::engine::{Matching, Position, Route};
 use bracetree_runtime::engine::outline::{Mark, Trait};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 /// The edits that lead to one code. They hold no code themselves, so an old one is freed with its last agent.
 #[derive(Default)]
@@ -38,8 +38,8 @@ enum Mention {
 
 pub(crate) struct Edit {
     pub(super) matching: Matching,
-    /// For what outlasts a run.
-    pub(super) lasting: Box<[Transfer]>,
+    /// The transfers of what outlasts a run, to the new code and to its twin.
+    lasting: [OnceLock<Arc<[Transfer]>>; 2],
 }
 
 /// How the agents at one place go over.
@@ -51,13 +51,17 @@ pub(crate) struct Move {
     pub(super) cuts: Box<[(u32, u32)]>,
     /// The new points that are running.
     pub(super) points: Box<[u32]>,
+    /// Whether one of those is a threshold. They are then points of the new code's twin.
+    pub(super) is_at_threshold: bool,
+    /// For what outlasts a run.
+    pub(super) lasting: Arc<[Transfer]>,
     /// For what is held during a run.
     pub(super) running: Box<[Transfer]>,
 }
 
 impl<V: Values> Machine<V> {
     /// How it goes over to `code` from where it is.
-    pub(crate) fn plan_move(&self, code: &Code) -> Arc<Move> {
+    pub(crate) fn plan_move(&self, code: &Arc<Code>) -> Arc<Move> {
         let Known { edits, place } = &mut *code.arrivals.0.lock().unwrap_or_else(PoisonError::into_inner);
         let at = edits
             .iter()
@@ -102,11 +106,9 @@ impl<V: Values> Machine<V> {
 
 impl Edit {
     fn new(old: &Code, new: &Code) -> Edit {
-        let matching = Matching::new(old.shape().clone(), new.shape().clone());
-        let values = matching.old.values().filter(|held| !held.is(Mark::Run));
         Edit {
-            lasting: values.filter_map(|held| Transfer::of(&matching, held, old, new)).collect(),
-            matching,
+            matching: Matching::new(old.shape().clone(), new.shape().clone()),
+            lasting: Default::default(),
         }
     }
 }
@@ -129,12 +131,16 @@ fn position(old: &Code, matching: &Matching, place: &[Mention]) -> Position {
 }
 
 impl Move {
-    fn new(edit: &Arc<Edit>, old: &Code, new: &Code, place: &[Mention]) -> Move {
+    fn new(edit: &Arc<Edit>, old: &Code, new: &Arc<Code>, place: &[Mention]) -> Move {
         let matching = &edit.matching;
         let mut route = matching.route(&position(old, matching, place));
         if !route.is_intact && place.contains(&Mention::Stopping) {
             route = route.stopping_all();
         }
+        let is_at_threshold = route.to.innermost.iter().any(|&node| matching.new.is(node, Trait::Threshold));
+        let new: &Code = if is_at_threshold { new.with_thresholds() } else { new };
+        let values = matching.old.values().filter(|held| !held.is(Mark::Run));
+        let lasting = || values.filter_map(|held| Transfer::of(matching, held, old, new)).collect();
         let old_points = place
             .iter()
             .filter_map(|&mention| if let Mention::Point(point) = mention { Some(point) } else { None });
@@ -154,6 +160,8 @@ impl Move {
             edit: edit.clone(),
             report: matching.report(&route),
             stops_all: route.stops_all,
+            is_at_threshold,
+            lasting: edit.lasting[usize::from(is_at_threshold)].get_or_init(lasting).clone(),
             cuts: route.running.iter().copied().filter(is_cut).filter_map(cut).collect(),
             points: new_nodes.iter().filter_map(|&node| new.point_of(node)).collect(),
             running: running_transfers(matching, &route, &new_nodes, old, new).collect(),

@@ -5,6 +5,7 @@
 
 mod edit;
 mod transfer;
+mod twin;
 
 use crate::agent::Agent;
 use crate::code::{Code, IDLE};
@@ -18,6 +19,7 @@ use bracetree_runtime::{Observer, Status};
 use std::sync::Arc;
 
 pub(crate) use edit::{Arrivals, Move};
+pub(crate) use twin::Twin;
 
 impl<V: Declarations> Agent<Program<V>> {
     /// Goes over to the tree of the same name in `program`, and keeps what the edit leaves alone: running nodes,
@@ -94,11 +96,12 @@ impl<V: Values> Machine<V> {
 
     /// Takes other code, once what the move leaves behind is quiet.
     pub(crate) fn make_move(&mut self, planned: &Move, code: Arc<Code>) -> Report {
+        let code = if planned.is_at_threshold { code.with_thresholds().clone() } else { code };
         let (mut old, mut report) = (std::mem::replace(self, Machine::new(code)), planned.report.clone());
         for &point in &planned.points {
             *self.running_in(self.code.points[point as usize].base) = point;
         }
-        for transfer in planned.edit.lasting.iter().chain(&planned.running) {
+        for transfer in planned.lasting.iter().chain(&planned.running) {
             transfer.apply(&planned.edit.matching, &mut old, self, &mut report);
         }
         self.note_stop();

@@ -27,7 +27,7 @@ struct Pairing<'a> {
 type Likeness = fn(&Shape, u32) -> Option<u64>;
 
 const BY_LABEL: Likeness =
-    |tree, node| (!tree.written(node).label.is_empty()).then(|| tree.hashes(node).label);
+    |tree, node| (!tree.written(node).names.label.is_empty()).then(|| tree.hashes(node).label);
 const BY_WHOLE: Likeness = |tree, node| Some(tree.hashes(node).whole);
 /// From the surest to the loosest.
 const LIKENESSES: [Likeness; 5] = [

@@ -1,6 +1,6 @@
 //! An outline's text to its [`Shape`].
 
-use super::shape::{Declared, Hashes, Letters, Placed, Shape, Value, Written, mix};
+use super::shape::{Declared, Hashes, Letters, Names, Placed, Shape, Value, Written, mix};
 use crate::engine::outline::{HEADING, Trait, VERSION, checksum};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
@@ -199,8 +199,7 @@ impl Parser {
             opening: head,
         };
         self.shape.written.push(Written {
-            name: unescaped(name),
-            label: unescaped(label),
+            names: Names { name: unescaped(name), label: unescaped(label) }.into(),
             traits,
             after,
             hashes,

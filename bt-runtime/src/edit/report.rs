@@ -1,6 +1,6 @@
 //! What an edit halted and lost.
 
-use super::shape::{Held, Shape};
+use super::shape::{Held, Names, Shape};
 use crate::NodeId;
 use crate::engine::outline::Mark;
 use alloc::{string::String, sync::Arc, vec::Vec};
@@ -21,8 +21,7 @@ struct Entries {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Named {
     id: NodeId,
-    name: String,
-    label: String,
+    names: Arc<Names>,
 }
 
 /// A running node that was halted.
@@ -76,8 +75,7 @@ pub enum Loss {
 
 impl Named {
     fn of(tree: &Shape, node: u32) -> Named {
-        let written = tree.written(node);
-        Named { id: NodeId::new(node), name: written.name.clone(), label: written.label.clone() }
+        Named { id: NodeId::new(node), names: tree.written(node).names.clone() }
     }
 }
 
@@ -151,7 +149,7 @@ impl Halted {
     /// Its name, such as `Walk`, `Sequence` or `select`.
     #[must_use]
     pub fn name(&self) -> &str {
-        &self.node.name
+        &self.node.names.name
     }
 
     /// Why it was halted.
@@ -178,14 +176,17 @@ impl Lost {
     /// The name of the variable, or else of the node.
     #[must_use]
     pub fn name(&self) -> &str {
-        self.node.as_ref().filter(|_| self.kind != Loss::Variable).map_or(&self.value, |node| &node.name)
+        self.node
+            .as_ref()
+            .filter(|_| self.kind != Loss::Variable)
+            .map_or(&self.value, |node| &node.names.name)
     }
 }
 
 impl fmt::Display for Named {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)?;
-        if self.label.is_empty() { Ok(()) } else { write!(f, " {:?}", self.label) }
+        let Names { name, label } = &*self.names;
+        if label.is_empty() { f.write_str(name) } else { write!(f, "{name} {label:?}") }
     }
 }
 

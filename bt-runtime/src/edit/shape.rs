@@ -1,7 +1,7 @@
 //! An outline once it is read: a tree's nodes with its subtrees expanded, and all that it can hold between ticks.
 
 use crate::engine::outline::{Mark, Trait};
-use alloc::{string::String, vec::Vec};
+use alloc::{string::String, sync::Arc, vec::Vec};
 
 /// A set of [`Trait`]s or of [`Mark`]s, with a bit for each letter.
 #[derive(Clone, Copy, Default)]
@@ -22,12 +22,18 @@ pub(super) fn mix(hash: u64, number: u64) -> u64 {
 /// A node as it is written, which stands for one node in each call of its tree.
 #[derive(Default)]
 pub(super) struct Written {
-    pub name: String,
-    pub label: String,
+    /// Its name and its label, which each report of it shares.
+    pub names: Arc<Names>,
     pub traits: Letters,
     /// How many of its parent's first children have ended before it starts.
     pub after: u32,
     pub hashes: Hashes,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Names {
+    pub name: String,
+    pub label: String,
 }
 
 /// What a node is compared by.
@@ -133,7 +139,7 @@ impl Shape {
 
     /// A node's name.
     pub fn name_of(&self, node: u32) -> &str {
-        &self.written(node).name
+        &self.written(node).names.name
     }
 
     /// Whether a node has a trait.

@@ -153,7 +153,8 @@ fn halt<T: Migrate<E>, E: ?Sized>(
     let (old, stops_all) = (&*matching.old, route.stops_all || !route.is_intact && !salvage.stops.is_empty());
     let mut report = if stops_all { matching.report(&route.stopping_all()) } else { matching.report(route) };
     salvage.lost.iter().for_each(|&value| report.add_lost_value(old, old.value(value)));
-    for node in route.halted(old) {
+    let has_halt = |&node: &u32| old.is(node, Trait::Told) || old.is(node, Trait::Slow);
+    for node in route.halted(old).into_iter().filter(has_halt) {
         let phase = salvage.stops.iter().find(|(stopping, _)| *stopping == node).map(|&(_, phase)| phase);
         let [state, memory] = ["state", "memory"].map(|name| old.value_named(Some(node), name));
         let [saved_state, saved_memory] = [state, memory].map(|held| salvage.values.remove(&held?.index));

@@ -11,7 +11,7 @@ use crate::edit::engine::{Held, Matching, Position, Route};
 use crate::engine::outline::{Mark, Trait};
 use crate::engine::progress::{Recorded, is_place};
 use crate::engine::{Phase, Plan, Stop, WHOLE};
-use alloc::{collections::BTreeMap, format, string::String, string::ToString, vec, vec::Vec};
+use alloc::{borrow::Cow, collections::BTreeMap, format, string::String, string::ToString, vec, vec::Vec};
 use core::{cell::Cell, fmt, marker::PhantomData};
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, MapAccess, Visitor};
@@ -101,7 +101,14 @@ impl<'a, T: Restore + Declared<E>, E: ?Sized> Transfer<'a, T, E> {
         let is_orphan = node.is_some_and(|node| old.is(node, Trait::Told) && !self.route.spares(node))
             && ["state", "memory"].contains(&held.name());
         let heir = matching.heir(held).filter(|_| !is_orphan && self.route.carries(held));
-        let heir = heir.map(|heir| (heir, key_of(heir))).filter(|(_, key)| self.filler.has(key));
+        // What outlasts a run is always there, and most of it keeps its key.
+        let new_key = |heir: Held<'_>| match (heir.node, heir.name()) == (held.node, held.name()) {
+            true => Cow::Borrowed(key),
+            false => Cow::Owned(key_of(heir)),
+        };
+        let heir = heir
+            .map(|heir| (heir, new_key(heir)))
+            .filter(|(_, key)| !held.is(Mark::Run) || self.filler.has(key));
         match (heir, held.node) {
             (heir, Some(node)) if held.is(Mark::Progress) => {
                 let recorded = matching.recorded(node, read_recorded(held.name(), source).map_err(fault)?);
