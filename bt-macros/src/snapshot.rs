@@ -43,13 +43,15 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
         .iter()
         .filter(|known| matches!(cx.home(known), Home::Here | Home::Either))
         .map(|known| by_name(cx, known));
-    let items = gated(&enums.chain([declared::functions(cx)]).collect());
+    let items = gated(&enums.collect());
     let message =
         "saving a tree needs the feature `serde` of bracetree: in Cargo.toml, add `features = [\"serde\"]`";
     let error = quote_spanned!(place=> ::core::compile_error!(#message););
     let imports = use_imports(cx);
     let saving = when.items(|| quote!(::bracetree::__without_serde! { #error } #items));
-    quote!(#saving #imports)
+    // Outside the condition, which is a block, so that the trees can name them.
+    let declared = gated(&declared::functions(cx));
+    quote!(#saving #declared #imports)
 }
 
 /// The expansion names serde's traits by absolute paths, which would leave a user's import of them unused.
