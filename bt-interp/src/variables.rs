@@ -156,6 +156,8 @@ impl<P: AnyProgram> Agent<P> {
         let code = &self.machine.code;
         let slot = match key.0 {
             Ok(handle) if Arc::ptr_eq(&handle.code, code) => handle.slot,
+            // The twin of its code has the same slots.
+            Ok(handle) if handle.code.program == code.program && handle.code.tree == code.tree => handle.slot,
             Ok(handle) => slot_named::<P::Values, T>(code, handle.name())?,
             Err(name) => slot_named::<P::Values, T>(code, name)?,
         };
