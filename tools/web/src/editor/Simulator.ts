@@ -72,7 +72,10 @@ export class Simulator extends Store<State> {
   /** Shows one tick of the run that breaks a rule, if it has that tick. */
   replay(finding: Finding, index = 0) {
     const report = finding.run[index];
-    if (!report) return this.set({ playing: false });
+    if (!report) {
+      this.set({ playing: false });
+      return;
+    }
     const { tree } = finding;
     const isNew = this.state.broken?.finding !== finding;
     this.set({
@@ -154,7 +157,10 @@ export class Simulator extends Store<State> {
   step(stop = false) {
     return this.update(async () => {
       const { ticks, pending, dt, shown, broken } = this.state;
-      if (broken) return this.replay(broken.finding, broken.index + 1);
+      if (broken) {
+        this.replay(broken.finding, broken.index + 1);
+        return;
+      }
       if (!shown) return;
       const before = switchesAfter(ticks);
       const changed = (row: keyof Switches) => {
@@ -174,7 +180,10 @@ export class Simulator extends Store<State> {
     this.set({ playing: false });
     void this.update(async () => {
       const { ticks, broken } = this.state;
-      if (broken) return this.replay(broken.finding, broken.index - 1);
+      if (broken) {
+        this.replay(broken.finding, broken.index - 1);
+        return;
+      }
       if (ticks.length === 0) return;
       const earlier = ticks.slice(0, -1);
       await this.ask(earlier, earlier.length > 0 ? NO_INPUTS : { values: ticks[0]?.inputs.values ?? {} });
