@@ -41,6 +41,16 @@ cases! {
         t.at(60).tick(F, "A halt");
     }
 
+    a_wait_that_pre_empts_tells_of_the_halt_before_its_parent_runs {
+        #[allow(restarting_guard)]
+        tree main = ReactiveSequence { Wait (time <- 1s)  A }
+    } |t| {
+        t.tick(R, "");
+        t.at(1000).tick(R, "A start R");
+        t.tick_with_endings("A halt", "1 Running, 2 halt, 0 Running");
+        t.tick_with_endings("", "1 Running, 0 Running");
+    }
+
     a_wait_ends_when_its_time_has_passed {
         tree main = Sequence { Wait (time <- 0s)  Wait (time <- 1.5s)  A  Sleep (msec <- 20) }
     } |t| {

@@ -53,7 +53,11 @@ impl<'m> Compiler<'_, 'm> {
 
     fn suspension(&mut self, region: &ir::Region<'m>, suspend: &ir::Suspend) -> u32 {
         let point = self.point(&region.points[suspend.point]);
-        self.points[point as usize].notes = [suspend.notes.0, suspend.preempts.unwrap_or_default().0];
+        // A resumed wait has a second way here. With nothing to halt, the notes of the first tell the same.
+        let notes = &mut self.points[point as usize].notes;
+        if *notes == [0; 2] {
+            *notes = [suspend.notes.0, suspend.preempts.unwrap_or_default().0];
+        }
         point
     }
 
