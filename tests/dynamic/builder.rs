@@ -48,6 +48,16 @@ fn leaves_of_one_name_stay_apart_and_hide_nothing() {
 }
 
 #[test]
+fn a_leaf_keeps_the_name_of_a_later_built_in_that_its_tree_does_not_use() {
+    let push = |name, letter| leaf(name, move |log: &mut String| log.push(letter));
+    let mut tree = node("Finally").children([push("Skip", 'a'), push("Finally", 'b')]).build().unwrap();
+    let mut log = String::new();
+    tree.tick(&mut log);
+    let titles: Vec<_> = tree.description().nodes().map(|node| node.title()).collect();
+    assert_eq!((&*log, titles), ("ab", vec!["Finally", "Skip", "Leaf1"]));
+}
+
+#[test]
 fn built_in_nodes_and_expressions_work() {
     let round = sequence([text("n += 1"), !text("n > 2"), leaf("Count", |count: &mut u32| *count += 1)]);
     let (mut tree, mut count) = (sequence([text("var n = 0"), repeat(5, round)]).build().unwrap(), 0);

@@ -46,6 +46,22 @@ struct Leaf<'a, E: ?Sized> {
     wind_down: Option<Tick<'a, E>>,
 }
 
+/// Leaves could have these names before any built-in node did, so they keep them in a tree that has no such node.
+const HIDDEN_BY_LEAVES: [Builtin; 9] = {
+    use Builtin::*;
+    [
+        Every,
+        Finally,
+        Skip,
+        RecoveryNode,
+        PipelineSequence,
+        NonblockingSequence,
+        RoundRobin,
+        PersistentSequence,
+        RateController,
+    ]
+};
+
 /// The leaves that have been taken out of a tree.
 struct Harvest<'a, E: ?Sized> {
     leaves: Vec<Leaf<'a, E>>,
@@ -54,6 +70,17 @@ struct Harvest<'a, E: ?Sized> {
 }
 
 impl<'a, E: ?Sized> Harvest<'a, E> {
+    /// Keeps leaves from hiding the built-in nodes that a tree names.
+    fn reserve(&mut self, node: &Node<'a, E>) {
+        let (Head::Name(text) | Head::Text(text)) = &node.head;
+        let named = HIDDEN_BY_LEAVES
+            .map(Builtin::name)
+            .into_iter()
+            .filter(|name| node.tick.is_none() && text.contains(name));
+        self.names.extend(named.map(str::to_owned));
+        node.children.iter().for_each(|child| self.reserve(child));
+    }
+
     /// Declares a node for each closure, under its own name if that is free, and otherwise with a label.
     fn take(&mut self, node: &mut Node<'a, E>) -> Result<(), Error> {
         let (Head::Name(name) | Head::Text(name)) = &mut node.head;
@@ -61,7 +88,8 @@ impl<'a, E: ?Sized> Harvest<'a, E> {
             (Some(tick), halt, wind_down) => {
                 let is_usable =
                     is_word(name) && name.starts_with(char::is_uppercase) && !name.starts_with("Leaf");
-                if !(is_usable && Builtin::named(name).is_none() && self.names.insert(name.clone())) {
+                let may_hide = Builtin::named(name).is_none_or(|builtin| HIDDEN_BY_LEAVES.contains(&builtin));
+                if !(is_usable && may_hide && self.names.insert(name.clone())) {
                     let label = std::mem::replace(name, format!("Leaf{}", self.leaves.len()));
                     if !node.attributes.iter().any(|attribute| attribute.starts_with("#[name")) {
                         node.attributes.push(format!("#[name = {label:?}]"));
@@ -91,6 +119,7 @@ impl<'a, E: ?Sized> Node<'a, E> {
     /// If it has mistakes, which are shown in the text that it stands for.
     pub fn build(mut self) -> Result<BuiltTree<'a, E>, Error> {
         let mut harvest = Harvest { leaves: Vec::new(), declarations: String::new(), names: HashSet::new() };
+        harvest.reserve(&self);
         harvest.take(&mut self)?;
         let texts = [("<closures>", harvest.declarations), ("<built tree>", format!("tree main = {self}"))];
         let inputs = texts.map(|(name, text)| Input::file(Source::new(name, text)));
