@@ -55,3 +55,15 @@ fn a_parallel_of_two_calls_of_one_subtree() {
         tree Arm(in side: u8) = Sequence { !Grip Reach (side) Grip }
     }));
 }
+
+#[test]
+fn a_rule_is_proved_or_said_not_to_be() {
+    let text = "node A  node B  tree main = Parallel { A  B }  rule one = at_most 1 active(A | B);";
+    let expanded = crate::expand(text.parse().unwrap()).to_string();
+    let (kind, says) = if cfg!(feature = "verify") {
+        ("compile_error", "the rule `one` is broken")
+    } else {
+        ("deprecated", "the rule `one` is not being proved")
+    };
+    assert!(expanded.contains(kind) && expanded.contains(says), "{expanded}");
+}

@@ -15,3 +15,4 @@ mod sets;
 mod traces;
 mod usage;
 mod values;
+mod verify;

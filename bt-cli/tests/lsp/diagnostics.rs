@@ -106,3 +106,20 @@ fn a_quick_fix_mends_the_mistake_at_the_cursor() {
     editor.set("main.btc", &format!("§{}", right.replace("speed", "sped")));
     assert_eq!(fixes(&mut editor, json!({ "diagnostics": [] })), json!([]));
 }
+
+#[test]
+fn a_broken_rule_shows_its_run_and_a_long_proof_holds_up_nothing() {
+    let endless = "tree main = Sequence { var n = 0  while (A) { n += 1 } }  rule one = never n < 0;";
+    let mut editor = Editor::typing(&format!("node A  node B  {endless}"));
+    // This is answered long before that search could end, and the edit cancels it.
+    assert_eq!(editor.underlined("main.btc"), NONE);
+    editor.replace("main.btc", endless, "tree main = Parallel { A  B }  rule one = at_most 1 active(A | B);");
+    while editor.underlined("main.btc") != ["one"] {
+        let published = editor.client.receive();
+        editor.client.unasked.push(published);
+    }
+    let shown = editor.diagnostics("main.btc")[0]["message"].to_string();
+    assert!(shown.contains("is broken") && shown.contains("B starts"), "{shown}");
+    editor.replace("main.btc", "Parallel", "Sequence");
+    assert_eq!(editor.underlined("main.btc"), NONE);
+}
