@@ -200,3 +200,11 @@ fn arms_guards_and_bodies_of_a_select() {
         );
     }
 }
+
+#[test]
+fn a_rule_is_offered_nodes_and_events() {
+    let mut editor = Editor::typing("node Go  tree main = Go  rule r = ends(§);");
+    assert_eq!(labels(&mut editor), ["Go", "main"]);
+    editor.set("main.btc", "node Go  tree main = Go  rule r = never §;");
+    assert_eq!(labels(&mut editor)[..2], ["running", "active"]);
+}

@@ -16,6 +16,8 @@ use store::Store;
 
 /// What each state takes besides its packed bytes: its place in the store, its way there and its place in the queue.
 const STATE_BYTES: u64 = 64;
+/// What each stretch of a run takes once it is written down and told.
+const STRETCH_BYTES: u64 = 1000;
 
 /// A run, as which of the ways on it takes from each state.
 #[derive(Default)]
@@ -73,7 +75,9 @@ impl<'a, 'm> Search<'a, 'm> {
             }
             state.unpack(self.store.get(from));
             if self.is_goal(&state) {
-                return Ok(Some(Path { ways: self.ways_to(from), repeats_after: None }));
+                let ways = self.ways_to(from);
+                budget.hold(self.store.len(), STRETCH_BYTES * ways.len() as u64)?;
+                return Ok(Some(Path { ways, repeats_after: None }));
             }
             let is_followed = setting.guide.is_none() && state.get(Cell::FOLLOWED) != 0;
             self.machine.choices.clear();
@@ -96,10 +100,10 @@ impl<'a, 'm> Search<'a, 'm> {
             }
         }
         let cycle = self.graph.fair_cycle(|state| self.arrivals[state as usize].cost, budget)?;
-        Ok(cycle.map(|(start, repeated)| {
-            let lead = self.ways_to(start);
-            Path { repeats_after: Some(lead.len()), ways: [lead, repeated].concat() }
-        }))
+        let Some((start, repeated)) = cycle else { return Ok(None) };
+        let lead = self.ways_to(start);
+        budget.hold(self.store.len(), STRETCH_BYTES * (lead.len() + repeated.len()) as u64)?;
+        Ok(Some(Path { repeats_after: Some(lead.len()), ways: [lead, repeated].concat() }))
     }
 
     /// Notes a way to the machine's state.

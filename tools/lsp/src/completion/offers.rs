@@ -41,6 +41,8 @@ impl<'a> Offers<'a> {
             Place::Item => words::with_roles(&[Role::Item, Role::Visibility]),
             Place::Member => words::with_roles(&[Role::Direction, Role::Member]),
             Place::Parameter => words::with_roles(&[Role::Direction]),
+            Place::Subject => self.subjects(),
+            Place::Condition => words::offers(words::CONDITIONS),
             Place::Arm => words::offers(words::ARMS),
             Place::Type => self.types(),
             Place::Bound => words::bounds(),
@@ -91,6 +93,16 @@ impl<'a> Offers<'a> {
         let written: BTreeSet<_> = model.written_types.keys().map(Type::to_string).collect();
         let written = written.into_iter().map(|text| Offer::new(text, Kind::STRUCT));
         enums.chain(written).chain(words::offers(words::TYPES)).collect()
+    }
+
+    /// What a rule may name.
+    fn subjects(&self) -> Vec<Offer> {
+        let model = self.analysis.model();
+        let nodes = model.declarations.iter().enumerate();
+        let nodes =
+            nodes.map(|(id, node)| self.offer(&node.name.text, Kind::FUNCTION, Symbol::Declaration(id)));
+        let trees = model.trees.iter().enumerate();
+        nodes.chain(trees.map(|(id, tree)| self.offer(&tree.path, Kind::CLASS, Symbol::Tree(id)))).collect()
     }
 
     fn nodes(&self) -> Vec<Offer> {

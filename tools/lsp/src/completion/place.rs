@@ -44,6 +44,10 @@ pub enum Place<'a> {
     /// The start of an arm of a `select`.
     Arm,
     Default(&'a Port),
+    /// In the parentheses of an event of a rule.
+    Subject,
+    /// A condition of a `never`.
+    Condition,
 }
 
 pub fn find(file: &File, marker: Span) -> Place<'_> {
@@ -67,11 +71,15 @@ impl Finder {
             ItemKind::Tree(tree) => self.tree(tree),
             ItemKind::UseType(declaration) => self.type_declaration(declaration),
             ItemKind::Query(query) => self.function(query),
-            ItemKind::Trait { .. }
-            | ItemKind::UseTrait(_)
-            | ItemKind::Include(_)
-            | ItemKind::Rule(_)
-            | ItemKind::Enum { .. } => None,
+            ItemKind::Rule(rule) => {
+                let (subjects, values) = rule.claim.parts();
+                let subject = subjects.iter().any(|of| self.is_in(of.span) && !of.are_variables);
+                let condition = values.iter().any(|value| self.is_in(value.span));
+                subject.then_some(Place::Subject).or(condition.then_some(Place::Condition))
+            }
+            ItemKind::Trait { .. } | ItemKind::UseTrait(_) | ItemKind::Include(_) | ItemKind::Enum { .. } => {
+                None
+            }
         };
         self.attributes(&item.attributes, Place::ItemAttribute).or_else(inside).unwrap_or(Place::Free)
     }

@@ -55,6 +55,17 @@ pub fn with_roles(roles: &[Role]) -> Vec<Offer> {
 }
 
 pub const ARMS: Words = &["while $1 => $0,", "if $1 => $0,", "_ => $0,"];
+pub const CONDITIONS: Words = &[
+    "running($0)",
+    "active($0)",
+    "start($0)",
+    "success($0)",
+    "failure($0)",
+    "halt($0)",
+    "end($0)",
+    "stuck($0)",
+    "write($0)",
+];
 pub const OPTION: Words = &["Some($1)", "None"];
 pub const RETURNS: Words = &["bool", "()", "Status"];
 pub const TYPES: Words = &[
