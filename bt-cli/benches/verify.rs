@@ -48,18 +48,19 @@ fn sized(nodes: usize) -> String {
 }
 
 /// CPU seconds, megabytes and the output of one command.
-fn measure(arguments: &[&str], file: &Path) -> (f64, f64, String) {
+fn measure(arguments: &[&str], input: &[&str]) -> (f64, f64, String) {
     let mut command = Command::new("time");
-    let output = command.args(["-f", "\n%U %S %M", BT]).args(arguments).arg(file).output().expect("GNU time");
+    let output =
+        command.args(["-f", "\n%U %S %M", BT]).args(arguments).args(input).output().expect("GNU time");
     let stderr = String::from_utf8_lossy(&output.stderr);
     let figures: Vec<f64> =
         stderr.lines().last().unwrap().split(' ').map(|figure| figure.parse().unwrap()).collect();
     (figures[0] + figures[1], figures[2] / 1000.0, String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn row(name: &str, file: &Path) {
+fn row(name: &str, input: &[&str]) {
     let ((check, ..), (seconds, megabytes, printed)) =
-        (measure(&["check"], file), measure(&["verify", "--json"], file));
+        (measure(&["check"], input), measure(&["verify", "--json"], input));
     let lines: Vec<serde_json::Value> =
         printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let verdicts: Vec<_> = lines.iter().map(|line| line["verdict"].as_str().unwrap()).collect();
@@ -74,16 +75,15 @@ fn main() {
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("verify.btc");
     let written = |name: &str, text: String| {
         std::fs::write(&file, text).unwrap();
-        row(name, &file);
+        row(name, &[file.to_str().unwrap()]);
     };
     println!("| Tree | Verdicts | States | `bt check` | `bt verify` | Memory |\n|---|---|---|---|---|---|");
-    let nav2 = std::env::var("BT_SHARED").map_or(NAV2.to_owned(), |shared| shared + "/corpus/xml/nav2");
     let mut convert = Command::new(BT);
-    convert.args(["convert", "--to", "btc", "--nodes", &format!("{nav2}/nav2_tree_nodes.xml")]);
-    let converted = convert.arg(format!("{nav2}/navigate_to_pose_w_replanning_and_recovery.xml"));
+    convert.args(["convert", "--to", "btc", "--nodes", &format!("{NAV2}/nav2_tree_nodes.xml")]);
+    let converted = convert.arg(format!("{NAV2}/navigate_to_pose_w_replanning_and_recovery.xml"));
     let converted = converted.stderr(Stdio::inherit()).output().unwrap().stdout;
     written("Nav2's default", String::from_utf8(converted).unwrap() + NAV2_RULES);
-    row("The arena", Path::new("../examples/arena/trees/rules.btc"));
+    row("The arena", &["../examples/arena/trees/rules.btc", "--nodes", "../examples/arena/src/trees.rs"]);
     for nodes in [200, 2_000, 6_000, 20_000] {
         written(&format!("{nodes} nodes"), sized(nodes));
     }
