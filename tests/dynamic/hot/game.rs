@@ -50,7 +50,7 @@ fn main() {
     let path = miner.description().root().position().file.to_owned();
     let text = std::fs::read_to_string(&path).unwrap();
     let at = foreman.description().root().position();
-    assert_eq!((at.line, at.column), (12, 9));
+    assert_eq!((at.line, at.column), (15, 9));
     let mut edit = |miner: &mut Main, world: &mut World, text: &str| {
         miner.tick(world);
         std::fs::write(&path, text).unwrap();
