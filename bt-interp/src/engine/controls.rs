@@ -61,6 +61,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
 
     /// The same, for a node that must start nothing while a child is stopping. Its own words leave out their standing.
     #[inline]
+    #[expect(clippy::type_complexity, reason = "an `impl Trait` can have no alias")]
     pub(super) fn patient_children<'s, E: ?Sized>(
         &'s mut self,
         activity: &'s Activity,
