@@ -6,7 +6,8 @@ work=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
 
 # What follows verifies them, and reuses the dependencies that are already built.
-cargo package --quiet --workspace --no-verify --allow-dirty --target-dir "$work/packaged"
+# The default members are the crates that are published.
+cargo package --quiet --no-verify --allow-dirty --target-dir "$work/packaged"
 cd "$work"
 for package in packaged/package/*.crate; do tar -xzf "$package"; done
 mkdir -p .cargo user/src
