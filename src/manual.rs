@@ -17,6 +17,7 @@ pages! {
     node_sets "docs/node-sets.md"
     recordings "docs/recordings.md"
     rust_api "docs/rust-api.md"
+    rust_values "docs/rust-values.md"
     saving "docs/saving.md"
     sleeping "docs/sleeping.md"
     slow_work "docs/slow-work.md"
