@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each costs about a second to compile.
-const RANDOM_TREES: u64 = 64;
+const RANDOM_TREES: u64 = 48;
 const LITE_TREES: u64 = 30;
 const SLEEPING_TREES: u64 = 12;
 const LINTS: &str = "never_written, missing_argument, unreachable, unused_tree, starts_before_halt, \

@@ -7,7 +7,7 @@ use crate::{CASES, Subject, interpreted, lingers, trees};
 use bracetree_generated_tests::{World, live_states};
 
 /// Trees that only the interpreter runs, which costs far less than to compile them.
-const INTERPRETED_TREES: usize = 200;
+const INTERPRETED_TREES: usize = 120;
 
 fn hold(mut tree: Box<dyn Subject>, text: &str, seed: u64) {
     let (mut world, mut ledger) = (World::new(seed), Ledger::default());

@@ -47,7 +47,9 @@ fn in_json_and_postcard_on_the_same_engine_and_across_engines() {
 #[test]
 fn at_every_step_of_a_stop() {
     let mut stops = 0;
-    for (seed, case) in (0..).zip(CASES.iter().chain(CASES).chain(CASES)).filter(|(_, case)| case.lingers()) {
+    for (seed, case) in
+        (0..).zip(CASES.iter().cycle().take(4 * CASES.len())).filter(|(_, case)| case.lingers())
+    {
         let new_agent = case.interpreted();
         let (mut compiled, mut interpreted) = ((case.compiled)(), new_agent.clone());
         let mut world = World::new(seed);
