@@ -87,7 +87,9 @@ fn main() {
     for nodes in [200, 2_000, 6_000, 20_000] {
         written(&format!("{nodes} nodes"), sized(nodes));
     }
-    for width in [4, 8, 10, 12, 14] {
+    let (arms, rule) = ("while Sees => Work,\n".repeat(999), "rule one = at_most 1 active(Work);");
+    written("1999 nodes in one `select`", format!("{NODES}tree main = select {{ {arms} }} {rule}"));
+    for width in [4, 8, 10, 11, 12] {
         let children = "Work ".repeat(width);
         let rule = format!("rule all = at_most {width} active(Work);");
         written(
