@@ -20,7 +20,7 @@ export CARGO_TARGET_DIR=$checkout/target CARGO_PROFILE_DEV_DEBUG=false
 printf '[package]\nname = "user"\nedition = "2024"\n[dependencies]\nbracetree = "*"\n' >user/Cargo.toml
 awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' "$checkout/README.md" >user/src/main.rs
 cp "$checkout/Cargo.lock" user/
-[ "$(cd user && cargo run --quiet)" = "the patrol is interrupted" ]
+[ "$(cd user && cargo run --quiet)" = $'the patrol is interrupted\na shot at 1' ]
 
 (cd bracetree-cli-*/ && cargo build --quiet)
 echo 'node Walk  tree main = Sequence { Walk }' >walk.btc
