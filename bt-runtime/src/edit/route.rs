@@ -24,7 +24,7 @@ impl Position {
 }
 
 /// How an agent gets from the old tree to the new one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Route {
     /// Where the new tree is.
     pub to: Position,

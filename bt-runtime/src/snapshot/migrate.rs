@@ -6,19 +6,20 @@
 use super::declared::{Declared, Orphan};
 use super::engine::{Key, Restore, Saved};
 use super::key::OwnedKey;
+use super::passage::{Passage, Passages};
 use super::read::{Fields, Reading, Snapshot, enter, read_fingerprint, read_position};
 use super::refusal::Refusal;
 use super::transfer::{Salvage, Transfer};
 use super::values::{Filler, put};
 use super::{Error, ErrorKind, FIELDS, NAME, Outline};
 use crate::description::kept::Kept;
-use crate::edit::engine::{Matching, Position, Route, Shape};
+use crate::edit::engine::{Matching, Position, Shape};
 use crate::edit::{Loss, Report};
 use crate::engine::Phase;
 use crate::engine::outline::Trait;
 use crate::engine::stopping::Duty;
 use crate::{Status, Tree};
-use alloc::format;
+use alloc::{borrow::Cow, format};
 use core::marker::PhantomData;
 use serde::Deserializer;
 use serde::de::DeserializeSeed;
@@ -67,11 +68,11 @@ impl<'a, T: Migrate<E>, E: ?Sized> Migrating<'a, T, E> {
         refusal: &Refusal,
     ) -> Result<(T, Report), D::Error> {
         let Migrating { tree, old, env } = self;
-        let matching = old.matching(tree.outline_text()).map_err(|error| refusal.raise::<D::Error>(error))?;
-        let reading = Migration::<T, E> { tree, matching, env: PhantomData };
-        let (mut tree, route, salvage) =
+        let passages = old.passages(tree.outline_text()).map_err(|error| refusal.raise::<D::Error>(error))?;
+        let reading = Migration::<T, E> { tree, passages, env: PhantomData };
+        let (mut tree, passage, salvage) =
             deserializer.deserialize_struct(NAME, &FIELDS, Snapshot { reading, refusal })?;
-        let report = halt(&mut tree, matching, &route, salvage, env);
+        let report = halt(&mut tree, &passages.matching, &passage, salvage, env);
         Ok((tree, report))
     }
 }
@@ -86,16 +87,16 @@ impl<'de, T: Migrate<E>, E: ?Sized> DeserializeSeed<'de> for Migrating<'_, T, E>
 
 struct Migration<'a, T, E: ?Sized> {
     tree: T,
-    matching: &'a Matching,
+    passages: &'a Passages,
     env: PhantomData<fn(&E)>,
 }
 
-impl<T: Migrate<E>, E: ?Sized> Reading for Migration<'_, T, E> {
-    type Value = (T, Route, Salvage);
+impl<'a, T: Migrate<E>, E: ?Sized> Reading for Migration<'a, T, E> {
+    type Value = (T, Cow<'a, Passage>, Salvage);
 
     fn read<'de, F: Fields<'de>>(self, fields: &mut F, refusal: &Refusal) -> Result<Self::Value, F::Error> {
-        let (Migration { mut tree, matching, .. }, raise) = (self, |error| refusal.raise::<F::Error>(error));
-        let (old, fingerprint) = (&*matching.old, read_fingerprint(fields, refusal)?);
+        let (Migration { mut tree, passages, .. }, raise) = (self, |error| refusal.raise::<F::Error>(error));
+        let (old, fingerprint) = (&*passages.matching.old, read_fingerprint(fields, refusal)?);
         if fingerprint != old.fingerprint {
             let message = format!(
                 "the outline is not that of the snapshot's tree: the snapshot's fingerprint is {fingerprint:016x}, and \
@@ -106,8 +107,8 @@ impl<T: Migrate<E>, E: ?Sized> Reading for Migration<'_, T, E> {
         }
         let (from, unset) = read_position(fields, old.node_count() as usize, refusal)?;
         check_position(old, &from).map_err(raise)?;
-        let route = Some(matching.route(&from)).filter(|route| !route.stops_all);
-        let route = route.unwrap_or_else(|| matching.route_for_halt(&from));
+        let passage = passages.from(&from);
+        let route = &passage.route;
 
         let mut description = Kept::default();
         description.follow(&tree.description());
@@ -115,10 +116,10 @@ impl<T: Migrate<E>, E: ?Sized> Reading for Migration<'_, T, E> {
             Saved { tree: description.get(), innermost: &route.to.innermost, starting: &route.to.starting };
         enter(&mut tree, &saved).map_err(raise)?;
         let filler = Filler::new(&mut tree, &saved, refusal).map_err(raise)?;
-        let mut transfer = Transfer::<T, E>::new(filler, matching, &from, &route);
+        let mut transfer = Transfer::<T, E>::new(filler, &passages.matching, &from, route);
         unset.iter().try_for_each(|key| transfer.unset(key)).map_err(raise)?;
         let salvage = fields.next(FIELDS[4], transfer)?;
-        Ok((tree, route, salvage))
+        Ok((tree, passage, salvage))
     }
 }
 
@@ -146,15 +147,14 @@ fn check_position(old: &Shape, from: &Position) -> Result<(), Error> {
 fn halt<T: Migrate<E>, E: ?Sized>(
     tree: &mut T,
     matching: &Matching,
-    route: &Route,
+    Passage { route, orphans, report }: &Passage,
     mut salvage: Salvage,
     env: &mut E,
 ) -> Report {
-    let (old, stops_all) = (&*matching.old, route.stops_all || !route.is_intact && !salvage.stops.is_empty());
-    let mut report = if stops_all { matching.report(&route.stopping_all()) } else { matching.report(route) };
+    let (old, upsets_stop) = (&*matching.old, !route.is_intact && !salvage.stops.is_empty());
+    let mut report = if upsets_stop { matching.report(&route.stopping_all()) } else { report.clone() };
     salvage.lost.iter().for_each(|&value| report.add_lost_value(old, old.value(value)));
-    let has_halt = |&node: &u32| old.is(node, Trait::Told) || old.is(node, Trait::Slow);
-    for node in route.halted(old).into_iter().filter(has_halt) {
+    for &node in orphans {
         let phase = salvage.stops.iter().find(|(stopping, _)| *stopping == node).map(|&(_, phase)| phase);
         let [state, memory] = ["state", "memory"].map(|name| old.value_named(Some(node), name));
         let [saved_state, saved_memory] = [state, memory].map(|held| salvage.values.remove(&held?.index));
@@ -178,7 +178,7 @@ fn halt<T: Migrate<E>, E: ?Sized>(
             put(tree, &OwnedKey::new(Key { node: heir.node, name: heir.name() }), value);
         }
     }
-    if stops_all {
+    if route.stops_all || upsets_stop {
         tree.halt(env);
     }
     report

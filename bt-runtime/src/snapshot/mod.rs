@@ -14,6 +14,8 @@ mod key;
 mod migrate;
 #[cfg(target_has_atomic = "ptr")]
 mod outline;
+#[cfg(target_has_atomic = "ptr")]
+mod passage;
 mod read;
 mod refusal;
 mod registers;

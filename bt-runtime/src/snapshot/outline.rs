@@ -1,5 +1,6 @@
 //! What a game saves once, so that its snapshots outlast an edit of their tree.
 
+use super::passage::Passages;
 use super::{Error, ErrorKind};
 use crate::edit::engine::{Malformed, Matching, Shape};
 use crate::engine::outline::VERSION;
@@ -24,7 +25,7 @@ struct Inner {
 /// A link in a list that only grows, and so needs no lock.
 struct Known {
     checksum: Box<str>,
-    matching: Result<Matching, Error>,
+    passages: Result<Passages, Error>,
     next: OnceBox<Known>,
 }
 
@@ -59,16 +60,16 @@ impl Outline {
     }
 
     /// How it matches the tree whose outline has this text.
-    pub(super) fn matching(&self, new: &str) -> Result<&Matching, Error> {
+    pub(super) fn passages(&self, new: &str) -> Result<&Passages, Error> {
         let (old, mut link) = (self.0.shape.as_ref().map_err(Error::clone)?, &self.0.matchings);
         let checksum = new.rsplit('\t').next().unwrap_or_default();
         loop {
             let known = link.get_or_init(|| {
-                let matching = shape(new).map(|new| Matching::new(old.clone(), new));
-                Box::new(Known { checksum: checksum.into(), matching, next: OnceBox::new() })
+                let passages = shape(new).map(|new| Passages::new(Matching::new(old.clone(), new)));
+                Box::new(Known { checksum: checksum.into(), passages, next: OnceBox::new() })
             });
             if *known.checksum == *checksum {
-                return known.matching.as_ref().map_err(Error::clone);
+                return known.passages.as_ref().map_err(Error::clone);
             }
             link = &known.next;
         }
