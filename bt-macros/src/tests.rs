@@ -9,6 +9,7 @@ fn machine(input: TokenStream) -> String {
     let mut file: syn::File = syn::parse2(crate::expand(input)).expect("the expansion is Rust");
     let mut kept = Vec::new();
     for item in file.items {
+        #[expect(clippy::wildcard_enum_match_arm, reason = "the enum is syn's")]
         match item {
             Item::Struct(ref item) if item.ident.to_string().contains("Scripted") => {}
             Item::Trait(_) | Item::Struct(_) | Item::Enum(_) => kept.push(item),

@@ -43,16 +43,16 @@ fn run(tree: &mut impl Tree<ScriptedNodes>, mut world: ScriptedNodes) -> Why {
 
 #[test]
 fn a_select_halts_for_a_higher_guard_or_for_the_arms_own() {
-    let cause = |mut tree: Box<dyn Tree<ScriptedNodes>>, scripts| {
+    let cause = |tree: &mut dyn Tree<ScriptedNodes>, scripts| {
         let (mut world, mut why) = (world(scripts, "RS"), Why::new());
         (0..3).for_each(|_| _ = tree.tick_with(&mut world, &mut why));
         let drive = tree.description().nodes().find(|node| node.title() == "Drive").unwrap();
         why.halt_of(drive.id()).unwrap().describe(&tree.description()).to_string()
     };
-    assert_eq!(cause(Box::new(Chooser::new()), &[("High", "FS")]), "by select because High succeeded");
-    assert_eq!(cause(Box::new(Chooser::new()), &[("Own", "SF")]), "by select because Own failed");
+    assert_eq!(cause(&mut Chooser::new(), &[("High", "FS")]), "by select because High succeeded");
+    assert_eq!(cause(&mut Chooser::new(), &[("Own", "SF")]), "by select because Own failed");
     assert_eq!(
-        cause(Box::new(Unsure::new()), &[]),
+        cause(&mut Unsure::new(), &[]),
         "by select because Inverter failed after n = n + 1 failed (arithmetic overflowed)"
     );
 }
