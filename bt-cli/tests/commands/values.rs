@@ -67,7 +67,9 @@ fn each_form_without_a_twin_is_refused_by_name() {
     let others = [("n = None", "n = None"), ("if let Some(m) = n { Carry (item <- m) }", "let Some(m) = n")];
     for (node, named) in conditions.into_iter().chain(others.map(|(node, named)| (node.to_owned(), named))) {
         let sandbox = colony(&format!("tree main(in at: Spot, in list: Vec<u8>, inout n: u8) = {node}"));
-        for format in ["xml", "json"] {
+        // XML has `UnsetBlackboard`.
+        let formats = if node == "n = None" { &["json"][..] } else { &["xml", "json"] };
+        for format in formats {
             let outcome = sandbox.bt(&format!("convert a.btc --nodes nodes.btc --to {format}"));
             outcome.fails(1, "has no twin");
             let first = outcome.stderr.lines().next().unwrap();
