@@ -4,6 +4,8 @@ set -euo pipefail
 for feature in '' $(sed -n '/^\[features\]/,/^\[dep/ s/^\([a-z]*\) = .*/\1/p' Cargo.toml); do
     cargo clippy --quiet --package bracetree --features "$feature" -- -D warnings
 done
+# What a rule is told without the feature `verify`.
+cargo test --quiet --package bracetree-macros --lib a_rule_is_proved
 
 oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 toolchain=$PWD/target/rust-$oldest
