@@ -3,7 +3,7 @@
 use super::ids::{Symbol, TreeId};
 use super::items::{Api, Constant, Declaration, Enum, Tree};
 use super::node::{Node, NodeKind};
-use super::rules::Rule;
+use super::rules::{Rule, Subject};
 use super::rust::{Operation, RustType};
 use super::sets::{NodeSet, SetId, set_of_file};
 use bracetree_syntax::ast::Direction;
@@ -103,5 +103,13 @@ impl Model {
             | NodeKind::Error => return None,
         };
         Some((&port.name.text, port.direction))
+    }
+
+    /// The names by which a rule may speak of a node. The root also has that of its tree.
+    pub fn names_of(&self, node: &Node) -> impl Iterator<Item = Subject> {
+        let tree = node.callee().map(|id| Subject::Tree(self.trees[id].instance_of.unwrap_or(id)));
+        let (declared, builtin) =
+            (node.declaration().map(Subject::Declared), node.builtin().map(Subject::Builtin));
+        [declared, builtin, tree, node.label.clone().map(Subject::Label)].into_iter().flatten()
     }
 }

@@ -2,8 +2,6 @@
 
 use super::expr::Expr;
 use super::ids::{DeclarationId, TreeId, VariableId};
-use super::node::Node;
-use super::program::Model;
 use crate::builtin::Builtin;
 use bracetree_syntax::ast::{Claim, Name};
 use bracetree_syntax::source::Span;
@@ -43,14 +41,4 @@ pub enum Subject {
     Label(String),
     /// A variable of the root.
     Variable(VariableId),
-}
-
-impl Model {
-    /// The names by which a rule may speak of a node. The root also has that of its tree.
-    pub fn names_of(&self, node: &Node) -> impl Iterator<Item = Subject> {
-        let tree = node.callee().map(|id| Subject::Tree(self.trees[id].instance_of.unwrap_or(id)));
-        let (declared, builtin) =
-            (node.declaration().map(Subject::Declared), node.builtin().map(Subject::Builtin));
-        [declared, builtin, tree, node.label.clone().map(Subject::Label)].into_iter().flatten()
-    }
 }
