@@ -111,7 +111,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     }
 
     /// Drops the state of a node that has ended.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn settle<S: Stored<V>>(&mut self, status: Status) {
         if !status.is_running() {
             self.region.slots[self.op.state as usize].take_value::<S>();
