@@ -1,11 +1,11 @@
 //! What the environment is written against: the trait, the `Ports` structs and the enums.
 
 use crate::attributes::derive;
-use crate::context::{Context, docs, ident};
+use crate::context::{Context, docs};
 use crate::enum_homes::Home;
 use bracetree_compiler::model::{Declaration, Enum, Operation, Port};
 use bracetree_syntax::ast::{Direction, Returns};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn expand(cx: &Context<'_>) -> TokenStream {
@@ -132,27 +132,6 @@ fn methods(cx: &Context<'_>, node: &Declaration) -> TokenStream {
         fn #name(&mut self #(, p: #ports<'_>)* #children) #returns;
         #halt
         #wind_down
-    }
-}
-
-/// A method that a halted node is given its state and its memory in.
-#[derive(Clone, Copy)]
-pub enum Ender {
-    Halt,
-    WindDown,
-}
-
-impl Ender {
-    pub fn method(self, node: &Declaration) -> Ident {
-        let name = match self {
-            Ender::Halt => node.halt_method_name(),
-            Ender::WindDown => node.wind_down_method_name(),
-        };
-        ident(&name, Span::call_site())
-    }
-
-    pub fn takes_wake(self, node: &Declaration) -> bool {
-        matches!(self, Ender::WindDown) && node.sleeps
     }
 }
 

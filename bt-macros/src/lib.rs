@@ -7,6 +7,7 @@ mod attributes;
 mod context;
 mod dependency;
 mod dynamic;
+mod ender;
 mod enum_homes;
 mod exported;
 mod imports;

@@ -21,16 +21,21 @@ mod future;
 #[cfg(feature = "alloc")]
 pub mod observe;
 mod observer;
+#[cfg(all(feature = "serde", target_has_atomic = "ptr"))]
+mod outline;
 mod output;
 #[cfg(all(feature = "alloc", target_has_atomic = "32", target_has_atomic = "ptr"))]
 pub mod schedule;
 #[cfg(feature = "serde")]
 pub mod snapshot;
+#[cfg(feature = "serde")]
+mod snapshot_error;
 mod status;
 mod table;
 #[cfg(feature = "alloc")]
 pub mod task;
 mod tree;
+mod variable;
 mod wake;
 
 pub use children::Children;
@@ -41,5 +46,6 @@ pub use future::{run, shut_down};
 pub use observer::{Cause, Event, Observer, Value};
 pub use output::Output;
 pub use status::Status;
-pub use tree::{Inspect, Running, Tree, Variable};
+pub use tree::{Inspect, Running, Tree};
+pub use variable::Variable;
 pub use wake::Wake;

@@ -1,6 +1,7 @@
 //! What every tree offers, compiled or interpreted.
 
-use crate::{Description, Due, Node, NodeId, Observer, Status, Value};
+use crate::variable::{Lend, Variable};
+use crate::{Description, Due, Node, NodeId, Observer, Status};
 use core::fmt;
 use core::task::Waker;
 
@@ -77,8 +78,8 @@ pub trait Inspect {
     /// What [`migrate`](crate::snapshot::migrate) needs to know of this tree, once the tree has been edited. Save it
     /// once beside its snapshots. A type that wraps a tree should pass the call on, or its outline is empty.
     #[cfg(all(feature = "serde", target_has_atomic = "ptr"))]
-    fn outline(&self) -> crate::snapshot::Outline {
-        crate::snapshot::Outline::of(self.outline_text())
+    fn outline(&self) -> crate::outline::Outline {
+        crate::outline::Outline::of(self.outline_text())
     }
 
     /// The text of its outline.
@@ -97,37 +98,6 @@ pub trait Inspect {
         Self: Sized,
     {
         Running::of(self)
-    }
-}
-
-/// Takes a variable's call, its name, and its value as a `T` or, if it may be unset, perhaps as an `Option<T>`.
-pub type Lend<'a> = dyn FnMut(Option<u32>, &str, &mut dyn core::any::Any) + 'a;
-
-/// One variable of a tree.
-#[derive(Clone, Copy, Debug)]
-pub struct Variable<'a> {
-    pub(crate) call: Option<NodeId>,
-    pub(crate) name: &'a str,
-    pub(crate) value: Value<'a>,
-}
-
-impl<'a> Variable<'a> {
-    /// The call of the subtree that it belongs to, or `None` if it is the tree's own.
-    #[must_use]
-    pub fn call(&self) -> Option<NodeId> {
-        self.call
-    }
-
-    /// Its name.
-    #[must_use]
-    pub fn name(&self) -> &'a str {
-        self.name
-    }
-
-    /// Its value.
-    #[must_use]
-    pub fn value(&self) -> Value<'a> {
-        self.value
     }
 }
 

@@ -5,14 +5,16 @@
 //! the start of their region, and an activity's words come before those of its child regions, so that a
 //! control node and its children can borrow theirs at once.
 
+pub(crate) mod arrivals;
 mod holding;
 mod op;
 mod operand;
 mod point;
+mod twin;
 
 use crate::error::{Error, ErrorKind};
-use crate::update::{Arrivals, Twin};
 use crate::value::{Enum, Plain};
+use arrivals::Arrivals;
 use bracetree_compiler::ir::NoteTable;
 use bracetree_compiler::outline::Outline;
 use bracetree_compiler::sleep::SleepTables;
@@ -28,6 +30,7 @@ pub(crate) use op::{
 };
 pub(crate) use operand::{Address, Expr, Initial, Intrinsic, Operand, Rich, Source};
 pub(crate) use point::{Edge, IDLE, Point, Points, Target, dispatch};
+pub(crate) use twin::Twin;
 
 /// What a variable is known by from one program to the next. Node ids shift with every edit, so a
 /// subtree's variable goes by the subtree, and by how many calls of it come before this one.

@@ -6,9 +6,9 @@ mod operands;
 mod ops;
 mod rich;
 
+use crate::code::Twin;
 use crate::code::{Address, Code, Edge, Initial, Op, Operand, Point, Points, Rich, Variable};
 use crate::moment;
-use crate::update::Twin;
 use crate::value::{Enum, Plain};
 use bracetree_compiler::ir::{self, Home, IndexVec, RegisterKind};
 use bracetree_compiler::lower::{Engine, lower, lower_editable};

@@ -1,63 +1,13 @@
 //! What is worked out once for two trees, and once for each place where their agents are.
 
-use super::transfer::Transfer;
+use crate::code::arrivals::{Arrival, Edit, Known, Mention, Move, Transfer};
 use crate::code::{Code, IDLE, Place};
 use crate::engine::Machine;
 use crate::value::Values;
-use bracetree_runtime::edit::Report;
 use bracetree_runtime::edit::engine::{Matching, Position, Route};
 use bracetree_runtime::engine::outline::{Mark, Trait};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
-
-/// The edits that lead to one code. They hold no code themselves, so an old one is freed with its last agent.
-#[derive(Default)]
-pub(crate) struct Arrivals(Mutex<Known>);
-
-#[derive(Default)]
-struct Known {
-    edits: Vec<Arrival>,
-    /// Room for the place of the agent that is being looked up.
-    place: Vec<Mention>,
-}
-
-struct Arrival {
-    from: Weak<Code>,
-    edit: Arc<Edit>,
-    moves: BTreeMap<Box<[Mention]>, Arc<Move>>,
-}
-
-/// One thing about where an agent is.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Mention {
-    Point(u32),
-    /// The child at this position of the last point's control is about to start.
-    Starting(u32),
-    Stopping,
-}
-
-pub(crate) struct Edit {
-    pub(super) matching: Matching,
-    /// The transfers of what outlasts a run, to the new code and to its twin.
-    lasting: [OnceLock<Arc<[Transfer]>>; 2],
-}
-
-/// How the agents at one place go over.
-pub(crate) struct Move {
-    pub(super) edit: Arc<Edit>,
-    pub(super) report: Report,
-    pub(super) stops_all: bool,
-    /// The old points to halt, each with the outermost node that is halted with it.
-    pub(super) cuts: Box<[(u32, u32)]>,
-    /// The new points that are running.
-    pub(super) points: Box<[u32]>,
-    /// Whether one of those is a threshold. They are then points of the new code's twin.
-    pub(super) is_at_threshold: bool,
-    /// For what outlasts a run.
-    pub(super) lasting: Arc<[Transfer]>,
-    /// For what is held during a run.
-    pub(super) running: Box<[Transfer]>,
-}
+use std::sync::{Arc, PoisonError};
 
 impl<V: Values> Machine<V> {
     /// How it goes over to `code` from where it is.

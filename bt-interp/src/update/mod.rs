@@ -5,9 +5,9 @@
 
 mod edit;
 mod transfer;
-mod twin;
 
 use crate::agent::Agent;
+use crate::code::arrivals::Move;
 use crate::code::{Code, IDLE};
 use crate::declarations::Declarations;
 use crate::engine::{Audience, Host, Machine};
@@ -17,9 +17,6 @@ use crate::value::Values;
 use bracetree_runtime::edit::Report;
 use bracetree_runtime::{Observer, Status};
 use std::sync::Arc;
-
-pub(crate) use edit::{Arrivals, Move};
-pub(crate) use twin::Twin;
 
 impl<V: Declarations> Agent<Program<V>> {
     /// Goes over to the tree of the same name in `program`, and keeps what the edit leaves alone: running nodes,

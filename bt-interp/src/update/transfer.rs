@@ -1,5 +1,6 @@
 //! Copying one thing from an old machine to a new one.
 
+use crate::code::arrivals::Transfer;
 use crate::code::{Code, Place};
 use crate::engine::Machine;
 use crate::reload::translate;
@@ -8,36 +9,6 @@ use bracetree_runtime::edit::Report;
 use bracetree_runtime::edit::engine::{Held, Matching};
 use bracetree_runtime::engine::progress::is_place;
 use bracetree_syntax::types::Type;
-use std::ops::Range;
-
-pub(crate) enum Transfer {
-    Slot {
-        from: usize,
-        to: usize,
-    },
-    /// A variable whose enum only the text knows, and its place among the old tree's values.
-    Variants {
-        from: usize,
-        to: usize,
-        value: usize,
-    },
-    Words {
-        from: Range<usize>,
-        to: usize,
-    },
-    /// The child that an old node has reached.
-    Place {
-        from: usize,
-        to: usize,
-        node: u32,
-    },
-    /// The progress and the stop of a running node, from the old node if it goes on.
-    Control {
-        from: Option<(u32, Place)>,
-        to: Place,
-        busy: Box<[bool]>,
-    },
-}
 
 impl Transfer {
     /// The transfer of a value that has an heir.

@@ -1,6 +1,5 @@
 //! Numbers, bools and the like, with the runtime's arithmetic chosen by their type.
 
-use super::{Lent, Plain, Primitive, Slot, Stored, Val, Values};
 use bracetree_runtime::Cause;
 use bracetree_runtime::engine::arithmetic::{Arithmetic, Checked, Integer, Number};
 #[cfg(feature = "serde")]
@@ -188,61 +187,22 @@ macro_rules! scalars {
                 }
             }
         }
-
-        $(
-            impl Primitive for $ty {}
-
-            impl<V> Stored<V> for $ty {
-                const NAME: &'static str = stringify!($ty);
-
-                #[inline]
-                fn literal(plain: &Plain) -> Option<&Self> {
-                    if let Plain::Scalar(Scalar::$variant(value)) = plain { Some(value) } else { None }
-                }
-
-                #[inline]
-                fn get(slot: &Slot<V>) -> Option<&Self> {
-                    if let Slot::Plain(Plain::Scalar(Scalar::$variant(value))) = slot { Some(value) } else { None }
-                }
-
-                #[inline]
-                fn get_mut(slot: &mut Slot<V>) -> Option<&mut Self> {
-                    if let Slot::Plain(Plain::Scalar(Scalar::$variant(value))) = slot { Some(value) } else { None }
-                }
-
-                #[inline]
-                fn from_slot(slot: Slot<V>) -> Option<Self> {
-                    Self::get(&slot).copied()
-                }
-
-                #[inline]
-                fn into_slot(self) -> Slot<V> {
-                    Slot::Plain(Plain::Scalar(Scalar::$variant(self)))
-                }
-
-                #[inline]
-                fn lend<'a>(value: Lent<'a, Self>) -> Val<'a, V> where V: Values {
-                    if let Lent::Unique(value) = value { Val::ScalarMut(ScalarMut::$variant(value)) } else { Val::Scalar(Scalar::$variant(*value)) }
-                }
-
-                #[inline]
-                fn regain<'a>(value: Val<'a, V>) -> Option<Lent<'a, Self>> where V: Values {
-                    match value {
-                        Val::Scalar(Scalar::$variant(value)) => Some(Lent::Own(value)),
-                        Val::ScalarMut(ScalarMut::$variant(value)) => Some(Lent::Unique(value)),
-                        _ => None,
-                    }
-                }
-            }
-        )*
     };
 }
 
-scalars! {
-    integers: I8 i8 I16 i16 I32 i32 I64 i64 I128 i128 Isize isize U8 u8 U16 u16 U32 u32 U64 u64 U128 u128 Usize usize;
-    floats: F32 f32 F64 f64;
-    others: Bool bool Char char Duration Duration
+/// Gives a macro each variant and its type.
+macro_rules! with_scalars {
+    ($then:ident) => {
+        $then! {
+            integers: I8 i8 I16 i16 I32 i32 I64 i64 I128 i128 Isize isize U8 u8 U16 u16 U32 u32 U64 u64 U128 u128 Usize usize;
+            floats: F32 f32 F64 f64;
+            others: Bool bool Char char Duration Duration
+        }
+    };
 }
+pub(super) use with_scalars;
+
+with_scalars!(scalars);
 
 impl Scalar {
     /// A literal that is no string, array or variant.

@@ -3,7 +3,7 @@
 //! A macro sees only the names of types. It asks rustc about them through constants that are defined
 //! twice: on a type, under a bound, and on the trait [`Unable`], to which lookup falls back.
 
-use super::{Lending, Plain, Slot, Stored, Values};
+use super::{Able, Lending, Plain, Slot, Stored, Values};
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
@@ -38,9 +38,6 @@ pub struct TypeInfo<V: Values> {
     /// What expressions do with it.
     pub lending: Lending<V>,
 }
-
-/// Asks what `T` can do.
-pub struct Able<V, T>(PhantomData<(V, T)>);
 
 impl<V, T: Stored<V> + Clone> Able<V, T> {
     /// See [`TypeInfo::clone`].

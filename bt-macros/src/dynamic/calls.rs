@@ -1,8 +1,9 @@
 //! The `Host`: a function for each declared node that fills its `Ports` from slots and calls its method.
 
 use super::Dynamic;
-use crate::api::{Ender, has_marker};
+use crate::api::has_marker;
 use crate::context::ident;
+use crate::ender::Ender;
 use bracetree_compiler::model::{Declaration, OperationKind, Port};
 use bracetree_syntax::ast::{Direction, Returns};
 use bracetree_syntax::types::Type;

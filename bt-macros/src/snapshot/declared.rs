@@ -1,7 +1,7 @@
 //! A call's types and halts by their names, which a migration needs for what the new tree has no place for.
 
-use crate::api::Ender;
 use crate::context::Context;
+use crate::ender::Ender;
 use bracetree_compiler::model::Declaration;
 use bracetree_syntax::ast::Returns;
 use bracetree_syntax::types::Type;

@@ -1,12 +1,12 @@
 //! Starting, resuming and halting activities.
 
 use super::debugger::{forced, unless_forced};
-use super::expr::Fault;
+use super::fault::Fault;
 use super::flow::{Block, Shape, jump, note};
 use super::layout::UnitCode;
 use super::ops::RegionCode;
 use super::state::lend;
-use crate::api::Ender;
+use crate::ender::Ender;
 use bracetree_compiler::ir::{Activity, ActivityId, ActivityKind, Edge, Halting, PointId, Suspend};
 use bracetree_syntax::ast::Returns;
 use proc_macro2::{Ident, TokenStream};

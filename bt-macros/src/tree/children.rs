@@ -1,6 +1,6 @@
 //! How an activity reaches its regions, and a call its shared subtree.
 
-use super::expr::Fault;
+use super::fault::Fault;
 use super::layout::{function_name, region_field};
 use super::ops::RegionCode;
 use super::state::{child_local, stop_local};

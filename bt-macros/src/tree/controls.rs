@@ -1,7 +1,7 @@
 //! The call of a built-in node whose children are regions.
 
 use super::activity::Call;
-use super::expr::Fault;
+use super::fault::Fault;
 use super::ops::RegionCode;
 use bracetree_compiler::ir::{Activity, Control, Expr, SKIP_HELPERS};
 use proc_macro2::{Ident, TokenStream};

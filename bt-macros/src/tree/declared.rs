@@ -2,7 +2,7 @@
 
 use super::activity::Call;
 use super::controls::input_local;
-use super::expr::Fault;
+use super::fault::Fault;
 use super::layout::Storage;
 use super::ops::RegionCode;
 use super::state::lend;

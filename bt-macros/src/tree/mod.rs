@@ -11,6 +11,7 @@ mod debugger;
 mod declared;
 mod dispatch;
 mod expr;
+mod fault;
 mod flow;
 mod inspect;
 mod layout;

@@ -1,6 +1,6 @@
 //! The functions that tick and halt a region, and each op within them.
 
-use super::expr::Fault;
+use super::fault::Fault;
 use super::flow::{self, Block, Case, Shape, jump, note};
 use super::layout::UnitCode;
 use super::odds::seldom_answers;

@@ -1,6 +1,6 @@
 //! Matching as Rust.
 
-use super::expr::Fault;
+use super::fault::Fault;
 use super::layout::UnitCode;
 use bracetree_compiler::ir::{Match, Pattern};
 use proc_macro2::TokenStream;

@@ -2,12 +2,12 @@
 
 use super::activity::Call;
 use super::debugger::forced;
-use super::expr::Fault;
+use super::fault::Fault;
 use super::flow::note;
 use super::layout::UnitCode;
 use super::ops::RegionCode;
 use super::state::{child_local, stop_local};
-use crate::api::Ender;
+use crate::ender::Ender;
 use bracetree_compiler::ir::{Activity, ActivityKind, Ending, Op, Plan, Point, StopOrder};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};

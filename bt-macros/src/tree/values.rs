@@ -1,6 +1,6 @@
 //! The expressions that use Rust's own types and functions, and the language's methods, as Rust.
 
-use super::expr::Fault;
+use super::fault::Fault;
 use super::layout::UnitCode;
 use crate::context::{ident, relocate};
 use crate::operations::Role;

@@ -28,7 +28,7 @@ use core::fmt::Debug;
 
 pub use crate::alarm::Alarm;
 pub use crate::description::Row;
-pub use crate::tree::Lend;
+pub use crate::variable::Lend;
 pub use declared::{Copied, Declared};
 pub use deferred::Deferred;
 pub use errors::{attempted, tell_of_error};

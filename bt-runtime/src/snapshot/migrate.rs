@@ -6,7 +6,6 @@
 use super::declared::{Declared, Orphan};
 use super::engine::{Key, Restore, Saved};
 use super::key::OwnedKey;
-use super::passage::{Passage, Passages};
 use super::read::{Fields, Reading, Snapshot, enter, read_fingerprint, read_position};
 use super::refusal::Refusal;
 use super::transfer::{Salvage, Transfer};
@@ -18,6 +17,7 @@ use crate::edit::{Loss, Report};
 use crate::engine::Phase;
 use crate::engine::outline::Trait;
 use crate::engine::stopping::Duty;
+use crate::outline::passage::{Passage, Passages};
 use crate::{Status, Tree};
 use alloc::{borrow::Cow, format};
 use core::marker::PhantomData;

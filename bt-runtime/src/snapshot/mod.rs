@@ -7,15 +7,10 @@
 mod declared;
 #[doc(hidden)]
 pub mod engine;
-mod error;
 mod fragile;
 mod key;
 #[cfg(target_has_atomic = "ptr")]
 mod migrate;
-#[cfg(target_has_atomic = "ptr")]
-mod outline;
-#[cfg(target_has_atomic = "ptr")]
-mod passage;
 mod read;
 mod refusal;
 mod registers;
@@ -25,12 +20,12 @@ mod transfer;
 mod values;
 mod write;
 
+#[cfg(target_has_atomic = "ptr")]
+pub use crate::outline::Outline;
+pub use crate::snapshot_error::{Error, ErrorKind};
 pub use engine::{Restore, Save};
-pub use error::{Error, ErrorKind};
 #[cfg(target_has_atomic = "ptr")]
 pub use migrate::{Migrate, Migrating, migrate};
-#[cfg(target_has_atomic = "ptr")]
-pub use outline::Outline;
 pub use read::{Restoring, restore};
 #[doc(hidden)]
 pub use write::save;

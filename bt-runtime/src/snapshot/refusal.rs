@@ -1,6 +1,6 @@
 //! Keeps the reason for an error, which the format's own error type may drop.
 
-use super::error::Error;
+use crate::snapshot_error::Error;
 use core::cell::Cell;
 use serde::de;
 

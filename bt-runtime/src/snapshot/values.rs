@@ -2,7 +2,6 @@
 
 use super::declared::Boxed;
 use super::engine::{Key, Restore, Saved, WalkerMut};
-use super::error::Error;
 use super::fragile::{CHECK, Check};
 use super::key::{OwnedKey, SPARE};
 use super::refusal::Refusal;
@@ -11,6 +10,7 @@ use super::source::{ALWAYS_SET, Next, Source};
 use crate::engine::StopWords;
 use crate::engine::controls::Progress;
 use crate::engine::progress::{Impossible, Recorded};
+use crate::snapshot_error::Error;
 use crate::{Description, NodeId};
 use alloc::{collections::BTreeMap, format, string::String, string::ToString, vec::Vec};
 use core::{fmt, marker::PhantomData};

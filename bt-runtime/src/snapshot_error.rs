@@ -31,11 +31,11 @@ impl Error {
         self.kind
     }
 
-    pub(super) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
         Error { kind, message: message.to_string() }
     }
 
-    pub(super) fn damaged(message: impl fmt::Display) -> Error {
+    pub(crate) fn damaged(message: impl fmt::Display) -> Error {
         Error::new(ErrorKind::Damaged, format_args!("the snapshot is damaged: {message}"))
     }
 }

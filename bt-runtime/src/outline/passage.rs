@@ -6,7 +6,7 @@ use crate::engine::outline::Trait;
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 use once_cell::race::OnceBox;
 
-pub(super) struct Passages {
+pub(crate) struct Passages {
     pub matching: Matching,
     /// By old node, for the usual agent, which runs just one.
     known: Box<[OnceBox<Passage>]>,
@@ -14,7 +14,7 @@ pub(super) struct Passages {
 
 /// How the agents that were saved at one place get into the new tree.
 #[derive(Clone)]
-pub(super) struct Passage {
+pub(crate) struct Passage {
     pub route: Route,
     /// The nodes that are halted by name, or whose cleanup is lost.
     pub orphans: Vec<u32>,

@@ -1,15 +1,17 @@
 //! What a game saves once, so that its snapshots outlast an edit of their tree.
 
-use super::passage::Passages;
-use super::{Error, ErrorKind};
+pub(crate) mod passage;
+
 use crate::edit::engine::{Malformed, Matching, Shape};
 use crate::engine::outline::VERSION;
+use crate::snapshot_error::{Error, ErrorKind};
 use alloc::{boxed::Box, format, string::String, sync::Arc};
 use core::{fmt, str::FromStr};
 use once_cell::race::OnceBox;
+use passage::Passages;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// The nodes and values of one version of a tree, which [`migrate`](super::migrate) needs to read its snapshots.
+/// The nodes and values of one version of a tree, which [`migrate`](crate::snapshot::migrate) needs to read its snapshots.
 ///
 /// [`Inspect::outline`](crate::Inspect::outline) gives it. It is saved as one string, which is also what it displays
 /// as and is parsed from. It is cheap to clone, and remembers how it matches each tree that it was migrated to.
@@ -60,7 +62,7 @@ impl Outline {
     }
 
     /// How it matches the tree whose outline has this text.
-    pub(super) fn passages(&self, new: &str) -> Result<&Passages, Error> {
+    pub(crate) fn passages(&self, new: &str) -> Result<&Passages, Error> {
         let (old, mut link) = (self.0.shape.as_ref().map_err(Error::clone)?, &self.0.matchings);
         let checksum = new.rsplit('\t').next().unwrap_or_default();
         loop {
