@@ -106,7 +106,7 @@ export async function openPage(
   if (IN_FIREFOX) await context.addInitScript(NOTICE_FILLING);
   const page = await context.newPage();
   const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+  page.on("pageerror", (error) => faults.push(`${String(error)}\n${error.stack ?? ""}`));
   page.on("console", (message) => {
     if (message.text().includes("Content Security Policy")) faults.push(message.text());
   });

@@ -249,11 +249,14 @@ export class Refusal extends Error {
 }
 
 async function request<Reply>(path: string, init?: RequestInit): Promise<Reply> {
-  const response = await fetch(path, init).catch(() => {
+  // It may also stop in the middle of a reply.
+  const gone = (): never => {
     throw new Refusal("`bt edit` is not running", 0);
-  });
-  if (!response.ok) throw new Refusal(await response.text(), response.status);
-  return (await response.json()) as Reply;
+  };
+  const response = await fetch(path, init).catch(gone);
+  const body = await response.text().catch(gone);
+  if (!response.ok) throw new Refusal(body, response.status);
+  return JSON.parse(body) as Reply;
 }
 
 export const readFile = () => request<OnDisk>("file", { headers: secretHeaders() });
