@@ -8,6 +8,7 @@ use bracetree::schedule::Schedule;
 use bracetree::{Clock, Status, Tree, behavior_tree};
 use rayon::prelude::*;
 use resident::resident_bytes;
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const SIZES: [usize; 2] = [1_000_000, 10_000_000];
@@ -101,27 +102,47 @@ impl Machine {
 
 fn tick_all(agents: &mut [(Machine, Body)], frame: u32) {
     Body::alarms(agents.len(), frame).for_each(|agent| agents[agent].1.fear = 3);
-    agents.par_iter_mut().for_each(|(machine, body)| machine.tick(body, FRAME * frame));
+    let (now, part_size) = (FRAME * frame, agents.len() / rayon::current_num_threads());
+    let tick_part = |part: &mut [(Machine, Body)]| {
+        for (machine, body) in part {
+            machine.tick(body, now);
+        }
+    };
+    agents.par_chunks_mut(part_size).for_each(tick_part);
 }
 
+/// The agents of one thread.
+type Part = (Schedule, Vec<(Main, Body)>);
+
 /// Gives how many were polled.
-fn poll_due(parts: &mut [(Schedule, Vec<(Main, Body)>)], frame: u32) -> usize {
+fn poll_due(parts: &mut [Part], frame: u32) -> usize {
     let (now, part_size) = (FRAME * frame, parts[0].1.len());
     for agent in Body::alarms(part_size * parts.len(), frame) {
         let (schedule, agents) = &mut parts[agent / part_size];
         agents[agent % part_size].1.fear = 3;
         schedule.wake(agent % part_size);
     }
-    let poll_part = |(schedule, agents): &mut (Schedule, Vec<(Main, Body)>)| {
+    let poll_part = |(schedule, agents): &mut Part| {
         let mut polls = 0;
-        schedule.poll_due(now, |agent, waker| {
-            let (tree, body) = &mut agents[agent];
+        schedule.poll_slice(now, agents, |(tree, body), waker| {
             polls += 1;
             tree.poll(&mut Scene(body, now), waker).1
         });
         polls
     };
     parts.par_iter_mut().map(poll_part).sum()
+}
+
+/// Times what no schedule can spare: reading one number from each of a random 1% of the agents.
+fn only_read(parts: &[Part], rng: &mut fastrand::Rng, times: &mut Vec<Duration>) {
+    let mut draw = |size: usize| {
+        let mut chosen: Vec<_> = (0..size / 100).map(|_| rng.usize(..size)).collect();
+        chosen.sort_unstable();
+        chosen
+    };
+    let chosen: Vec<_> = parts.iter().map(|(_, agents)| draw(agents.len())).collect();
+    let read = |((_, agents), chosen): (&Part, &Vec<usize>)| chosen.iter().map(|&at| agents[at].1.fear).max();
+    black_box(timed(times, || parts.par_iter().zip(&chosen).map(read).max()));
 }
 
 fn timed<T>(times: &mut Vec<Duration>, run: impl FnOnce() -> T) -> T {
@@ -131,7 +152,7 @@ fn timed<T>(times: &mut Vec<Duration>, run: impl FnOnce() -> T) -> T {
 }
 
 fn median_ms(times: &mut [Duration]) -> f64 {
-    let times = &mut times[WARM_UP as usize..];
+    let (_, times) = times.split_at_mut(times.len() - FRAMES as usize);
     times.sort();
     times[times.len() / 2].as_secs_f64() * 1e3
 }
@@ -159,12 +180,19 @@ fn race(size: usize, threads: usize) {
             .map(|(from, to)| format!("{:.0}", to.saturating_sub(from) as f64 / size as f64))
             .unwrap_or_default()
     };
-    let (by_hand, by_macro) = (median_ms(&mut by_hand), median_ms(&mut by_macro));
+    let (end, mut reads, mut rng) = (resident_bytes(), Vec::new(), fastrand::Rng::with_seed(0));
+    // In frames of their own, so that they bring nothing into the caches for a poll.
+    for frame in WARM_UP + FRAMES..WARM_UP + 2 * FRAMES {
+        tick_all(&mut machines, frame);
+        only_read(&parts, &mut rng, &mut reads);
+    }
+    let [by_hand, by_macro, read] = [by_hand, by_macro, reads].map(|mut times| median_ms(&mut times));
     println!(
-        "| {size} | {threads} | {:.2}% | {by_macro:.2} | {by_hand:.2} | {:.1} | {} | {} |",
+        "| {size} | {threads} | {:.2}% | {by_macro:.2} | {by_hand:.2} | {:.1} | {read:.2} | {:.1} | {} | {} |",
         100.0 * polls as f64 / f64::from(FRAMES) / size as f64,
         by_hand / by_macro,
-        bytes(between, resident_bytes()),
+        by_hand / read,
+        bytes(between, end),
         bytes(start, between),
     );
     // So that no later crowd is given memory that is already resident.
@@ -173,9 +201,9 @@ fn race(size: usize, threads: usize) {
 
 fn main() {
     println!(
-        "| Agents | Threads | Due | Median frame, ms | By hand | Times as fast | Bytes an agent | By hand |"
+        "| Agents | Threads | Due | Median frame, ms | By hand | Times as fast | Only reading, ms | Times as fast | Bytes an agent | By hand |"
     );
-    println!("|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     let size = std::env::args().skip(1).find(|argument| argument != "--bench");
     let sizes =
         size.map_or(SIZES.into(), |text| vec![text.parse().expect("the argument is a number of agents")]);

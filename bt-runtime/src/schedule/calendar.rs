@@ -2,6 +2,7 @@
 
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
+use core::mem;
 
 /// How many stretches ahead are found by their place, and not by a search.
 const NEAR: usize = 4096;
@@ -23,33 +24,32 @@ impl Calendar {
     #[inline]
     pub fn list(&mut self, stretch: u64, agent: u32) {
         self.listed += 1;
-        match stretch.checked_sub(self.first).filter(|&place| place < NEAR as u64) {
-            Some(place) => {
-                let place = place as usize;
-                if place >= self.near.len() {
-                    self.near.resize_with(place + 1, Vec::new);
-                }
-                self.near[place].push(agent);
-            }
-            None => self.others.entry(stretch).or_default().push(agent),
+        let place = stretch.checked_sub(self.first).and_then(|place| usize::try_from(place).ok());
+        match place.and_then(|place| self.near.get_mut(place)) {
+            Some(agents) => agents.push(agent),
+            None => self.beyond(stretch, place).push(agent),
         }
     }
 
-    /// Lets `sift` take agents from each list up to that of the stretch `now`. It must empty the earlier ones.
-    pub fn advance(&mut self, now: u64, mut sift: impl FnMut(u64, &mut Vec<u32>)) {
-        let near = (self.first..=now).zip(&mut self.near);
-        for (stretch, agents) in
-            near.chain(self.others.range_mut(..=now).map(|(stretch, agents)| (*stretch, agents)))
-        {
-            self.listed -= agents.len();
-            sift(stretch, agents);
-            self.listed += agents.len();
+    /// The list of a stretch that is not yet among the near ones.
+    fn beyond(&mut self, stretch: u64, place: Option<usize>) -> &mut Vec<u32> {
+        let Some(place) = place.filter(|&place| place < NEAR) else {
+            return self.others.entry(stretch).or_default();
+        };
+        self.near.resize_with(place + 1, Vec::new);
+        &mut self.near[place]
+    }
+
+    /// Moves the agents of every stretch up to `now`, and of that one, to `taken`.
+    pub fn take(&mut self, now: u64, taken: &mut Vec<u32>) {
+        let before = taken.len();
+        (self.first..=now).zip(&mut self.near).for_each(|(_, agents)| taken.extend(mem::take(agents)));
+        while let Some(agents) = self.others.first_entry().filter(|entry| *entry.key() <= now) {
+            taken.extend(agents.remove());
         }
+        self.listed -= taken.len() - before;
         self.near.drain(..now.saturating_sub(self.first).min(self.near.len() as u64) as usize);
         self.first = self.first.max(now);
-        while let Some(emptied) = self.others.first_entry().filter(|entry| entry.get().is_empty()) {
-            emptied.remove();
-        }
     }
 
     /// Keeps one of each entry that still stands.

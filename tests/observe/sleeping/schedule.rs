@@ -2,6 +2,7 @@ use super::ms;
 use bracetree::Due;
 use bracetree::schedule::Schedule;
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::task::Waker;
@@ -125,4 +126,44 @@ fn only_the_last_of_many_deadlines_counts() {
     (0..5000).for_each(|step| schedule.set(0, Due::At(ms(10 * step))));
     let due = [49, 50, 49_989, 49_990, 60_000].map(|now| schedule.take_due(ms(now)));
     assert_eq!(due, [vec![], vec![1], vec![], vec![0], vec![]]);
+}
+
+#[test]
+fn a_slice_has_its_due_agents_polled() {
+    let mut agents: Vec<_> = (0..100).map(|agent| (ms(1 + agent % 7), Vec::new())).collect();
+    let mut schedule: Schedule = (0..agents.len()).collect();
+    for frame in 0..30 {
+        schedule.poll_slice(ms(frame), &mut agents, |(rest, polls), _| {
+            polls.push(frame);
+            Due::At(ms(frame) + *rest)
+        });
+    }
+    for (rest, polls) in agents {
+        assert_eq!(polls, (0..30).step_by(rest.as_millis() as usize).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_panic_in_a_poll_loses_no_agent() {
+    let mut schedule: Schedule = (0..5).collect();
+    schedule.poll_due(ms(0), |agent, _| Due::At(if agent == 4 { ms(11) } else { ms(10) }));
+    let poll = |agent, _: &Waker| if agent == 2 { panic!("in a poll") } else { Due::At(ms(20)) };
+    assert!(catch_unwind(AssertUnwindSafe(|| schedule.poll_due(ms(10), poll))).is_err());
+    assert_eq!([10, 11, 20].map(|now| schedule.take_due(ms(now))), [vec![2, 3], vec![4], vec![0, 1]]);
+}
+
+#[test]
+fn a_woken_agent_keeps_a_deadline_that_it_asks_for_again() {
+    let mut schedule: Schedule = (0..1).collect();
+    let mut polls = Vec::new();
+    for now in 0..60 {
+        if now % 20 == 9 {
+            schedule.wake(0);
+        }
+        schedule.poll_due(ms(now), |_, _| {
+            polls.push(now);
+            if now < 50 { Due::At(ms(50)) } else { Due::Woken }
+        });
+    }
+    assert_eq!(polls, [0, 9, 29, 49, 50]);
 }
