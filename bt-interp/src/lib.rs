@@ -42,7 +42,7 @@ pub use watch::Watch;
 #[doc(hidden)]
 pub mod generated {
     pub use crate::declarations::Declarations;
-    pub use crate::engine::{Audience, Call, Cloned, Host, Inputs, Kept, Lazy, Outcome, Taken};
+    pub use crate::engine::{Audience, Call, Cloned, Host, Inputs, Kept, Lazy, Outcome, Slots, Taken};
     pub use crate::hot::{Blackboard, Exchange, Field, Hot, HotTree, Origin, Reloads, Source};
     #[cfg(feature = "serde")]
     pub use crate::snapshot::{Saves, Unsaved};

@@ -2,12 +2,12 @@
 
 use crate::admit;
 use crate::agent::Agent;
-use crate::code::Code;
+use crate::code::{Callee, Code};
 use crate::compile::{Catalog, compile};
 use crate::declarations::{AnyProgram, Declarations};
 use crate::engine::Machine;
 use crate::error::{Diagnostic, Error, ErrorKind};
-use crate::value::{Slot, Values};
+use crate::value::{Slot, TypeInfo, Values};
 use bracetree_compiler::check::{Checked, Input, Options, PackedSets, Purpose, check_model};
 use bracetree_compiler::model::{Model, TreeId};
 use bracetree_compiler::pack::Packed;
@@ -215,16 +215,16 @@ fn catalog<V: Values>(model: &Model) -> Catalog {
         Slot::Plain(plain) => Some(plain),
         Slot::Host(_) => None,
     };
+    let places = |is_wanted: fn(&TypeInfo<V>) -> bool| {
+        (0..).zip(V::TYPES).filter(|(_, ty)| is_wanted(ty)).map(|(place, _)| place).collect()
+    };
     Catalog {
         types: V::TYPES.iter().map(|ty| ty.text).zip(0..).collect(),
         constants: (0..model.constants.len()).map(constant).collect(),
         associated: HashMap::new(),
-        large: V::TYPES
-            .iter()
-            .zip(0..)
-            .filter(|(ty, _)| ty.lending.room.is_some())
-            .map(|(_, place)| place)
-            .collect(),
+        large: places(|ty| ty.lending.room.is_some()),
+        light: places(|ty| ty.is_copy && ty.lending.room.is_none()),
+        direct: V::DIRECT.iter().map(|&(direct, callee)| (direct, Callee::host(callee))).collect(),
         lends: admit::lends(model),
     }
 }

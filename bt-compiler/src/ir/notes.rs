@@ -19,11 +19,16 @@ impl NoteTable {
         &self.0
     }
 
+    /// How many lists it has, with the empty one.
+    pub fn lists(&self) -> u32 {
+        (self.0.len() / Note::ROW_BYTES) as u32
+    }
+
     pub(crate) fn prepend(&mut self, note: Note, next: Notes) -> Notes {
         if let Note::Resume(_, 0) = note {
             return next;
         }
-        let first = Notes((self.0.len() / Note::ROW_BYTES) as u32);
+        let first = Notes(self.lists());
         self.0.extend_from_slice(note.row(next).as_flattened());
         first
     }

@@ -6,7 +6,7 @@ mod watches;
 
 use crate::ir::{Note, NoteTable, Notes, Program};
 use crate::model::{Model, TreeId};
-use bracetree_runtime::engine::{Cue, Habits, Hints};
+use bracetree_runtime::engine::{Cue, Habits, Hinted, Hints};
 
 /// The tables of one tree.
 #[derive(Clone, Debug)]
@@ -21,13 +21,24 @@ impl SleepTables {
     /// The tables for a program of this model.
     pub fn of(model: &Model, program: &Program<'_>) -> SleepTables {
         let trees: Vec<_> = program.units.iter().map(|unit| unit.tree).collect();
-        SleepTables::new(model, program.root().tree, &program.notes, &trees)
+        SleepTables::new(model, program.root().tree, &program.notes, &trees, &[])
     }
 
-    /// The tables for a tree that has been lowered to these notes, with these subtrees shared.
-    pub fn new(model: &Model, root: TreeId, notes: &NoteTable, shared: &[TreeId]) -> SleepTables {
+    /// The tables for a tree that has been lowered to these notes, with no subtree shared. Each of `joins` is one more
+    /// list of notes: two earlier ones, in order.
+    pub fn joining(model: &Model, root: TreeId, notes: &NoteTable, joins: &[[u32; 2]]) -> SleepTables {
+        SleepTables::new(model, root, notes, &[], joins)
+    }
+
+    fn new(
+        model: &Model,
+        root: TreeId,
+        notes: &NoteTable,
+        shared: &[TreeId],
+        joins: &[[u32; 2]],
+    ) -> SleepTables {
         let survey = habits::survey(model, root, shared);
-        let (firsts, cues) = cues(notes, &survey.flags_in_units);
+        let (firsts, cues) = cues(notes, &survey.flags_in_units, joins);
         let habits = survey.habits.iter().flat_map(|habits| habits.row()).flatten().collect();
         SleepTables { firsts, cues, habits, can_sleep: survey.can_sleep }
     }
@@ -45,16 +56,26 @@ impl SleepTables {
     }
 }
 
+/// For the tables that [`SleepTables::joining`] makes.
+impl Hinted for &SleepTables {
+    const SHARES: bool = false;
+
+    #[inline(always)]
+    fn hints(&self) -> Hints<'_> {
+        SleepTables::hints(self)
+    }
+}
+
 /// For each list of notes the row of its first cue, and the cues. Most notes need none.
-fn cues(notes: &NoteTable, flags: &[u32]) -> (Vec<u8>, Vec<u8>) {
+fn cues(notes: &NoteTable, flags: &[u32], joins: &[[u32; 2]]) -> (Vec<u8>, Vec<u8>) {
     let (table, mut firsts) = (notes.bytes(), vec![0u32]);
-    let mut rows = vec![Cue::Start.row(0, 0)];
+    let mut rows = vec![(Cue::Start, 0, 0)];
     let mut prepend = |is_needed: bool, cue: Cue, node: u32, next: u32| {
-        rows.extend(is_needed.then(|| cue.row(node, next)));
+        rows.extend(is_needed.then_some((cue, node, next)));
         if is_needed { rows.len() as u32 - 1 } else { next }
     };
     let has = |node: u32, flag: u32| flags[node as usize] & flag != 0;
-    let lists = (1..(table.len() / Note::ROW_BYTES) as u32).filter_map(|row| Notes(row).split(table));
+    let lists = (1..notes.lists()).filter_map(|row| Notes(row).split(table));
     let restarting = |path: Notes, levels: u16| {
         path.path(table).take(levels.into()).filter(|&node| has(node, Habits::RESTARTS))
     };
@@ -84,5 +105,23 @@ fn cues(notes: &NoteTable, flags: &[u32]) -> (Vec<u8>, Vec<u8>) {
             Note::TimedOut(_) | Note::Cooling(_) | Note::StopFailed(_) | Note::Preempted(_) => next,
         });
     }
-    (firsts.into_iter().flat_map(u32::to_le_bytes).collect(), rows.into_iter().flatten().flatten().collect())
+    for join in joins {
+        let [first, second] = join.map(|list| firsts[list as usize]);
+        firsts.push(joined(&mut rows, first, second));
+    }
+    let rows = rows.into_iter().flat_map(|(cue, node, next)| cue.row(node, next));
+    (firsts.into_iter().flat_map(u32::to_le_bytes).collect(), rows.flatten().collect())
+}
+
+/// The row of the first of some cues: those from row `first` on, and then those from `second` on.
+fn joined(rows: &mut Vec<(Cue, u32, u32)>, first: u32, second: u32) -> u32 {
+    if second == 0 {
+        return first;
+    }
+    let places = std::iter::successors(Some(first), |&row| Some(rows[row as usize].2));
+    let cues: Vec<_> = places.take_while(|&row| row != 0).map(|row| rows[row as usize]).collect();
+    cues.into_iter().rev().fold(second, |next, (cue, node, _)| {
+        rows.push((cue, node, next));
+        rows.len() as u32 - 1
+    })
 }

@@ -5,11 +5,14 @@
 //! the start of their region, and an activity's words come before those of its child regions, so that a
 //! control node and its children can borrow theirs at once.
 
+mod activity;
 pub(crate) mod arrivals;
+mod check;
 mod holding;
 mod op;
 mod operand;
 mod point;
+mod sleep;
 mod twin;
 
 use crate::error::{Error, ErrorKind};
@@ -17,19 +20,19 @@ use crate::value::{Enum, Plain};
 use arrivals::Arrivals;
 use bracetree_compiler::ir::NoteTable;
 use bracetree_compiler::outline::Outline;
-use bracetree_compiler::sleep::SleepTables;
 use bracetree_runtime::Description;
 use bracetree_runtime::edit::engine::Shape;
 use bracetree_syntax::types::Type;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
+pub(crate) use activity::{Activity, Argument, Child, Control};
+pub(crate) use check::{Check, Match, Pattern, RichTest, Test, Touched};
 pub(crate) use holding::{Holding, PROGRESS, Place};
-pub(crate) use op::{
-    Action, Activity, Argument, Callee, Child, Control, Match, Op, Pattern, RichTest, STOP_WORDS, Test,
-};
+pub(crate) use op::{Action, Callee, NEAR_PORTS, Op, STOP_WORDS, Stopping, Timer};
 pub(crate) use operand::{Address, Expr, Initial, Intrinsic, Operand, Rich, Source};
-pub(crate) use point::{Edge, IDLE, Point, Points, Target, dispatch};
+pub(crate) use point::{Edge, IDLE, Point, Points, Target, dispatch, entry};
+pub(crate) use sleep::Sleep;
 pub(crate) use twin::Twin;
 
 /// What a variable is known by from one program to the next. Node ids shift with every edit, so a
@@ -41,7 +44,8 @@ pub(crate) struct Code {
     pub program: u64,
     /// The tree's name, with its namespaces.
     pub tree: String,
-    /// Not shrunk to fit, which for an aligned type is a copy.
+    /// It begins with an op for each point, where a tick that nobody observes goes while that is running. It is not
+    /// shrunk to fit, which for an aligned type is a copy.
     pub ops: Vec<Op>,
     /// The first is [`IDLE`], whose entry starts the tree.
     pub points: Box<[Point]>,
@@ -60,8 +64,7 @@ pub(crate) struct Code {
     /// All that an agent can hold between ticks, in order of node and then of name.
     pub holdings: Box<[Holding]>,
     pub notes: Arc<NoteTable>,
-    /// Made for the first poll.
-    pub sleep: LazyLock<SleepTables, Box<dyn FnOnce() -> SleepTables + Send>>,
+    pub sleep: Sleep,
     /// Made when it is first wanted: it is a quarter of the work of a load, and a plain tick has no use for it.
     pub outline: LazyLock<Outline, Box<dyn FnOnce() -> Outline + Send>>,
     /// The text of its `Outline`, which is made when it is first wanted too.

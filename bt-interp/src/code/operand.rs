@@ -63,6 +63,17 @@ pub(crate) enum Expr {
     Rich(Box<Rich>),
 }
 
+impl Expr {
+    /// An operator between scalars.
+    pub fn binary(operator: Operator, sides: [Expr; 2]) -> Expr {
+        match Box::new(sides) {
+            sides if operator.is_logical() => Expr::Logic(operator == Operator::Or, sides),
+            sides if operator.is_arithmetic() => Expr::Calculate(operator, sides),
+            sides => Expr::Compare(operator, sides),
+        }
+    }
+}
+
 /// An expression of any type, which may need the host.
 #[derive(Clone)]
 pub(crate) enum Rich {

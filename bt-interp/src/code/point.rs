@@ -10,7 +10,7 @@ pub(crate) const IDLE: u32 = 0;
 /// An op, or a way out of the region.
 ///
 /// The ways out lie past every op, so the check of an op's bounds also finds the end of the tick.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Target(u32);
 
 impl Target {
@@ -45,7 +45,7 @@ impl Target {
 }
 
 /// A jump.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Edge {
     pub to: Target,
     pub notes: u32,
@@ -60,7 +60,7 @@ impl Edge {
     }
 }
 
-/// Some consecutive points. The default is all of them, and [`IDLE`] too.
+/// Some consecutive points.
 #[derive(Clone, Copy)]
 pub(crate) struct Points {
     pub first: u32,
@@ -73,12 +73,6 @@ impl Points {
     #[inline]
     pub fn contains(self, point: u32) -> bool {
         point.wrapping_sub(self.first) < self.count
-    }
-}
-
-impl Default for Points {
-    fn default() -> Self {
-        Points { first: IDLE, count: u32::MAX }
     }
 }
 
@@ -98,8 +92,8 @@ pub(crate) fn dispatch(arms: &[(Points, Edge)], running: u32) -> Option<Edge> {
 pub(crate) struct Point {
     /// Where a tick of its region goes first while it is running.
     pub entry: Edge,
-    /// The first op from there that does more than jump, for a tick that nobody hears of.
-    pub shortcut: Target,
+    /// The notes on the way to the op that has its number, which is the entry of a tick that nobody observes.
+    pub shortcut_notes: u32,
     pub node: u32,
     /// The op of its activity.
     pub op: Option<u32>,
@@ -115,10 +109,10 @@ pub(crate) struct Point {
     pub base: u32,
 }
 
-impl Point {
-    /// Where a tick with this probe goes first.
-    #[inline(always)]
-    pub fn entry_for<P: Probe>(&self) -> Edge {
-        if P::LISTENS || P::SLEEPS { self.entry } else { Edge::to(self.shortcut) }
-    }
+/// Where a tick with this probe goes first while a point is running.
+#[inline(always)]
+pub(crate) fn entry<P: Probe>(points: &[Point], running: u32) -> Edge {
+    let point = || &points[running as usize];
+    let notes = if P::SLEEPS { point().shortcut_notes } else { 0 };
+    if P::LISTENS { point().entry } else { Edge { to: Target::op(running), notes } }
 }

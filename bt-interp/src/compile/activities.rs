@@ -1,9 +1,9 @@
 //! Users' nodes, and the built-in nodes whose children are regions.
 
 use super::Compiler;
+use super::direct::Row;
 use crate::code::{
-    Action, Activity, Address, Argument, Callee, Child, Control, Edge, Expr, IDLE, Op, Operand, Points,
-    Target,
+    Action, Activity, Address, Argument, Callee, Child, Control, Edge, Expr, IDLE, Op, Operand,
 };
 use crate::value::Scalar;
 use bracetree_compiler::ir::{self, ActivityKind, Holding};
@@ -11,10 +11,11 @@ use bracetree_compiler::model::{Declaration, Port};
 use bracetree_runtime::engine::rules;
 use bracetree_syntax::ast::Direction;
 use bracetree_syntax::types::Type;
+use std::sync::Arc;
 
 impl<'m> Compiler<'_, 'm> {
-    /// Completes the op of an activity, and adds any that must come before it.
-    pub(super) fn activity(&mut self, id: ir::ActivityId, mut op: Op, fault: Edge, preempts: bool) -> Op {
+    /// Completes the op of an activity, adds it with any that must come before it, and gives the way in.
+    pub(super) fn activity(&mut self, id: ir::ActivityId, mut op: Op, fault: Edge, preempts: bool) -> Edge {
         let lowered = &self.unit.activities[id];
         let mut activity = Activity {
             node: lowered.node,
@@ -33,7 +34,7 @@ impl<'m> Compiler<'_, 'm> {
         };
         match &lowered.kind {
             ActivityKind::Declared(declaration, values) => {
-                op.callee = Callee::declared(*declaration);
+                op.callee = Callee::host(*declaration);
                 activity.arguments = self.arguments(&self.model.declarations[*declaration], values);
             }
             ActivityKind::Control(control) => {
@@ -42,7 +43,7 @@ impl<'m> Compiler<'_, 'm> {
                 activity.arguments = inputs.unwrap_or_default().into();
             }
             // Only a simulation gets this far with a `do`.
-            ActivityKind::Do(_) => op.callee = Callee::declared(self.model.declarations.len()),
+            ActivityKind::Do(_) => op.callee = Callee::host(self.model.declarations.len()),
             ActivityKind::Call(..) | ActivityKind::Group => unreachable!("the interpreter's IR is one unit"),
         }
         for &holding in &lowered.holdings {
@@ -55,23 +56,20 @@ impl<'m> Compiler<'_, 'm> {
         activity.words.end = self.words(scores + if activity.waits_for_children { count + 1 } else { 0 }).end;
         activity.children =
             lowered.children.iter().map(|&child| self.child(child, activity.words.end)).collect();
-        for (port, argument) in op.ports.iter_mut().zip(&activity.arguments) {
-            *port = argument.operand.at;
+        let (point, op) =
+            (op.point, op.with_ports(activity.arguments.iter().map(|argument| argument.operand.at)));
+        let activity = Arc::new(activity);
+        let call = self.add(Op { action: Action::Run(activity.clone()), ..op });
+        self.activity_ops[id] = call.to.index() as u32;
+        if point != IDLE {
+            self.points[point as usize].op = Some(self.activity_ops[id]);
         }
+        let prepared = self.prepare(lowered, &activity.arguments, call);
         if activity.ending.is_some() {
-            let (next, guard) =
-                (Edge::to(Target::op(self.ops.len() as u32 + 1)), Points { first: op.point, count: 1 });
-            self.ops.push(Op { guard, ..Op::new(next, next) }.doing(Action::Linger));
+            self.add(Op { point, ..Op::step(Action::Linger, prepared) })
+        } else {
+            prepared
         }
-        if let Some(prepare) = self.preparation(&activity.arguments) {
-            let call = Edge::to(Target::op(self.ops.len() as u32 + 1));
-            self.ops.push(Op::new(call, op.no).doing(prepare));
-        }
-        self.activity_ops[id] = self.ops.len() as u32;
-        if op.point != IDLE {
-            self.points[op.point as usize].op = Some(self.activity_ops[id]);
-        }
-        op.doing(Action::Run(activity))
     }
 
     fn child(&mut self, region: ir::RegionId, first_word: u32) -> Child {
@@ -79,17 +77,52 @@ impl<'m> Compiler<'_, 'm> {
         self.regions[region].home = Some((self.regions.last_idx(), at + 1));
         Child {
             start: self.regions[region].start,
+            shortcut: self.regions[region].shortcut,
             at: at - first_word,
             lingers: self.unit.regions[region].lingers,
         }
     }
 
-    fn preparation(&self, arguments: &[Argument]) -> Option<Action> {
-        let mut rich = arguments.iter().filter_map(|argument| argument.rich.as_deref()).peekable();
-        if rich.peek().is_some() {
-            return Some(Action::PrepareAsking(self.catalog.lends && rich.any(|&(_, is_lent)| is_lent)));
+    /// Adds the ops that compute the inputs of a call, and gives the way in.
+    fn prepare(&mut self, lowered: &ir::Activity<'m>, arguments: &[Argument], call: Edge) -> Edge {
+        let is_rich = arguments.iter().any(|argument| argument.rich.is_some());
+        let lends = arguments.iter().any(|argument| matches!(argument.rich.as_deref(), Some((_, true))));
+        let action = match &lowered.kind {
+            ActivityKind::Declared(_, values) if is_rich && !lends => {
+                let row = Row::new(lowered.node, self.add(Op::step(Action::Fail, call)));
+                let row = self.compute_inputs(values, arguments, row);
+                return self.place_row(row, call, call);
+            }
+            _ if is_rich => Action::PrepareAsking(self.catalog.lends && lends),
+            _ if arguments.iter().any(|argument| argument.computed.is_some()) => Action::Prepare,
+            ActivityKind::Declared(..)
+            | ActivityKind::Control(_)
+            | ActivityKind::Do(_)
+            | ActivityKind::Call(..)
+            | ActivityKind::Group => return call,
+        };
+        self.add(Op::step(action, call))
+    }
+
+    /// The call itself finds out whether the variables after the last computed input are set.
+    fn compute_inputs(
+        &mut self,
+        values: &[Option<ir::Expr<'m>>],
+        arguments: &[Argument],
+        mut row: Row,
+    ) -> Row {
+        row.free = arguments.iter().filter(|argument| argument.rich.is_some()).count();
+        let count = arguments.iter().rposition(|argument| argument.rich.is_some()).map_or(0, |last| last + 1);
+        for (value, argument) in values.iter().zip(&arguments[..count]) {
+            match value {
+                Some(value) if argument.rich.is_some() => self.compute(value, argument.operand, &mut row),
+                _ if argument.is_required && argument.direction == Direction::In => {
+                    self.require(argument.operand, &mut row);
+                }
+                _ => {}
+            }
         }
-        arguments.iter().any(|argument| argument.computed.is_some()).then_some(Action::Prepare)
+        row
     }
 
     fn arguments(

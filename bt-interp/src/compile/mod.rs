@@ -1,15 +1,21 @@
 //! The IR to [`Code`].
 
 mod activities;
+mod checks;
+mod conditions;
+mod direct;
 mod holdings;
 mod operands;
 mod ops;
 mod rich;
+mod shortcuts;
 
-use crate::code::Twin;
-use crate::code::{Address, Code, Edge, Initial, Op, Operand, Point, Points, Rich, Variable};
+use crate::code::{
+    Action, Address, Callee, Code, Edge, IDLE, Initial, Op, Operand, Point, Points, Rich, Sleep, Twin,
+    Variable,
+};
 use crate::moment;
-use crate::value::{Enum, Plain};
+use crate::value::{Direct, Enum, Plain};
 use bracetree_compiler::ir::{self, Home, IndexVec, RegisterKind};
 use bracetree_compiler::lower::{Engine, lower, lower_editable};
 use bracetree_compiler::model::{Model, TreeId};
@@ -19,6 +25,7 @@ use bracetree_compiler::sleep::SleepTables;
 use bracetree_syntax::source::Sources;
 use bracetree_syntax::types::Type;
 use operands::Origin;
+use shortcuts::Shortcuts;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
@@ -36,6 +43,10 @@ pub(crate) struct Catalog {
     pub associated: HashMap<usize, Plain>,
     /// The host's types whose values lie apart from their slots.
     pub large: Vec<u32>,
+    /// Those that are `Copy`, and lie in their slots.
+    pub light: Vec<u32>,
+    /// What the host can do straight from slot to slot.
+    pub direct: HashMap<Direct, Callee>,
     /// Whether its nodes can borrow a field.
     pub lends: bool,
 }
@@ -59,20 +70,20 @@ fn compile_program(
 ) -> Code {
     let root = program.root().tree;
     let unit = program.root();
-    let mut compiler = Compiler::new(model, catalog, unit);
+    let mut compiler = Compiler::new(model, catalog, &program);
     let variables = compiler.variables();
     for region in &unit.regions {
         compiler.region(region);
     }
-    compiler.points[0].entry = compiler.regions[unit.top()].start;
-    compiler.find_shortcuts();
+    compiler.enter_at(IDLE, compiler.regions[unit.top()].start);
     let slots = compiler.place_states_and_memories();
     let (words, holdings) = (compiler.regions[unit.top()].words as usize, compiler.holdings(&variables));
     let enums = model.enums.iter().map(|declared| Enum {
         name: declared.name.text.clone(),
         variants: declared.variants.iter().map(|variant| variant.name.text.clone()).collect(),
     });
-    let Compiler { ops, points, literals, names, types, initial, .. } = compiler;
+    let Compiler { ops, points, literals, names, types, initial, shortcuts: Shortcuts { joins, .. }, .. } =
+        compiler;
     let (described, sources) = (model.clone(), sources.clone());
     let describe = move || {
         outline(&described, root, |span| (sources[span.file].name().to_owned(), sources.position(span)))
@@ -105,7 +116,7 @@ fn compile_program(
         arrivals: Default::default(),
         twin: None,
         notes,
-        sleep: LazyLock::new(Box::new(move || SleepTables::new(&surveyed, root, &surveyed_notes, &[]))),
+        sleep: Sleep::new(move || SleepTables::joining(&surveyed, root, &surveyed_notes, &joins)),
         outline: LazyLock::new(Box::new(describe)),
     }
 }
@@ -133,6 +144,7 @@ impl<T: Copy + Eq + std::hash::Hash> Numbering<T> {
 #[derive(Clone, Copy, Default)]
 struct Region {
     start: Edge,
+    shortcut: Edge,
     words: u32,
     /// The region that runs it, and the place of its words among that one's.
     home: Option<(ir::RegionId, u32)>,
@@ -145,6 +157,7 @@ struct Compiler<'a, 'm> {
     catalog: &'a Catalog,
     unit: &'a ir::Unit<'m>,
     ops: Vec<Op>,
+    shortcuts: Shortcuts,
     /// The op that runs each activity.
     activity_ops: IndexVec<ir::ActivityId, u32>,
     points: Vec<Point>,
@@ -157,6 +170,8 @@ struct Compiler<'a, 'm> {
     host_types: Vec<Option<u32>>,
     /// Each of the IR's variables.
     places: IndexVec<ir::VariableId, Operand>,
+    /// For each of their slots, whether it can be without a value.
+    may_be_unset: Vec<bool>,
     /// The slots of the host's values that are literals or constants.
     borrowed: HashMap<Option<Origin>, u32>,
     literal_indices: HashMap<Origin, u32>,
@@ -177,7 +192,8 @@ struct Compiler<'a, 'm> {
 }
 
 impl<'a, 'm> Compiler<'a, 'm> {
-    fn new(model: &'m Model, catalog: &'a Catalog, unit: &'a ir::Unit<'m>) -> Self {
+    fn new(model: &'m Model, catalog: &'a Catalog, program: &'a ir::Program<'m>) -> Self {
+        let unit = program.root();
         let point = |point: &ir::Point<'_>| Point {
             node: point.node,
             path: point.path.0,
@@ -187,12 +203,15 @@ impl<'a, 'm> Compiler<'a, 'm> {
         let mut points = vec![Point::default()];
         points.extend(unit.regions.iter().flat_map(|region| &region.points).map(point));
         points[1..].sort_by_key(|point| point.node);
-        let ops = unit.regions.iter().map(|region| region.ops.len()).sum();
+        let count: usize = unit.regions.iter().map(|region| region.ops.len()).sum();
+        let mut ops = Vec::with_capacity(points.len() + count);
+        ops.resize(points.len(), Op::step(Action::Jump, Edge::RUNNING));
         Compiler {
             model,
             catalog,
             unit,
-            ops: Vec::with_capacity(ops),
+            ops,
+            shortcuts: Shortcuts::new(count, program.notes.lists()),
             activity_ops: vec![0; unit.activities.len()].into(),
             points,
             literals: vec![Plain::Unset],
@@ -202,6 +221,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             enums: model.enums.iter().map(|declared| declared.name.text.as_str()).zip(0..).collect(),
             host_types: Vec::new(),
             places: IndexVec::new(),
+            may_be_unset: Vec::new(),
             borrowed: HashMap::new(),
             literal_indices: HashMap::new(),
             scratch: HashMap::new(),
@@ -220,6 +240,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
         order.sort_by_key(|(_, variable)| (variable.is_scratch, variable.call));
         let written = order.partition_point(|(_, variable)| !variable.is_scratch);
         self.places = vec![Operand { at: Address::UNBOUND, ty: None, name: 0 }; order.len()].into();
+        self.may_be_unset = order.iter().map(|(_, variable)| !variable.is_always_set()).collect();
         let arguments = self.unit.arguments();
         let compile = |((id, variable), slot): ((ir::VariableId, &ir::Variable<'m>), u32)| {
             let operand = Operand {
@@ -277,7 +298,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
 
     /// Moves states and memories after the other slots, and returns the number of all slots.
     fn place_states_and_memories(&mut self) -> usize {
-        for op in &mut self.ops {
+        for op in self.ops.iter_mut().filter(|op| matches!(op.action, Action::Run(_))) {
             op.state += self.slots;
             op.memory += self.slots + self.states;
         }

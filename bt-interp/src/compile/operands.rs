@@ -146,11 +146,15 @@ impl<'m> Compiler<'_, 'm> {
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
             ExprKind::Value(_) | ExprKind::Constant(_) | ExprKind::Variable(_) => {
                 let operand = self.operand(expr);
-                match self.literals.get(operand.at.literal()) {
-                    Some(Plain::Scalar(scalar)) => Expr::Scalar(*scalar),
-                    _ => Expr::Read(operand),
-                }
+                self.read(operand)
             }
+        }
+    }
+
+    pub(super) fn read(&self, operand: Operand) -> Expr {
+        match self.literals.get(operand.at.literal()) {
+            Some(Plain::Scalar(scalar)) => Expr::Scalar(*scalar),
+            _ => Expr::Read(operand),
         }
     }
 
@@ -160,14 +164,13 @@ impl<'m> Compiler<'_, 'm> {
     }
 
     fn binary(&mut self, operator: Operator, left: &ir::Expr<'m>, right: &ir::Expr<'m>) -> Expr {
-        let sides = Box::new([self.expr(left), self.expr(right)]);
-        match (operator, &*sides) {
-            (Operator::And | Operator::Or, _) => Expr::Logic(operator == Operator::Or, sides),
-            _ if operator.is_arithmetic() => Expr::Calculate(operator, sides),
-            (_, [Expr::Read(a), Expr::Read(b)]) if matches!(left.ty, Type::String | Type::Unknown) => {
-                Expr::CompareText(operator, *a, *b)
+        match [self.expr(left), self.expr(right)] {
+            [Expr::Read(a), Expr::Read(b)]
+                if operator.is_comparison() && matches!(left.ty, Type::String | Type::Unknown) =>
+            {
+                Expr::CompareText(operator, a, b)
             }
-            _ => Expr::Compare(operator, sides),
+            sides => Expr::binary(operator, sides),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! The ops of one region.
 
 use super::{Compiler, Region};
-use crate::code::{Action, Edge, IDLE, Op, Points, RichTest, STOP_WORDS, Target, Test};
+use crate::code::{Action, Edge, IDLE, Op, Points, STOP_WORDS, Stopping, Target};
 use bracetree_compiler::ir::{self, IndexVec, OpId, Step};
 use bracetree_runtime::Status;
 use bracetree_runtime::engine::Order;
-use bracetree_syntax::types::Value;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// Where each of the IR's ops is.
 type Placed = IndexVec<OpId, Target>;
@@ -17,38 +18,53 @@ impl<'m> Compiler<'_, 'm> {
         // A region with points ends in their dispatch, which they replace.
         let mut placed: Placed = IndexVec::with_capacity(region.ops.len());
         let body = &region.ops.raw[..region.ops.len() - usize::from(region.can_run())];
-        for op in body {
+        for op in body.iter().filter(|op| !matches!(op, ir::Op::Resume { .. })) {
+            // A `Start` serves for the `Resume` before it too.
+            let count = if let ir::Op::Resume { .. } = body[placed.len()] { 2 } else { 1 };
             let at = self.op(region, op, &placed);
-            placed.push(at);
+            placed.extend(std::iter::repeat_n(at, count));
         }
         for (op, &at) in body.iter().zip(&placed) {
             if let ir::Op::Again(head) = op {
                 self.ops[at.index()].yes = Edge::to(placed[*head]);
             }
         }
-        let Some(ir::Op::Dispatch { arms, otherwise }) = region.ops.raw.get(body.len()) else {
-            self.open_region().start = edge(region.entry, &placed);
-            return;
+        let (arms, start) = match region.ops.raw.get(body.len()) {
+            Some(ir::Op::Dispatch { arms, otherwise }) => (&arms[..], *otherwise),
+            _ => (&[][..], region.entry),
         };
-        self.open_region().start = edge(*otherwise, &placed);
+        let shortcut = self.shortcuts.find(edge(start, &placed), IDLE, &mut self.ops, &self.points);
+        (self.open_region().start, self.open_region().shortcut) = (edge(start, &placed), shortcut);
         for point in &region.points {
             let arm = arms.get(arms.partition_point(|(ids, _)| ids.end <= point.node));
-            let entry = arm.filter(|(ids, _)| ids.contains(&point.node)).map_or(*otherwise, |(_, to)| *to);
-            let id = self.point(point);
-            self.points[id as usize].entry = edge(entry, &placed);
+            let entry = arm.filter(|(ids, _)| ids.contains(&point.node)).map_or(start, |(_, to)| *to);
+            self.enter_at(self.point(point), edge(entry, &placed));
         }
     }
 
-    pub(super) fn find_shortcuts(&mut self) {
-        for (running, point) in (0..).zip(&mut self.points) {
-            let jumps =
-                std::iter::successors(Some(point.entry), |edge| self.ops.get(edge.to.index())?.jump(running));
-            point.shortcut = jumps.last().unwrap_or(point.entry).to;
-        }
+    /// Says where a tick goes first while a point is running.
+    pub(super) fn enter_at(&mut self, running: u32, entry: Edge) {
+        let shortcut = self.shortcuts.find(entry, running, &mut self.ops, &self.points);
+        let point = &mut self.points[running as usize];
+        point.entry = entry;
+        let lingers = point.op.is_some_and(|op| self.ops[op as usize].activity().ending.is_some());
+        self.ops[running as usize] = match self.ops.get(shortcut.to.index()) {
+            // The first word of a stop is 0 unless it is set.
+            _ if lingers => Op::new(Action::Flag(0), entry, shortcut),
+            Some(first) => {
+                point.shortcut_notes = shortcut.notes;
+                first.clone()
+            }
+            None => Op::step(Action::Jump, shortcut),
+        };
     }
 
     pub(super) fn point(&self, point: &ir::Point<'m>) -> u32 {
         self.points_of(&(point.node..point.node + 1)).first
+    }
+
+    fn within(&self, ids: Option<&Range<u32>>) -> Points {
+        ids.map_or(Points::RUNNING, |ids| self.points_of(ids))
     }
 
     fn suspension(&mut self, region: &ir::Region<'m>, suspend: &ir::Suspend) -> u32 {
@@ -61,132 +77,79 @@ impl<'m> Compiler<'_, 'm> {
         point
     }
 
-    /// Where the next op will be.
-    pub(super) fn next_op(&self) -> Target {
-        Target::op(self.ops.len() as u32)
+    /// Adds an op, and gives the way to it.
+    pub(super) fn add(&mut self, op: Op) -> Edge {
+        self.ops.push(op);
+        Edge::to(Target::op(self.ops.len() as u32 - 1))
     }
 
     fn op(&mut self, region: &ir::Region<'m>, op: &ir::Op<'m>, placed: &Placed) -> Target {
-        let (edge, at) = (|to: &ir::Edge| edge(*to, placed), self.next_op());
-        let op = match op {
-            // The `Start` comes next, and serves for both.
-            ir::Op::Resume { .. } => return at,
+        let (edge, nowhere) = (|to: &ir::Edge| edge(*to, placed), Edge::default());
+        let way_in = match op {
+            ir::Op::Resume { .. } => unreachable!("it has no op of its own"),
             ir::Op::Start { activity, suspend, success, failure, fault } => {
                 let point = suspend.as_ref().map_or(IDLE, |suspend| self.suspension(region, suspend));
                 let preempts = suspend.is_some_and(|suspend| suspend.preempts.is_some());
-                self.activity(
-                    *activity,
-                    Op { point, ..Op::new(edge(success), edge(failure)) },
-                    edge(fault),
-                    preempts,
-                )
+                let op = Op { point, ..Op::new(Action::Jump, edge(success), edge(failure)) };
+                self.activity(*activity, op, edge(fault), preempts)
             }
-            ir::Op::Dispatch { arms, otherwise } => match &arms[..] {
-                [(ids, to)] => Op { guard: self.points_of(ids), ..Op::new(edge(to), edge(otherwise)) },
+            ir::Op::Dispatch { arms, otherwise } => self.add(match &arms[..] {
+                [(ids, to)] => Op::new(Action::Within(self.points_of(ids)), edge(to), edge(otherwise)),
                 _ => {
                     let arms = arms.iter().map(|(ids, to)| (self.points_of(ids), edge(to)));
-                    Op {
-                        guard: Points::RUNNING,
-                        no: edge(otherwise),
-                        ..Op::only(Action::Dispatch(arms.collect()))
-                    }
+                    Op::step(Action::Dispatch(Arc::new(arms.collect())), edge(otherwise))
                 }
-            },
+            }),
             ir::Op::Suspend(suspend) => {
-                Op { point: self.suspension(region, suspend), ..Op::only(Action::Suspend) }
+                let point = self.suspension(region, suspend);
+                self.add(Op { point, ..Op::step(Action::Suspend, nowhere) })
             }
             ir::Op::Stop { order, quiet, failed } => {
-                let guard = order.within.as_ref().map_or(Points::RUNNING, |ids| self.points_of(ids));
-                let (waiting, order) = (order.waiting.0, Order::new(order.from, order.plan));
-                Op { guard, ..Op::new(edge(quiet), edge(quiet)) }.doing(Action::Stop {
-                    order,
-                    waiting,
+                let stopping = Stopping {
+                    order: Order::new(order.from, order.plan),
+                    within: self.within(order.within.as_ref()),
+                    waiting: order.waiting.0,
                     failed: edge(failed),
-                })
+                };
+                self.add(Op::step(Action::Stop(Arc::new(stopping)), edge(quiet)))
             }
-            ir::Op::Step(Step::Recall(_), next) if edge(next).notes == 0 => return edge(next).to,
-            ir::Op::Step(step, next) => {
-                let mut op = Op::new(edge(next), edge(next));
-                op.action = self.step(region, step, &mut op.guard).map(Box::new);
-                op
-            }
+            ir::Op::Step(step, next) => self.step(region, step, edge(next)),
             ir::Op::Test { node, test, yes, no, fault } => {
-                Op::new(edge(yes), edge(no)).doing(self.test(*node, test, edge(fault)))
+                // A match leads straight to its arms, and not by way of the count that says which.
+                let next = if let ir::Target::Op(next) = yes.to { Some(&region.ops[next]) } else { None };
+                let arms = match (&**test, next) {
+                    (ir::Test::Match(ir::Match { chosen: Some(_), .. }), Some(ir::Op::Select(_, arms))) => {
+                        arms.iter().map(edge).collect()
+                    }
+                    _ => Vec::new(),
+                };
+                self.test(*node, test, [yes, no, fault].map(edge), &arms)
             }
             ir::Op::Select(register, edges) => {
-                Op::only(Action::Select(self.register(*register), edges.iter().map(edge).collect()))
+                let action =
+                    Action::Select(self.register(*register), Arc::new(edges.iter().map(edge).collect()));
+                self.add(Op::step(action, nowhere))
             }
             // Its edge is filled in once the head of the loop is placed.
-            ir::Op::Again(_) => Op::new(Edge::default(), Edge::default()),
+            ir::Op::Again(_) => self.add(Op::step(Action::Jump, nowhere)),
         };
-        self.ops.push(op);
-        at
+        if way_in.notes == 0 { way_in.to } else { self.add(Op::step(Action::Jump, way_in)).to }
     }
 
-    fn step(&mut self, region: &ir::Region<'m>, step: &Step, guard: &mut Points) -> Option<Action> {
-        Some(match step {
+    fn step(&mut self, region: &ir::Region<'m>, step: &Step, next: Edge) -> Edge {
+        let action = match step {
             Step::Set(register, value) => Action::Set(self.register(*register), *value),
             Step::Count(register) => Action::Count(self.register(*register)),
             Step::Stamp(register) => Action::Stamp(self.register(*register)),
-            Step::Recall(_) => return None,
+            Step::Recall(_) => return next,
             Step::Mark(register, ids) => Action::Mark(self.register(*register), self.points_of(ids)),
             Step::Leave(point) => {
-                *guard = Points { first: self.point(&region.points[*point]), count: 1 };
-                Action::Leave
+                return self
+                    .add(Op { point: self.point(&region.points[*point]), ..Op::step(Action::Leave, next) });
             }
-            Step::Halt { from, within } => {
-                *guard = within.as_ref().map_or(Points::RUNNING, |ids| self.points_of(ids));
-                Action::Halt(*from)
-            }
-        })
-    }
-
-    fn test(&mut self, node: u32, test: &ir::Test<'m>, fault: Edge) -> Action {
-        if let Some(test) = self.rich_test(test) {
-            return Action::Ask(node, Box::new(test), fault);
-        }
-        if let ir::Test::StartTimer(since, time) | ir::Test::HasPassed(since, time) = test
-            && let Some(&Value::Duration(time)) = time.value()
-        {
-            let action =
-                if let ir::Test::StartTimer(..) = test { Action::StartTimer } else { Action::HasPassed };
-            return action(node, self.register(*since), time);
-        }
-        self.asks = false;
-        let test = match test {
-            ir::Test::AssignField(..) | ir::Test::Unset(_) | ir::Test::Match(_) => {
-                unreachable!("only the host can do these")
-            }
-            ir::Test::Flag(register) => return Action::Flag(self.register(*register)),
-            ir::Test::Waits(plan) => return Action::Waits(node + 1, *plan),
-            ir::Test::IsNewPeriod(started, times) => {
-                Test::IsNewPeriod(self.register(*started), times.each_ref().map(|time| self.expr(time)))
-            }
-            ir::Test::Holds(condition) => Test::Holds(self.expr(condition)),
-            ir::Test::Evaluate(value) => Test::Evaluate(self.expr(value)),
-            ir::Test::Assign(place, value) => Test::Assign(self.place(place), self.source(value)),
-            ir::Test::Bind(variable, value) => Test::Bind(self.places[*variable], self.expr(value)),
-            ir::Test::ReadRounds(rounds, written) => {
-                Test::ReadRounds(self.register(*rounds), self.expr(written))
-            }
-            ir::Test::HasRounds(count, rounds) => {
-                Test::HasRounds(self.register(*count), self.register(*rounds))
-            }
-            ir::Test::HasTicks(count, limit) => Test::HasTicks(self.register(*count), self.expr(limit)),
-            ir::Test::HasElement(count, list, place) => Test::HasElement(
-                self.register(*count),
-                self.operand(list),
-                place.map(|place| self.place(&place)),
-            ),
-            ir::Test::StartTimer(since, time) => Test::StartTimer(self.register(*since), self.expr(time)),
-            ir::Test::HasPassed(since, time) => Test::HasPassed(self.register(*since), self.expr(time)),
-            ir::Test::HasCooled(since, time) => Test::HasCooled(self.register(*since), self.expr(time)),
+            Step::Halt { from, within } => Action::Halt(*from, self.within(within.as_ref())),
         };
-        if self.asks {
-            Action::Ask(node, Box::new(RichTest::Plain(test)), fault)
-        } else {
-            Action::Test(node, test, fault)
-        }
+        self.add(Op::step(action, next))
     }
 }
 

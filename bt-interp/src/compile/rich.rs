@@ -54,11 +54,6 @@ impl<'m> Compiler<'_, 'm> {
             && self.host_type(ty).is_some_and(|ty| self.catalog.large.contains(&ty))
     }
 
-    /// Whether to store a value takes the host.
-    fn is_stored_richly(&mut self, value: &ir::Expr<'m>) -> bool {
-        value.is_rich() || self.is_large(value.ty)
-    }
-
     /// A slot for a value that lasts for one op. Those with one `index` are never needed at once.
     pub(super) fn scratch_for(&mut self, index: usize, ty: &'m Type) -> Operand {
         let host_type = self.host_type(ty);
@@ -75,9 +70,6 @@ impl<'m> Compiler<'_, 'm> {
     /// The test, if it is of a kind that only the host can do.
     pub(super) fn rich_test(&mut self, test: &ir::Test<'m>) -> Option<RichTest> {
         Some(match test {
-            ir::Test::Assign(place, value) if self.is_stored_richly(value) => {
-                RichTest::Assign(self.place(place), self.rich(value))
-            }
             ir::Test::Bind(variable, value) if value.is_rich() => {
                 RichTest::Bind(self.places[*variable], self.rich(value))
             }
@@ -121,7 +113,7 @@ impl<'m> Compiler<'_, 'm> {
         Match { subject, arms, chosen: choice.chosen.map(|chosen| self.register(chosen)) }
     }
 
-    fn pattern(&mut self, pattern: &ir::Pattern<'m>) -> Pattern {
+    pub(super) fn pattern(&mut self, pattern: &ir::Pattern<'m>) -> Pattern {
         let mut all = |parts: &[ir::Pattern<'m>]| parts.iter().map(|part| self.pattern(part)).collect();
         match pattern {
             ir::Pattern::All(parts) | ir::Pattern::Any(parts) if parts.len() == 1 => self.pattern(&parts[0]),

@@ -2,7 +2,7 @@
 
 use super::evaluate::{Ask, Fault, Reader};
 use super::{Host, Region};
-use crate::code::{Action, Edge, IDLE, Op, Operand, Test, dispatch};
+use crate::code::{Action, Check, Edge, IDLE, Op, Operand, Test, dispatch};
 use crate::moment;
 use crate::value::{Plain, Slot, Values};
 use bracetree_runtime::Status;
@@ -11,55 +11,50 @@ use bracetree_syntax::ast::Direction;
 use std::time::Duration;
 
 impl<V: Values, P: Probe> Region<'_, V, P> {
-    /// Most built-in ops end at their guard, which is tested in the tick's loop.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn built_in<E: ?Sized>(&mut self, op: &Op, env: &mut E) -> Edge
     where
         V: Host<E>,
     {
-        if !op.guard.contains(*self.running) {
-            return op.no;
-        }
         match &op.action {
-            Some(action) => self.act(op, action, env),
-            None => op.yes,
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn act<E: ?Sized>(&mut self, op: &Op, action: &Action, env: &mut E) -> Edge
-    where
-        V: Host<E>,
-    {
-        match action {
             Action::Run(activity) => return self.run_control(op, activity, env),
             Action::Prepare => return self.prepare(op, env),
-            Action::Test(node, test, fault) => return self.answer(op, *node, test, *fault, env),
             Action::PrepareAsking(lends) => return self.prepare_asking(op, *lends, env),
-            Action::Ask(node, test, fault) => {
-                return self.answer_asking(op, *node, test, *fault, env);
+            Action::Fail => {
+                let call = &self.code.ops[op.yes.to.index()];
+                return self.fail(call, None, env);
             }
-            Action::Linger => return self.linger(op, env),
-            Action::Stop { order, waiting, failed } => {
-                return match self.stop(*order, env) {
+            Action::Test(check) => return self.answer(op, check, env),
+            Action::Ask(check) => return self.answer_asking(op, check, env),
+            Action::Direct(check) => return self.refuse_direct(check),
+            Action::Compare(operator, check) => {
+                match self.reader().compared(*operator, op.ports[0], op.ports[1]) {
+                    Some(true) => {}
+                    Some(false) => return op.no,
+                    None => return self.answer(op, check, env),
+                }
+            }
+            Action::IsSet if self.slots.get(op.ports[0].slot()).is_some_and(Slot::is_unset) => return op.no,
+            Action::Linger if *self.running == op.point => return self.linger(op, env),
+            Action::Stop(stop) if stop.within.contains(*self.running) => {
+                return match self.stop(stop.order, env) {
                     Status::Success => op.yes,
-                    Status::Failure => *failed,
-                    Status::Running => Edge { notes: *waiting, ..Edge::RUNNING },
+                    Status::Failure => stop.failed,
+                    Status::Running => Edge { notes: stop.waiting, ..Edge::RUNNING },
                 };
             }
             Action::Waits(from, plan) => {
                 let stop = self.own_stop();
-                return if stop.is_from(*from) && plan.is_none_or(|plan| stop.has_plan(plan)) {
-                    op.yes
-                } else {
-                    op.no
-                };
+                if !stop.is_from(*from) || plan.is_some_and(|plan| !stop.has_plan(plan)) {
+                    return op.no;
+                }
             }
-            Action::StartTimer(node, at, time) => self.start_timer(*node, *at, *time, V::now(env)),
-            Action::HasPassed(node, at, time) if self.has_passed(*node, *at, *time, V::now(env)) => {}
-            Action::HasPassed(..) => return op.no,
+            Action::StartTimer(timer) => self.start_timer(timer.node, timer.at, timer.time, V::now(env)),
+            Action::HasPassed(timer) if !self.has_passed(timer.node, timer.at, timer.time, V::now(env)) => {
+                return op.no;
+            }
             Action::Flag(at) if self.words[*at as usize] == 0 => return op.no,
-            Action::Flag(_) => {}
+            Action::Within(points) if !points.contains(*self.running) => return op.no,
             Action::Dispatch(arms) => return dispatch(arms, *self.running).unwrap_or(op.no),
             Action::Select(at, edges) => {
                 return edges[(self.words[*at as usize] as usize).min(edges.len() - 1)];
@@ -68,39 +63,42 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 self.suspend(op, env);
                 return Edge::RUNNING;
             }
-            Action::Leave => *self.running = IDLE,
-            Action::Halt(from) => self.halt(*from, env),
+            Action::Leave if *self.running == op.point => *self.running = IDLE,
+            Action::Halt(from, within) if within.contains(*self.running) => self.halt(*from, env),
             Action::Set(at, value) => self.words[*at as usize] = *value,
             Action::Count(at) => self.words[*at as usize] = rules::next_round(self.words[*at as usize]),
             Action::Stamp(at) => moment::write(&mut self.words[*at as usize..], V::now(env)),
             Action::Mark(at, points) => self.words[*at as usize] = points.contains(*self.running).into(),
+            Action::Jump
+            | Action::IsSet
+            | Action::Linger
+            | Action::Stop(_)
+            | Action::HasPassed(_)
+            | Action::Flag(_)
+            | Action::Within(_)
+            | Action::Leave
+            | Action::Halt(..) => {}
         }
         op.yes
     }
 
     #[inline(never)]
-    fn answer<E: ?Sized>(&mut self, op: &Op, node: u32, test: &Test, on_fault: Edge, env: &E) -> Edge
+    fn answer<E: ?Sized>(&mut self, op: &Op, check: &Check<Test>, env: &E) -> Edge
     where
         V: Host<E>,
     {
-        let answer = self.test(node, test, (), env);
-        self.edge_for(answer, op, node, on_fault)
+        let answer = self.test(check.node, &check.test, (), env);
+        self.edge_for(answer, op, check)
     }
 
     #[inline(always)]
-    pub(super) fn edge_for(
-        &mut self,
-        answer: Result<bool, Fault>,
-        op: &Op,
-        node: u32,
-        on_fault: Edge,
-    ) -> Edge {
+    pub(super) fn edge_for<T>(&mut self, answer: Result<bool, Fault>, op: &Op, check: &Check<T>) -> Edge {
         match answer {
             Ok(true) => op.yes,
             Ok(false) => op.no,
             Err(fault) => {
-                self.probe.fault(node, fault.cause(self.code));
-                on_fault
+                self.probe.fault(check.node, fault.cause(self.code));
+                check.fault
             }
         }
     }
@@ -191,8 +189,12 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
         self.tell_of_write(node, variable);
     }
 
+    /// Nobody is told of a scratch slot.
     #[inline]
     pub(super) fn tell_of_write(&mut self, node: u32, variable: Operand) {
+        if variable.at.slot() >= self.code.variables.len() {
+            return;
+        }
         if P::LISTENS {
             let shown = Reader { code: self.code, slots: self.slots, ask: () }.show(variable);
             self.probe.wrote(node, self.code.name(variable.name), shown.value());
@@ -225,6 +227,9 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
+        if let Action::Direct(check) = &op.action {
+            return self.refuse_direct(check);
+        }
         let arguments = &op.activity().arguments;
         let going = |direction| arguments.iter().filter(move |argument| argument.direction == direction);
         let fault = going(Direction::In).chain(going(Direction::InOut)).find_map(|argument| match &argument

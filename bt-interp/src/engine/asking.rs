@@ -3,7 +3,7 @@
 use super::evaluate::{Fault, Reader};
 use super::rich::{self, Asking, Operations};
 use super::{Call, Host, Outcome, Region};
-use crate::code::{Argument, Control, Edge, Match, Op, Operand, Pattern, Rich, RichTest};
+use crate::code::{Argument, Check, Control, Edge, Match, Op, Operand, Pattern, Rich, RichTest};
 use crate::value::{Operands, Plain, Slot, Val, Values};
 use bracetree_runtime::engine::Probe;
 use bracetree_syntax::ast::Direction;
@@ -27,19 +27,12 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     }
 
     #[inline(never)]
-    pub(super) fn answer_asking<E: ?Sized>(
-        &mut self,
-        op: &Op,
-        node: u32,
-        test: &RichTest,
-        on_fault: Edge,
-        env: &E,
-    ) -> Edge
+    pub(super) fn answer_asking<E: ?Sized>(&mut self, op: &Op, check: &Check<RichTest>, env: &E) -> Edge
     where
         V: Host<E>,
     {
-        let ask: &dyn Operations<V> = &InEnvironment(env);
-        let answer = match test {
+        let (node, ask): (_, &dyn Operations<V>) = (check.node, &InEnvironment(env));
+        let answer = match &check.test {
             RichTest::Plain(test) => self.test(node, test, ask, env),
             RichTest::Assign(variable, value) => self.write(node, *variable, value, ask).map(|()| true),
             RichTest::Bind(variable, value) => self.bind(*variable, value, ask).map(|()| true),
@@ -56,7 +49,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             }
             RichTest::Match(choice) => self.choose(node, choice, ask),
         };
-        self.edge_for(answer, op, node, on_fault)
+        self.edge_for(answer, op, check)
     }
 
     fn keep(&mut self, slot: Operand, value: &Rich, ask: &dyn Operations<V>) -> Result<(), Fault> {
@@ -190,7 +183,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 self.suspend(call, env);
                 Edge::RUNNING
             }
-            Outcome::Unset | Outcome::BuiltIn => self.refuse(call, env),
+            Outcome::Wrote | Outcome::Unset | Outcome::BuiltIn => self.refuse(call, env),
         }
     }
 

@@ -53,7 +53,7 @@ impl<'a> Audience<'a> {
         };
         let watcher = Watcher::new(observer, code.description(), code.notes.bytes());
         Some(match self.poll {
-            Some((waker, alarm)) => watcher.polling(waker, alarm, code.sleep.hints()),
+            Some((waker, alarm)) => watcher.polling(waker, alarm, code.sleep.tables().hints()),
             None => watcher,
         })
     }

@@ -15,8 +15,8 @@ fn address(op: &Op, port: usize) -> Address {
 
 /// One tick of one node.
 pub struct Call<'a, 'r, V, P> {
-    region: &'a mut Region<'r, V, P>,
-    op: &'r Op,
+    pub(super) region: &'a mut Region<'r, V, P>,
+    pub(super) op: &'r Op,
 }
 
 impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
@@ -114,7 +114,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn settle<S: Stored<V>>(&mut self, status: Status) {
         if !status.is_running() {
-            self.region.slots[self.op.state as usize].take_value::<S>();
+            self.region.slots[self.op.state as usize].drop_value::<S>();
         }
     }
 
@@ -174,7 +174,7 @@ impl<'a, 'r, V: Values, P: Probe> Call<'a, 'r, V, P> {
         let op = self.op;
         let mut deferred = Deferred::new((&mut *self.region, env), |(region, env)| region.rescue(op, env));
         let (region, env) = deferred.parts();
-        let status = region.conclude(op, status, env);
+        let status = region.conclude(op, op.activity(), status, env);
         deferred.cancel();
         if !status.is_running() {
             self.region.drop_state(op);
@@ -253,7 +253,7 @@ impl<V: Values> Cloned<'_, V> {
 }
 
 #[inline]
-fn read<'a, V, T: Stored<V>>(code: &'a Code, slots: &'a [Slot<V>], at: Address) -> Option<&'a T> {
+pub(super) fn read<'a, V, T: Stored<V>>(code: &'a Code, slots: &'a [Slot<V>], at: Address) -> Option<&'a T> {
     match slots.get(at.slot()) {
         Some(slot) => T::get(slot),
         None => T::literal(code.literals.get(at.literal())?),

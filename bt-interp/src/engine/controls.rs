@@ -2,7 +2,7 @@
 
 use super::evaluate::Fault;
 use super::{Host, Kept, Reader, Region};
-use crate::code::{Activity, Child, Code, Control, Edge, Expr, IDLE, Op};
+use crate::code::{Activity, Child, Code, Control, Edge, Expr, IDLE, Op, entry};
 use crate::value::{Slot, Values};
 use bracetree_compiler::ir::Halting;
 use bracetree_runtime::engine::{self, Deferred, Patient, Probe, Request, controls, rules};
@@ -147,7 +147,7 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 let (words, mut children) = region.children(activity);
                 follow(&plan, words, &mut children, env)
             };
-            region.conclude(op, status, env)
+            region.conclude(op, activity, status, env)
         };
         deferred.cancel();
         match status {
@@ -300,10 +300,10 @@ pub(super) fn serve<V: Host<E>, E: ?Sized, P: Probe>(
     let point = *running;
     let mut region = Region { code, slots, words, running, probe };
     match request {
-        Request::Tick => region.run_apart(
-            if point == IDLE { child.start } else { code.points[point as usize].entry_for::<P>() },
-            env,
-        ),
+        Request::Tick => {
+            let start = if P::LISTENS { child.start } else { child.shortcut };
+            region.run_apart(if point == IDLE { start } else { entry::<P>(&code.points, point) }, env)
+        }
         Request::Halt => {
             if point != IDLE {
                 region.halt(0, env);

@@ -15,9 +15,8 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
     where
         V: Host<E>,
     {
-        let prepares = matches!(op.action.as_deref()?, Action::Prepare | Action::PrepareAsking(_));
-        let op = if prepares { self.code.ops.get(op.yes.to.index())? } else { op };
-        let Action::Run(activity) = op.action.as_deref()? else { return None };
+        let op = self.prepared_by(op).unwrap_or(op);
+        let Action::Run(activity) = &op.action else { return None };
         let is_leaf = activity.control.is_none() && activity.children.is_empty();
         let succeeds = is_leaf.then(|| self.probe.forced(activity.node))??;
         if self.is_resuming(op) && activity.ending.is_some() {
@@ -31,6 +30,17 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
             self.halt(activity.node + 1, env);
         }
         Some(if succeeds { op.yes } else { op.no })
+    }
+}
+
+impl<'r, V, P> Region<'r, V, P> {
+    /// The call whose inputs an op computes.
+    fn prepared_by(&self, op: &Op) -> Option<&'r Op> {
+        let at = |edge: Edge| self.code.ops.get(edge.to.index());
+        if let Action::Prepare | Action::PrepareAsking(_) = op.action {
+            return at(op.yes);
+        }
+        at(at(op.fault()?).filter(|on_fault| matches!(on_fault.action, Action::Fail))?.yes)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reading values and computing expressions.
 
-use crate::code::{Code, Expr, Operand, Rich, Source};
+use crate::code::{Address, Code, Expr, Operand, Rich, Source};
 use crate::value::{Lent, Plain, PlainText, Scalar, Shown, Slot, TypeInfo, Val, Values};
 use bracetree_runtime::Cause;
 use bracetree_runtime::engine::rules;
@@ -232,6 +232,17 @@ impl<'a, V: Values, Q: Ask<V>> Reader<'a, V, Q> {
         }
     }
 
+    /// Whether a comparison holds, if both sides are scalars of one type.
+    #[inline(always)]
+    pub fn compared(&self, comparison: Operator, left: Address, right: Address) -> Option<bool> {
+        let scalar = |at: Address| match self.slots.get(at.slot()) {
+            Some(Slot::Plain(Plain::Scalar(scalar))) => Some(scalar),
+            Some(_) => None,
+            None => self.code.literals.get(at.literal())?.scalar(),
+        };
+        holds_between(comparison, scalar(left)?, scalar(right)?)
+    }
+
     #[inline]
     fn compare(&self, [left, right]: &[Expr; 2]) -> Result<Option<Ordering>, Fault> {
         match (self.ready(left), self.ready(right)) {
@@ -253,6 +264,11 @@ impl<'a, V: Values, Q: Ask<V>> Reader<'a, V, Q> {
 fn typed<V: Values>(plain: &Plain, ty: Option<u32>) -> Slot<V> {
     let converted = V::type_of(ty).and_then(|ty| ty.literal?(plain));
     converted.unwrap_or_else(|| Slot::Plain(plain.clone()))
+}
+
+#[inline(never)]
+fn holds_between(comparison: Operator, left: &Scalar, right: &Scalar) -> Option<bool> {
+    Some(holds(comparison, left.compare_alike(right)?))
 }
 
 #[inline]

@@ -2,8 +2,9 @@
 
 use super::rich::{self, Operations, Pure};
 use super::{Audience, Host, Reader, Region};
-use crate::code::{Code, Holding, IDLE, Initial};
+use crate::code::{Code, Holding, IDLE, Initial, entry};
 use crate::value::{Slot, Values};
+use bracetree_compiler::sleep::SleepTables;
 use bracetree_runtime::engine::{self, Alarm, Order, Plan, Sleeper, Stop};
 use bracetree_runtime::{Description, Due, Inspect, Status, Variable};
 use std::fmt;
@@ -22,8 +23,13 @@ pub(crate) struct Machine<V> {
     pub successor: u32,
 }
 
-/// Puts a point past the end of the table, so that the check of its bounds is the usual tick's only test for a stop.
+/// Puts a point past the end of the tables, so that the check of its bounds is the usual tick's only test for a stop.
 const HALTED: u32 = 1 << 31;
+
+/// The word that holds the running point of the region whose words begin at `base`, unless that is the root.
+fn running_word(base: u32) -> Option<usize> {
+    (base as usize).checked_sub(1)
+}
 
 impl<V: Values> Machine<V> {
     pub fn new(code: Arc<Code>) -> Self {
@@ -73,10 +79,11 @@ impl<V: Values> Machine<V> {
         V: Host<E>,
     {
         let Machine { code, slots, words, resumes_at: running, .. } = self;
-        let Some(point) = code.points.get(*running as usize) else {
+        if *running as usize >= code.ops.len() {
             return self.tick_halted(env, Audience::none());
-        };
-        Region { code, slots, words, running, probe: &mut () }.run(point.entry_for::<()>(), env)
+        }
+        let entry = entry::<()>(&code.points, *running);
+        Region { code, slots, words, running, probe: &mut () }.run(entry, env)
     }
 
     pub fn tick_before<E: ?Sized>(&mut self, env: &mut E, mut audience: Audience<'_>) -> Status
@@ -96,7 +103,11 @@ impl<V: Values> Machine<V> {
     where
         V: Host<E>,
     {
-        if self.code.sleep.can_sleep() { self.poll_sleeper(env, waker) } else { (self.tick(env), Due::Now) }
+        if self.code.sleep.is_known_never_to() {
+            (self.tick(env), Due::Now)
+        } else {
+            self.poll_sleeper(env, waker)
+        }
     }
 
     #[inline(never)]
@@ -106,9 +117,10 @@ impl<V: Values> Machine<V> {
     {
         let (Machine { code, slots, words, resumes_at: running, .. }, alarm) = (&mut *self, Alarm::new());
         let status = match code.points.get(*running as usize) {
-            Some(point) => {
-                let probe = &mut Sleeper::new(waker, &alarm, code.sleep.hints());
-                Region { code, slots, words, running, probe }.run_apart(point.entry, env)
+            Some(_) => {
+                let entry = entry::<Sleeper<'_, &SleepTables>>(&code.points, *running);
+                let probe = &mut Sleeper::new(waker, &alarm, code.sleep.tables());
+                Region { code, slots, words, running, probe }.run_apart(entry, env)
             }
             None => self.tick_halted(env, Audience::none().polling(waker, &alarm)),
         };
@@ -127,18 +139,13 @@ impl<V: Values> Machine<V> {
     }
 
     /// Halts what runs, and gives what is stopping its step.
-    pub fn stop<E: ?Sized>(&mut self, env: &mut E, mut audience: Audience<'_>) -> Status
+    pub fn stop<E: ?Sized>(&mut self, env: &mut E, audience: Audience<'_>) -> Status
     where
         V: Host<E>,
     {
-        let running = &mut self.running();
         // Marked first, so that the stop goes on after a panic.
         self.resumes_at |= HALTED;
-        let Machine { code, slots, words, .. } = self;
-        let status = match &mut audience.watcher(code) {
-            Some(probe) => Region { code, slots, words, running, probe }.stop(Order::HOST, env),
-            None => Region { code, slots, words, running, probe: &mut () }.stop(Order::HOST, env),
-        };
+        let status = self.obey(self.running(), Order::HOST, env, audience);
         if !status.is_running() {
             self.resumes_at = IDLE;
             self.take_successor();
@@ -164,29 +171,42 @@ impl<V: Values> Machine<V> {
 
     /// The running point of the region whose words begin at `base`.
     pub fn running_in(&mut self, base: u32) -> &mut u32 {
-        base.checked_sub(1).map_or(&mut self.resumes_at, |at| &mut self.words[at as usize])
+        running_word(base).map_or(&mut self.resumes_at, |at| &mut self.words[at])
     }
 
     /// Halts a running point, whose halt takes no time, and its ancestors in its region as far up as `node`.
-    pub fn cut<E: ?Sized>(&mut self, point: u32, node: u32, env: &mut E, mut audience: Audience<'_>)
+    pub fn cut<E: ?Sized>(&mut self, point: u32, node: u32, env: &mut E, audience: Audience<'_>)
     where
         V: Host<E>,
     {
-        let (base, order) = (self.code.points[point as usize].base, Order::new(node, Plan::Open));
-        let (running, Machine { code, slots, words, .. }) = (&mut { point }, &mut *self);
-        let words = &mut words[base as usize..];
+        self.obey(point, Order::new(node, Plan::Open), env, audience);
+        *self.running_in(self.code.points[point as usize].base) = IDLE;
+    }
+
+    /// Gives an order to the region in which `point` is running. The caller notes if that has become idle.
+    fn obey<E: ?Sized>(
+        &mut self,
+        mut point: u32,
+        order: Order,
+        env: &mut E,
+        mut audience: Audience<'_>,
+    ) -> Status
+    where
+        V: Host<E>,
+    {
+        let Machine { code, slots, words, .. } = self;
+        let (words, running) = (&mut words[code.points[point as usize].base as usize..], &mut point);
         match &mut audience.watcher(code) {
             Some(probe) => Region { code, slots, words, running, probe }.stop(order, env),
             None => Region { code, slots, words, running, probe: &mut () }.stop(order, env),
-        };
-        *self.running_in(base) = IDLE;
+        }
     }
 
     /// Whether the agent holds this now.
     pub fn holds(&self, holding: &Holding) -> bool {
         holding.points.as_ref().is_none_or(|points| {
             let base = self.code.points.get(points.start as usize).map_or(0, |point| point.base);
-            points.contains(&base.checked_sub(1).map_or(self.running(), |at| self.words[at as usize]))
+            points.contains(&running_word(base).map_or(self.running(), |at| self.words[at]))
         })
     }
 

@@ -6,6 +6,7 @@ mod audience;
 mod call;
 mod controls;
 mod debugger;
+mod direct;
 mod evaluate;
 mod fields;
 mod machine;
@@ -20,13 +21,15 @@ use std::time::Duration;
 
 pub use audience::Audience;
 pub use call::{Call, Cloned, Inputs, Kept, Lazy};
+pub use direct::Slots;
 pub(crate) use evaluate::Reader;
 pub use fields::Taken;
 pub(crate) use machine::{Machine, debug};
 
 /// Calls the user's nodes in an environment of type `E`.
 pub trait Host<E: ?Sized>: Values {
-    /// Ticks the node with this declaration. Past the last it gives [`Outcome::BuiltIn`], so that one jump does for both.
+    /// Ticks the node with this declaration, or does one of [`Values::DIRECT`]. Past those it gives
+    /// [`Outcome::BuiltIn`], so that one jump does for all.
     fn call<P: Probe>(callee: u32, call: Call<'_, '_, Self, P>, env: &mut E) -> Outcome;
 
     /// The same, where a port is bound to a field.
@@ -81,7 +84,9 @@ pub enum Outcome {
     Erred,
     /// The node is running.
     Running,
-    /// An input is unset, and the node was not called.
+    /// A direct op has written its results.
+    Wrote,
+    /// An input is unset, and nothing was called.
     Unset,
     /// The op is the engine's.
     BuiltIn,
@@ -157,6 +162,10 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
                 Outcome::Running => {
                     self.suspend(op, env);
                     return Status::Running;
+                }
+                Outcome::Wrote => {
+                    self.tell_of_writes(op);
+                    op.yes
                 }
                 Outcome::Unset => self.refuse(op, env),
                 Outcome::BuiltIn => self.built_in(op, env),

@@ -32,7 +32,7 @@ impl<V: Values> Operations<V> for Pure {
 pub(crate) type Asking<'a, V> = Reader<'a, V, &'a dyn Operations<V>>;
 
 /// What a program that was admitted never meets: a value of the wrong type, or one that cannot be cloned.
-const UNFIT: Fault = Fault::Other(Cause::OutOfRange);
+pub(super) const UNFIT: Fault = Fault::Other(Cause::OutOfRange);
 
 impl<V: Values> Ask<V> for &dyn Operations<V> {
     fn scalar(self, code: &Code, slots: &[Slot<V>], rich: &Rich) -> Result<Scalar, Fault> {

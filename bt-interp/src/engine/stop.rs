@@ -135,11 +135,16 @@ impl<V: Values, P: Probe> Region<'_, V, P> {
 
     /// Ends the tick of a node with children, whose rule gave `status`.
     #[inline]
-    pub(super) fn conclude<E: ?Sized>(&mut self, op: &Op, status: Status, env: &mut E) -> Status
+    pub(super) fn conclude<E: ?Sized>(
+        &mut self,
+        op: &Op,
+        activity: &Activity,
+        status: Status,
+        env: &mut E,
+    ) -> Status
     where
         V: Host<E>,
     {
-        let activity = op.activity();
         if activity.waits_for_children {
             return self.conclude_lingering(op, status, env);
         }

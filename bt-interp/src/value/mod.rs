@@ -2,6 +2,7 @@
 
 mod able;
 mod data;
+mod direct;
 mod lending;
 mod primitives;
 mod room;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use able::Able;
 pub use data::Data;
+pub use direct::Direct;
 pub use lending::{Lacks, Lending, Moved};
 pub use room::{IsLarge, LARGEST_INLINE, Room, Rooms};
 pub use scalar::{Scalar, ScalarMut};
@@ -26,6 +28,9 @@ pub use val::{Lent, Operands, Val};
 pub trait Values: Sized + 'static {
     /// The types that the declarations name.
     const TYPES: &'static [TypeInfo<Self>];
+
+    /// What its host does directly, with the number by which each is called.
+    const DIRECT: &'static [(Direct, usize)] = &[];
 
     /// The same enum for values that an expression lends or has made.
     type Lent<'a>;
@@ -131,6 +136,16 @@ impl<V> Slot<V> {
         T::from_slot(self.take())
     }
 
+    /// The same, and drops it. A value that needs no dropping is only written over.
+    #[inline(always)]
+    pub(crate) fn drop_value<T: Stored<V>>(&mut self) {
+        if std::mem::needs_drop::<T>() || T::IS_APART {
+            self.take_value::<T>();
+        } else if T::get(self).is_some() {
+            std::mem::forget(self.take());
+        }
+    }
+
     #[inline]
     pub(crate) fn take(&mut self) -> Self {
         std::mem::replace(self, Slot::UNSET)
@@ -164,6 +179,13 @@ pub enum Plain {
     List(Arc<[Plain]>),
     /// In a simulation, a struct, a variant or an `Option`.
     Data(Arc<Data>),
+}
+
+impl Plain {
+    #[inline(always)]
+    pub(crate) fn scalar(&self) -> Option<&Scalar> {
+        if let Plain::Scalar(scalar) = self { Some(scalar) } else { None }
+    }
 }
 
 /// A declared enum.

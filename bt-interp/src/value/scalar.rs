@@ -155,10 +155,16 @@ macro_rules! scalars {
         impl Scalar {
             #[inline]
             pub(crate) fn compare(&self, right: &Scalar) -> Option<Ordering> {
+                self.compare_alike(right).unwrap_or_else(|| self.rating().partial_cmp(&right.rating()))
+            }
+
+            /// The same, unless the two differ in type.
+            #[inline(always)]
+            pub(crate) fn compare_alike(&self, right: &Scalar) -> Option<Option<Ordering>> {
                 match (self, right) {
-                    $((Scalar::$variant(a), Scalar::$variant(b)) => a.partial_cmp(b),)*
-                    (Scalar::Variant { index: a, .. }, Scalar::Variant { index: b, .. }) => a.partial_cmp(b),
-                    _ => self.rating().partial_cmp(&right.rating()),
+                    $((Scalar::$variant(a), Scalar::$variant(b)) => Some(a.partial_cmp(b)),)*
+                    (Scalar::Variant { index: a, .. }, Scalar::Variant { index: b, .. }) => Some(a.partial_cmp(b)),
+                    _ => None,
                 }
             }
 

@@ -21,6 +21,8 @@ pub struct TypeInfo<V: Values> {
     pub text: &'static str,
     /// Its [`Stored::NAME`], which differs for an alias.
     pub name: &'static str,
+    /// `Copy`
+    pub is_copy: bool,
     /// `Clone`
     pub clone: Option<Cloner<V>>,
     /// `Debug`
@@ -37,6 +39,11 @@ pub struct TypeInfo<V: Values> {
     pub element: Option<Indexer<V>>,
     /// What expressions do with it.
     pub lending: Lending<V>,
+}
+
+impl<V, T: Copy> Able<V, T> {
+    /// See [`TypeInfo::is_copy`].
+    pub const IS_COPY: bool = true;
 }
 
 impl<V, T: Stored<V> + Clone> Able<V, T> {
@@ -68,6 +75,8 @@ impl<V, List: Stored<V> + AsRef<[T]>, T: Stored<V> + Clone> Able<V, (List, T)> {
 
 /// The answers for a type that lacks a trait.
 pub trait Unable<V> {
+    /// It is not `Copy`.
+    const IS_COPY: bool = false;
     /// It is not `Clone`.
     const CLONE: Option<Cloner<V>> = None;
     /// It is not `Debug`.

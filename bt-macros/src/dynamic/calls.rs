@@ -1,6 +1,7 @@
 //! The `Host`: a function for each declared node that fills its `Ports` from slots and calls its method.
 
 use super::Dynamic;
+use super::direct::Direct;
 use crate::api::has_marker;
 use crate::context::ident;
 use crate::ender::Ender;
@@ -36,7 +37,7 @@ impl Steps {
 }
 
 impl Dynamic<'_> {
-    pub fn host(&self) -> TokenStream {
+    pub fn host(&self, directs: &[Direct]) -> TokenStream {
         let (values, bounds) = (&self.values, self.bounds());
         // The mistakes are reported, and these functions would only echo them.
         let nodes = if self.cx.checked.has_errors() { &[] } else { &self.cx.model.declarations[..] };
@@ -90,14 +91,19 @@ impl Dynamic<'_> {
                 match __callee { #(#lenders => #lending_names(__call, __env),)* _ => __bt::None }.unwrap_or(__dy::Outcome::Unset)
             }
         });
-        let queries = self.queries();
+        let (queries, direct_functions) = (self.queries(), self.direct_functions(directs));
+        let directs = (directs.iter()).map(
+            |Direct { callee, name, .. }| quote!(#callee => Self::#name::<__E>(__call.into_slots(), __env),),
+        );
         quote! {
             #(#[allow(unused_mut)] #functions)*
+            #direct_functions
             impl<__E: #bounds> __dy::Host<__E> for #values {
                 #[inline(always)]
                 fn call<__P: __bt::Probe>(__callee: ::core::primitive::u32, __call: __dy::Call<'_, '_, Self, __P>, __env: &mut __E) -> __dy::Outcome {
                     let __outcome = match __callee {
                         #(#callees => #names(__call, __env),)*
+                        #(#directs)*
                         _ => __bt::Some(__dy::Outcome::BuiltIn),
                     };
                     __outcome.unwrap_or(__dy::Outcome::Unset)

@@ -1,6 +1,7 @@
 //! What `#[dynamic]` adds: the types of slots, and the calls by which the interpreter reaches the trait.
 
 mod calls;
+mod direct;
 pub mod hot;
 mod operations;
 mod values;
@@ -38,9 +39,10 @@ pub fn expand(cx: &Context<'_>) -> TokenStream {
     }
     let dynamic = Dynamic::new(cx);
     let (values, has_clock, has_random) = (&dynamic.values, dynamic.has_clock, dynamic.has_random);
-    let (types, host) = (dynamic.types(), dynamic.host());
+    let directs = dynamic.directs();
+    let (types, host) = (dynamic.types(), dynamic.host(&directs));
     let (origin, saving) = (dynamic.origin(), dynamic.saves.then(|| types.saving()));
-    let (definition, implementations) = (types.definition(), types.implementations());
+    let (definition, implementations) = (types.definition(), types.implementations(&directs));
     let (about, text) = (
         format!("Trees that are loaded while the program runs, for an environment that is a `{api}`."),
         declarations(cx.model),

@@ -6,10 +6,10 @@ use crate::operations::Role;
 use bracetree_compiler::model::{Operation, OperationId, OperationKind, Passed};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 impl Dynamic<'_> {
-    fn operations(
+    pub(super) fn operations(
         &self,
         wanted: impl Fn(OperationKind) -> bool,
     ) -> impl Iterator<Item = (OperationId, &Operation)> {
@@ -24,11 +24,10 @@ impl Dynamic<'_> {
             return TokenStream::new();
         }
         let applications = self.operations(|kind| kind != OperationKind::Query).map(|(id, operation)| {
-            let function = self.cx.operation(id, Role::Apply);
             let body = if operation.kind == OperationKind::Field {
                 self.field(id, operation)
             } else {
-                self.application(operation, &quote!(#function), None)
+                self.application(id, operation)
             };
             let id = id as u32;
             quote!(#id => { #body })
@@ -61,12 +60,7 @@ impl Dynamic<'_> {
     pub fn queries(&self) -> Option<TokenStream> {
         let arms: Vec<_> = (self.operations(|kind| kind == OperationKind::Query))
             .map(|(id, query)| {
-                let (api, method, id) = (
-                    self.cx.trait_of(query.name.span),
-                    ident(&query.method_name(), Span::call_site()),
-                    id as u32,
-                );
-                let body = self.application(query, &quote!(<__E as #api>::#method), Some(quote!(__env,)));
+                let (body, id) = (self.application(id, query), id as u32);
                 quote!(#id => { #body })
             })
             .collect();
@@ -88,10 +82,25 @@ impl Dynamic<'_> {
         quote!(<__dy::Able<Self, #ty>>::owned(#lent)?)
     }
 
+    /// The same for a reference.
+    pub(super) fn copied(&self, ty: &Type, reference: &TokenStream) -> TokenStream {
+        self.owned(ty, &quote!(__dy::Lent::Shared(#reference)))
+    }
+
+    /// The path of the function that does an operation. A query's takes the environment first.
+    pub(super) fn function(&self, id: OperationId, operation: &Operation) -> TokenStream {
+        if operation.kind != OperationKind::Query {
+            return self.cx.operation(id, Role::Apply).into_token_stream();
+        }
+        let (api, method) =
+            (self.cx.trait_of(operation.name.span), ident(&operation.method_name(), Span::call_site()));
+        quote!(<__E as #api>::#method)
+    }
+
     fn field(&self, id: OperationId, field: &Operation) -> TokenStream {
         let [read, change] = [Role::Apply, Role::Change].map(|role| self.cx.operation(id, role));
         let (owner, result) = (self.stored(&field.parameters[0].ty), self.stored(&field.result.ty));
-        let copy = self.owned(&field.result.ty, &quote!(__dy::Lent::Shared(#read(&__of))));
+        let copy = self.copied(&field.result.ty, &quote!(#read(&__of)));
         quote! {
             __bt::Some(#result::lend(match #owner::regain(__next()?)? {
                 __dy::Lent::Shared(__of) => __dy::Lent::Shared(#read(__of)),
@@ -101,25 +110,20 @@ impl Dynamic<'_> {
         }
     }
 
-    /// A query has `env` as its first argument, and takes the others as input ports do.
-    fn application(
-        &self,
-        operation: &Operation,
-        function: &TokenStream,
-        env: Option<TokenStream>,
-    ) -> TokenStream {
-        let is_lent = |passed: &Passed| if env.is_some() { !passed.ty.is_scalar() } else { passed.by_ref };
+    fn application(&self, id: OperationId, operation: &Operation) -> TokenStream {
+        let function = self.function(id, operation);
+        let env = (operation.kind == OperationKind::Query).then(|| quote!(__env,));
         let (mut reads, mut arguments, mut lent) = (TokenStream::new(), Vec::new(), Vec::new());
         for (position, passed) in operation.parameters.iter().enumerate() {
             let (local, stored) = (format_ident!("__{position}"), self.stored(&passed.ty));
-            let (read, argument) = match is_lent(passed) {
+            let (read, argument) = match is_lent(operation, passed) {
                 true if passed.ty == Type::String => (quote!(__next()?), quote!(#local.text()?)),
                 true => (quote!(#stored::regain(__next()?)?), quote!(&*#local)),
                 false => (self.owned(&passed.ty, &quote!(#stored::regain(__next()?)?)), quote!(#local)),
             };
             reads.extend(quote!(let #local = #read;));
             arguments.push(argument);
-            lent.extend(is_lent(passed).then_some((local, passed.ty == Type::String)));
+            lent.extend(is_lent(operation, passed).then_some((local, passed.ty == Type::String)));
         }
         let (result, call) = (&operation.result, quote!(#function(#env #(#arguments),*)));
         let stored = self.stored(&result.ty);
@@ -129,10 +133,7 @@ impl Dynamic<'_> {
         let (shared, copy) = if result.ty == Type::String {
             (quote!(__dy::Val::Str(#call)), self.cx.owned(&Type::String, &call))
         } else {
-            (
-                quote!(#stored::lend(__dy::Lent::Shared(#call))),
-                self.owned(&result.ty, &quote!(__dy::Lent::Shared(#call))),
-            )
+            (quote!(#stored::lend(__dy::Lent::Shared(#call))), self.copied(&result.ty, &call))
         };
         // The result may borrow from an argument, so it is copied unless they all outlast this call.
         let (locals, texts): (Vec<_>, Vec<_>) = lent.into_iter().unzip();
@@ -141,4 +142,12 @@ impl Dynamic<'_> {
         });
         quote!(#reads #outlast __bt::Some(#stored::lend(__dy::Lent::Own(#copy))))
     }
+}
+
+/// Whether an operation takes a reference there. A query takes its arguments as input ports do.
+pub(super) fn is_lent(operation: &Operation, passed: &Passed) -> bool {
+    if operation.kind == OperationKind::Query {
+        return !passed.ty.is_scalar();
+    }
+    passed.by_ref || operation.kind == OperationKind::Field
 }

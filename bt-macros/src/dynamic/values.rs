@@ -4,6 +4,7 @@
 //! name is a primitive or an earlier name, and the variant of one that is holds nothing.
 
 use super::Dynamic;
+use super::direct::Direct;
 use crate::context::ident;
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -85,7 +86,7 @@ impl Types<'_> {
         }
     }
 
-    pub fn implementations(&self) -> TokenStream {
+    pub fn implementations(&self, directs: &[Direct]) -> TokenStream {
         let (cx, values) = (self.dynamic.cx, &self.dynamic.values);
         let stored = self.hosted().map(|(place, ty)| self.stored(place, ty));
         let infos = self.all.iter().map(|ty| self.info(ty));
@@ -94,6 +95,8 @@ impl Types<'_> {
             let (ty, value) = (cx.ty(&constant.ty), cx.owned_constant(index));
             quote!(#index => <#ty as __dy::Stored<Self>>::into_slot(#value))
         });
+        let directs =
+            directs.iter().map(|Direct { key, callee, .. }| quote!((__dy::Direct::#key, #callee as _)));
         let (lent, operations) = (self.lent_name(), self.dynamic.value_operations());
         let (variants, held): (Vec<_>, Vec<_>) =
             self.hosted().map(|(place, _)| (variant(place), self.held(place))).unzip();
@@ -101,6 +104,7 @@ impl Types<'_> {
             #(#stored)*
             impl __dy::Values for #values {
                 const TYPES: &'static [__dy::TypeInfo<Self>] = &[#(#infos),*];
+                const DIRECT: &'static [(__dy::Direct, ::core::primitive::usize)] = &[#(#directs),*];
 
                 type Lent<'a> = #lent<'a>;
 
@@ -242,7 +246,7 @@ impl Types<'_> {
             [literal, count, element, parts, wrap].map(|ability| ability.unwrap_or(quote!(__bt::None)));
         quote! {
             __dy::TypeInfo {
-                text: #text, name: #stored::NAME,
+                text: #text, name: #stored::NAME, is_copy: #able::IS_COPY,
                 clone: #able::CLONE, show: #able::SHOW, equal: #able::EQUAL, default: #able::DEFAULT,
                 literal: #literal, count: #count, element: #element,
                 lending: __dy::Lending::of::<#rust>(#able::OWN, #able::SAME_VALUE, #parts, #wrap),

@@ -4,7 +4,7 @@
 //! reactive node, for as long as something after them runs. So each reason to wake has a range of ids, and
 //! counts only if the tick leaves a node in that range running.
 
-use crate::table::word;
+use crate::table;
 
 /// The ids of which one must be left running for a node to be called again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -144,14 +144,14 @@ impl Hinted for Hints<'_> {
 impl Hints<'_> {
     #[inline(always)]
     pub(super) fn first(self, notes: u32) -> u32 {
-        word(self.firsts, notes as usize)
+        table::word(self.firsts, notes as usize)
     }
 
     /// The cue in a row, its node, and the row of the next.
     #[inline(always)]
     pub(super) fn cue(self, row: u32) -> (Cue, u32, u32) {
-        let at = row as usize * Cue::WORDS;
-        let cue = match word(self.cues, at) {
+        let [cue, node, next] = table::row(self.cues, row as usize);
+        let cue = match cue {
             0 => Cue::Start,
             1 => Cue::Success,
             2 => Cue::End,
@@ -159,19 +159,13 @@ impl Hints<'_> {
             4 => Cue::Rest,
             _ => Cue::Yield,
         };
-        (cue, word(self.cues, at + 1), word(self.cues, at + 2))
+        (cue, node, next)
     }
 
     #[inline(always)]
     pub(super) fn habits(self, node: u32) -> Habits {
-        let (table, at) = (self.habits, node as usize * Habits::WORDS);
-        Habits {
-            flags: word(table, at),
-            end: word(table, at + 1),
-            repeats: Scope { start: word(table, at + 2), end: word(table, at + 3) },
-            awake: word(table, at + 4).checked_sub(1),
-            claims: word(table, at + 5),
-            contests: word(table, at + 6),
-        }
+        let [flags, end, first, after, awake, claims, contests] = table::row(self.habits, node as usize);
+        let repeats = Scope { start: first, end: after };
+        Habits { flags, end, repeats, awake: awake.checked_sub(1), claims, contests }
     }
 }

@@ -132,8 +132,11 @@ impl<'a, H: Hinted> Probe for Sleeper<'a, H> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn note(&mut self, notes: u32) {
-        let mut row = self.tables.hints().first(notes);
         // Once the next frame has been asked for, there is nothing left to find out.
+        if notes == 0 || self.alarm.is_due_now() {
+            return;
+        }
+        let mut row = self.tables.hints().first(notes);
         while row != 0 && !self.alarm.is_due_now() {
             row = self.follow(row);
         }
@@ -142,6 +145,9 @@ impl<'a, H: Hinted> Probe for Sleeper<'a, H> {
     /// A node that is halted in the tick that starts it would be started and halted again.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn halted(&mut self, path: u32, _: u32) {
+        if self.alarm.is_due_now() {
+            return;
+        }
         let hints = self.tables.hints();
         self.stir(self.whole(hints.cue(hints.first(path)).1));
     }

@@ -2,7 +2,7 @@
 //! only while it runs.
 
 use crate::play::step;
-use crate::{CASES, Subject, mutation, trees};
+use crate::{CASES, Subject, mutation, uncompiled};
 use bracetree::dynamic::Agent;
 use bracetree::edit::{Loss, Reason, Report};
 use bracetree::snapshot::{Migrate, migrate, restore};
@@ -153,11 +153,7 @@ fn leave_a_possible_state_and_end_each_run_once_and_update_and_migrate_agree() {
     let edits: u64 = std::env::var("EDITS").map_or(120, |edits| edits.parse().unwrap());
     let run = |seed: u64| match COMPILED.get(seed as usize % (4 * COMPILED.len())) {
         Some(&(case, compiled)) => back_and_forth(CASES[case].text, Some(compiled), seed),
-        None => back_and_forth(
-            &trees::random(seed).replace("tree ", "#[allow(never_written, missing_argument)] tree "),
-            None,
-            seed,
-        ),
+        None => back_and_forth(&uncompiled(seed), None, seed),
     };
     let outcomes: Vec<_> =
         (0..edits).map(|seed| std::panic::catch_unwind(|| run(seed)).map_err(|_| seed)).collect();

@@ -1,7 +1,7 @@
 //! The two engines agree.
 
-use crate::CASES;
 use crate::play::{STEPS, step};
+use crate::{CASES, interpreted, uncompiled};
 use bracetree::{Inspect, NodeKind};
 use bracetree_compiler::builtin::{BUILTINS, Builtin};
 use bracetree_generated_tests::World;
@@ -64,6 +64,23 @@ fn an_observer_changes_nothing() {
                 (watched.status, watched.calls, watched.variables),
                 (unwatched.status, unwatched.calls, unwatched.variables)
             );
+        }
+    }
+}
+
+/// An interpreted tick that nobody observes takes shortcuts, and these trees need no compiling.
+#[test]
+fn an_observer_changes_nothing_in_the_interpreter() {
+    for seed in 1000..1300 {
+        let text = uncompiled(seed);
+        let agent = interpreted(&text);
+        let (mut agents, mut worlds) = ([agent.clone(), agent], [World::new(seed), World::new(seed)]);
+        for number in 0..2 * STEPS {
+            let [watched, unwatched] = [0, 1].map(|side| {
+                let seen = step(&mut agents[side], &mut worlds[side], side == 0);
+                (seen.status, seen.calls, seen.running, seen.variables)
+            });
+            assert_eq!(watched, unwatched, "seed {seed}, step {number}:\n{text}");
         }
     }
 }

@@ -97,6 +97,11 @@ fn lingers(text: &str) -> bool {
     ["Slow", "Helm", "Finally"].iter().any(|name| text.contains(name))
 }
 
+/// The text of a random tree that the build script has not seen.
+fn uncompiled(seed: u64) -> String {
+    trees::random(seed).replace("tree ", "#[allow(never_written, missing_argument)] tree ")
+}
+
 fn interpreted(text: &str) -> Agent<NodesProgram> {
     NodesProgram::parse(text).unwrap_or_else(|error| panic!("{error}")).instantiate("main").unwrap()
 }

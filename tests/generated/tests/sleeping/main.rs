@@ -126,8 +126,10 @@ fn polling_when_due_changes_nothing_and_spares_most_frames() {
     let trees: u64 = std::env::var("SLEEPING_TREES").map_or(300, |count| count.parse().expect("a count"));
     let polls = |seed| {
         let text = trees::random(seed);
-        check(&interpreted(&text), &text, seed, if seed % 4 == 0 { Host::PollsObserved } else { Host::Polls })
-            .len()
+        let make = interpreted(&text);
+        let dues = check(&make, &text, seed, Host::Polls);
+        assert_eq!(dues, play(&mut *make(), seed, Host::PollsObserved).1, "seed {seed} of\n{text}");
+        dues.len()
     };
     let share = (0..trees).map(polls).sum::<usize>() as f64 / (trees * u64::from(FRAMES)) as f64;
     assert!(share < 0.5, "{share} of the frames had a poll");
