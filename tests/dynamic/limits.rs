@@ -63,6 +63,9 @@ fn subtrees_and_expressions_at_the_limit_run_on_a_small_stack() {
         let sum =
             |depth| format!("tree main(in n = 1) = Sequence {{ n{} > 0  Patrol }}", " + n".repeat(depth));
         run_to_a_halt(&deepest(sum).1);
+        let asking =
+            |depth| format!("tree main(in n = 1) = if (n.abs(){} > 0) {{ Patrol }}", " + n".repeat(depth));
+        run_to_a_halt(&deepest(asking).1);
     });
 }
 
@@ -98,4 +101,18 @@ fn few_nodes_with_too_many_values_are_refused() {
 fn a_text_past_the_size_limit_is_refused() {
     let error = GuardProgram::parse(" ".repeat((16 << 20) + 1)).unwrap_err();
     assert!(error.to_string().contains("16 MiB"), "{error}");
+}
+
+#[test]
+fn a_select_too_wide_for_shortcuts_runs_as_an_observed_one_does() {
+    let arms = (0..300).map(|arm| format!("while n == {arm} => Walk (to <- HOME, speed <- {arm}),"));
+    let agent = || load(&format!("tree main(in n: i32) = select {{ {} }}", arms.clone().collect::<String>()));
+    let (mut agents, mut worlds) = ([agent(), agent()], [World::default(), World::default()]);
+    for n in (0..=300).flat_map(|n| [n, 300 - n, 300 - n]) {
+        agents.iter_mut().for_each(|agent| agent.set("n", n).unwrap());
+        let observed = agents[0].tick_with(&mut worlds[0], &mut Profile::new());
+        let calls = worlds[0].calls();
+        assert_eq!(calls.contains(&format!(" at {n} ")), n < 300);
+        assert_eq!((agents[1].tick(&mut worlds[1]), worlds[1].calls()), (observed, calls));
+    }
 }

@@ -1,7 +1,7 @@
 //! Rust's own values in hot and loaded trees: what they cost, and what a loaded file may not do with them.
 
 use allocation_counter::measure;
-use bracetree::{Inspect, Status, Tree, behavior_tree};
+use bracetree::{Description, Event, Inspect, Observer, Status, Tree, behavior_tree};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
@@ -118,6 +118,43 @@ fn a_tick_allocates_nothing_on_either_engine() {
     for tree in trees {
         assert_eq!(measure(|| assert!(play(tree, |_, _| ()) > 20_000)).count_total, 0);
     }
+}
+
+#[test]
+fn the_fault_that_is_told_is_the_first_from_the_left() {
+    struct Faults(Vec<String>);
+    impl Observer for Faults {
+        fn event(&mut self, _: &Description<'_>, event: Event<'_>) {
+            if let Event::Fault(_, cause) = event {
+                self.0.push(format!("{cause:?}"));
+            }
+        }
+    }
+    for (node, fault) in [
+        ("Walk (to <- a + Spot::new(n))", "Unset(\"a\")"),
+        ("Walk (to <- Spot::new(n) + a)", "Unset(\"n\")"),
+        ("Walk (to <- a + Spot::new(1 / zero))", "Unset(\"a\")"),
+        ("Walk (to <- Spot::new(1 / zero) + a)", "DivisionByZero"),
+        ("n < a.x", "Unset(\"n\")"),
+        ("match self.nearest(n) { Some(foe) => Walk (to <- foe), None => Walk (to <- a) }", "Unset(\"n\")"),
+    ] {
+        let mut tree = loaded(&format!("tree main(in a: Spot, in n: i32, in zero: i32 = 0) = {node}"));
+        let mut faults = Faults(Vec::new());
+        assert_eq!(tree.tick_with(&mut World::default(), &mut faults), Status::Failure);
+        assert_eq!(faults.0, [fault], "{node}");
+    }
+}
+
+#[test]
+fn calls_nested_to_the_limit_run_on_a_small_stack() {
+    let text = |depth| format!("tree main = Walk (to <- Spot::HOME{})", " + Spot::new(1)".repeat(depth));
+    let run = move || {
+        let depth = (200..=256).rev().find(|&depth| ColonistProgram::parse(text(depth)).is_ok()).unwrap();
+        let mut world = World::default();
+        loaded(&text(depth)).tick(&mut world);
+        assert_eq!(world.sum, depth as i32);
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(run).unwrap().join().unwrap();
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub(crate) const IDLE: u32 = 0;
 /// An op, or a way out of the region.
 ///
 /// The ways out lie past every op, so the check of an op's bounds also finds the end of the tick.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Target(u32);
 
 impl Target {

@@ -168,9 +168,15 @@ impl<'m> Compiler<'_, 'm> {
     }
 
     /// Whether a port that is bound to a part of a variable borrows it, and gets no copy.
-    fn is_lent(&self, declaration: &Declaration, port: &Port, part: &ir::Expr<'m>, is_copied: bool) -> bool {
+    fn is_lent(
+        &mut self,
+        declaration: &Declaration,
+        port: &Port,
+        part: &ir::Expr<'m>,
+        is_copied: bool,
+    ) -> bool {
         let is_read_in_place =
-            declaration.children.is_none() && port.ty != Type::DynDebug && !part.ty.is_scalar();
+            declaration.children.is_none() && port.ty != Type::DynDebug && !self.is_light(part.ty);
         port.direction != Direction::In
             || self.catalog.lends && is_read_in_place && !is_copied && !part.asks()
     }

@@ -15,11 +15,6 @@ impl<'m> Compiler<'_, 'm> {
         if let ExprKind::Not(inner) = &condition.kind {
             return self.branch(inner, row, no, yes);
         }
-        if let ExprKind::Binary(operator @ (Operator::And | Operator::Or), left, right) = &condition.kind {
-            let right = self.branch(right, row.next(), yes, no);
-            let (yes, no) = if *operator == Operator::And { (right, no) } else { (yes, right) };
-            return self.branch(left, row, yes, no);
-        }
         if self.unpack(condition, &[], &mut row).is_none() {
             let op = self.condition(condition, &mut row);
             row.push(op);

@@ -204,7 +204,8 @@ impl<'a, 'm> Compiler<'a, 'm> {
         points.extend(unit.regions.iter().flat_map(|region| &region.points).map(point));
         points[1..].sort_by_key(|point| point.node);
         let count: usize = unit.regions.iter().map(|region| region.ops.len()).sum();
-        let mut ops = Vec::with_capacity(points.len() + count);
+        // With room for the shortcuts, since to grow a list of an aligned type is to copy it.
+        let mut ops = Vec::with_capacity(points.len() + 2 * count);
         ops.resize(points.len(), Op::step(Action::Jump, Edge::RUNNING));
         Compiler {
             model,

@@ -4,7 +4,6 @@
 //! left to gain, or the limits here are reached, so those are only a matter of speed.
 
 use crate::code::{Action, Edge, IDLE, Op, Point, Target, dispatch};
-use std::collections::HashMap;
 
 /// How many ops are looked at for one point. It also bounds the recursion.
 const REACH: u32 = 96;
@@ -12,9 +11,8 @@ const REACH: u32 = 96;
 const SPARE_COPIES: usize = 1024;
 
 pub(super) struct Shortcuts {
-    /// Where each op leads while the region is idle, and while the present point is running.
-    idle: HashMap<Target, Edge>,
-    running: HashMap<Target, Edge>,
+    /// For each op, what has been found for the idle region and for the last point. It is kept with that point.
+    found: Vec<[Option<(u32, Edge)>; 2]>,
     reach: u32,
     copies: usize,
     /// Each joins two lists of notes, for a poll. They are numbered on from the IR's lists.
@@ -24,33 +22,30 @@ pub(super) struct Shortcuts {
 
 impl Shortcuts {
     pub fn new(ops: usize, lists_of_notes: u32) -> Shortcuts {
-        let (idle, running, joins) = Default::default();
-        Shortcuts { idle, running, reach: 0, copies: ops + SPARE_COPIES, joins, first_join: lists_of_notes }
+        let (found, joins) = Default::default();
+        Shortcuts { found, reach: 0, copies: ops + SPARE_COPIES, joins, first_join: lists_of_notes }
     }
 
     /// What does the same as `edge` while this point is running and nothing is stopping.
     pub fn find(&mut self, edge: Edge, running: u32, ops: &mut Vec<Op>, points: &[Point]) -> Edge {
-        self.running.clear();
+        self.found.resize(ops.len(), [None; 2]);
         self.reach = REACH;
         self.follow(edge, running, ops, points)
     }
 
-    fn known(&mut self, running: u32) -> &mut HashMap<Target, Edge> {
-        if running == IDLE { &mut self.idle } else { &mut self.running }
-    }
-
     fn follow(&mut self, edge: Edge, running: u32, ops: &mut Vec<Op>, points: &[Point]) -> Edge {
-        let rest = match self.known(running).get(&edge.to).copied() {
-            Some(rest) => rest,
-            None if edge.to.index() >= ops.len() || self.reach == 0 => return edge,
-            None => {
+        let (at, kind) = (edge.to.index(), usize::from(running != IDLE));
+        let rest = match self.found.get(at).map(|found| found[kind]) {
+            Some(Some((point, rest))) if point == running => rest,
+            Some(_) if self.reach > 0 => {
                 self.reach -= 1;
                 // A loop that comes back here goes on in the original.
-                self.known(running).insert(edge.to, Edge::to(edge.to));
+                self.found[at][kind] = Some((running, Edge::to(edge.to)));
                 let rest = self.shorten(edge.to, running, ops, points);
-                self.known(running).insert(edge.to, rest);
+                self.found[at][kind] = Some((running, rest));
                 rest
             }
+            _ => return edge,
         };
         Edge { to: rest.to, notes: self.join(edge.notes, rest.notes) }
     }
