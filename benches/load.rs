@@ -1,5 +1,7 @@
 //! The time from text to a first agent, for trees of several sizes and shapes, and the time to refuse a huge one.
 
+mod resident;
+
 use std::fmt::Write;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -48,9 +50,30 @@ fn time(text: &str) -> (usize, Duration, Duration) {
     (0..ROUNDS).map(load).reduce(|a, b| (a.0, a.1.min(b.1), a.2.min(b.2))).unwrap()
 }
 
+/// A sequence that all but fills the largest file.
+fn filled(child: &str) -> String {
+    format!("Sequence {{{}}}", child.repeat(((16 << 20) - 100) / child.len()))
+}
+
+/// It runs before all else, so that the peak is its own.
+fn largest_file() {
+    let text = format!("tree main(in a, in b) = {}", filled("Walk(to<-a,speed<-b) "));
+    let start = Instant::now();
+    let print = |stage| {
+        let peak =
+            resident::bytes_of("VmHWM").map(|bytes| (bytes / 1_000_000).to_string()).unwrap_or_default();
+        println!("| {stage} | {:.1} | {peak} |", start.elapsed().as_secs_f64());
+    };
+    println!("| 16 MiB of bindings | Seconds | Peak, MB |\n|---|--:|--:|");
+    let program = GuardProgram::parse(text).unwrap();
+    print("checked");
+    black_box(program.instantiate("main").unwrap());
+    print("with a first agent");
+    println!();
+}
+
 /// Texts that pass a limit. The last three fill a file, and must be read far before that shows.
 fn past_a_limit() -> [(&'static str, String); 4] {
-    let filled = |child: &str| format!("Sequence {{{}}}", child.repeat(((16 << 20) - 100) / child.len()));
     let doubling = (0..30).fold(String::from("tree main = t0 tree t30 = Shoot\n"), |mut text, n| {
         writeln!(text, "tree t{n} = t{0} && t{0}", n + 1).unwrap();
         text
@@ -81,6 +104,7 @@ fn refusals() {
 }
 
 fn main() {
+    largest_file();
     println!(
         "| Shape | Nodes | ms | ÷ a tenth of the nodes | ms with the description |\n|---|--:|--:|--:|--:|"
     );

@@ -18,7 +18,6 @@ mod world;
 
 use compiled::agent::Main;
 use rayon::prelude::*;
-use resident::resident_bytes;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 use world::{Status, World};
@@ -36,11 +35,12 @@ struct Crowd<T> {
 
 impl<T: Default + Send> Crowd<T> {
     fn new(size: u64, tick: impl Fn(&mut T, &mut World) -> Status + Sync) -> Self {
-        let before = resident_bytes();
+        let before = resident::bytes_of("RssAnon");
         let agents = (0..size).map(|i| (T::default(), World::new(i))).collect();
         let mut crowd = Crowd { agents, frames: Vec::new(), resident: None };
         crowd.frame(tick);
-        crowd.resident = resident_bytes().zip(before).map(|(after, before)| after.saturating_sub(before));
+        crowd.resident =
+            resident::bytes_of("RssAnon").zip(before).map(|(after, before)| after.saturating_sub(before));
         crowd
     }
 
@@ -78,7 +78,7 @@ fn main() {
     let threads = threads.map_or(2, |text| text.parse().expect("the argument is a number of threads"));
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().expect("the threads start");
     // The threads' own memory is no agent's.
-    rayon::broadcast(|_| resident_bytes());
+    rayon::broadcast(|_| resident::bytes_of("RssAnon"));
 
     // All crowds are made before any is dropped, so that none is given memory that was already resident.
     let crowds = SIZES.map(|size| (Crowd::new(size, hand::Agent::tick), Crowd::new(size, Main::tick)));

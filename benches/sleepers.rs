@@ -7,7 +7,6 @@ mod resident;
 use bracetree::schedule::Schedule;
 use bracetree::{Clock, Status, Tree, behavior_tree};
 use rayon::prelude::*;
-use resident::resident_bytes;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -158,9 +157,9 @@ fn median_ms(times: &mut [Duration]) -> f64 {
 }
 
 fn race(size: usize, threads: usize) {
-    let start = resident_bytes();
+    let start = resident::bytes_of("RssAnon");
     let mut machines: Vec<_> = (0..size).map(|agent| (Machine::default(), Body::new(agent))).collect();
-    let (between, part_size) = (resident_bytes(), size / threads);
+    let (between, part_size) = (resident::bytes_of("RssAnon"), size / threads);
     let part = |part| {
         let agents = (0..part_size).map(|agent| (Main::new(), Body::new(part * part_size + agent)));
         ((0..part_size).collect(), agents.collect())
@@ -180,7 +179,7 @@ fn race(size: usize, threads: usize) {
             .map(|(from, to)| format!("{:.0}", to.saturating_sub(from) as f64 / size as f64))
             .unwrap_or_default()
     };
-    let (end, mut reads, mut rng) = (resident_bytes(), Vec::new(), fastrand::Rng::with_seed(0));
+    let (end, mut reads, mut rng) = (resident::bytes_of("RssAnon"), Vec::new(), fastrand::Rng::with_seed(0));
     // In frames of their own, so that they bring nothing into the caches for a poll.
     for frame in WARM_UP + FRAMES..WARM_UP + 2 * FRAMES {
         tick_all(&mut machines, frame);

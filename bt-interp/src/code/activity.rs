@@ -31,7 +31,8 @@ pub(crate) struct Argument {
     pub is_required: bool,
     /// What `Action::Prepare` puts in the operand.
     pub computed: Option<Expr>,
-    /// What `Action::PrepareAsking` puts there; or, with `true`, the part of that variable which the port borrows.
+    /// What `Action::PrepareAsking` puts there; or, with `true`, the part of that variable which the port
+    /// borrows. Where no port of a user's node borrows one, a row of ops computes its inputs instead.
     pub rich: Option<Box<(Rich, bool)>>,
     /// Whether an `inout` gets a copy of that part, which is written back.
     pub is_copied: bool,

@@ -1,16 +1,11 @@
 //! Users' nodes, and the built-in nodes whose children are regions.
 
 use super::Compiler;
-use super::direct::Row;
-use crate::code::{
-    Action, Activity, Address, Argument, Callee, Child, Control, Edge, Expr, IDLE, Op, Operand,
-};
+use crate::code::{Action, Activity, Argument, Callee, Child, Control, Edge, Expr, IDLE, Op};
 use crate::value::Scalar;
 use bracetree_compiler::ir::{self, ActivityKind, Holding};
-use bracetree_compiler::model::{Declaration, Port};
 use bracetree_runtime::engine::rules;
 use bracetree_syntax::ast::Direction;
-use bracetree_syntax::types::Type;
 use std::sync::Arc;
 
 impl<'m> Compiler<'_, 'm> {
@@ -81,104 +76,6 @@ impl<'m> Compiler<'_, 'm> {
             at: at - first_word,
             lingers: self.unit.regions[region].lingers,
         }
-    }
-
-    /// Adds the ops that compute the inputs of a call, and gives the way in.
-    fn prepare(&mut self, lowered: &ir::Activity<'m>, arguments: &[Argument], call: Edge) -> Edge {
-        let is_rich = arguments.iter().any(|argument| argument.rich.is_some());
-        let lends = arguments.iter().any(|argument| matches!(argument.rich.as_deref(), Some((_, true))));
-        let action = match &lowered.kind {
-            ActivityKind::Declared(_, values) if is_rich && !lends => {
-                let row = Row::new(lowered.node, self.add(Op::step(Action::Fail, call)));
-                let row = self.compute_inputs(values, arguments, row);
-                return self.place_row(row, call, call);
-            }
-            _ if is_rich => Action::PrepareAsking(self.catalog.lends && lends),
-            _ if arguments.iter().any(|argument| argument.computed.is_some()) => Action::Prepare,
-            ActivityKind::Declared(..)
-            | ActivityKind::Control(_)
-            | ActivityKind::Do(_)
-            | ActivityKind::Call(..)
-            | ActivityKind::Group => return call,
-        };
-        self.add(Op::step(action, call))
-    }
-
-    /// The call itself finds out whether the variables after the last computed input are set.
-    fn compute_inputs(
-        &mut self,
-        values: &[Option<ir::Expr<'m>>],
-        arguments: &[Argument],
-        mut row: Row,
-    ) -> Row {
-        row.free = arguments.iter().filter(|argument| argument.rich.is_some()).count();
-        let count = arguments.iter().rposition(|argument| argument.rich.is_some()).map_or(0, |last| last + 1);
-        for (value, argument) in values.iter().zip(&arguments[..count]) {
-            match value {
-                Some(value) if argument.rich.is_some() => self.compute(value, argument.operand, &mut row),
-                _ if argument.is_required && argument.direction == Direction::In => {
-                    self.require(argument.operand, &mut row);
-                }
-                _ => {}
-            }
-        }
-        row
-    }
-
-    fn arguments(
-        &mut self,
-        declaration: &'m Declaration,
-        values: &[Option<ir::Expr<'m>>],
-    ) -> Box<[Argument]> {
-        let is_rich = values.iter().flatten().any(|value| !value.is_fixed() && value.is_rich());
-        let mut computed_so_far = 0..;
-        let argument = |(position, (port, value)): (usize, (&Port, &Option<ir::Expr<'m>>))| {
-            let is_copied = is_rich && declaration.copies_part(values, position);
-            let (operand, computed, rich) = match value {
-                None => (Operand { at: Address::UNBOUND, ty: None, name: self.names.number("") }, None, None),
-                Some(value) if value.is_fixed() || value.place().is_some() => {
-                    (self.operand(value), None, None)
-                }
-                Some(value) => {
-                    match value.lender().filter(|_| self.is_lent(declaration, port, value, is_copied)) {
-                        Some(variable) => (self.place(&variable), None, Some((self.rich(value), true))),
-                        None => {
-                            let scratch =
-                                self.scratch_for(computed_so_far.next().unwrap_or_default(), value.ty);
-                            if is_rich {
-                                (scratch, None, Some((self.rich(value), false)))
-                            } else {
-                                (scratch, Some(self.expr(value)), None)
-                            }
-                        }
-                    }
-                }
-            };
-            let is_required = !port.optional && value.is_some();
-            Argument {
-                operand,
-                direction: port.direction,
-                is_required,
-                computed,
-                rich: rich.map(Box::new),
-                is_copied,
-            }
-        };
-        declaration.ports.iter().zip(values).enumerate().map(argument).collect()
-    }
-
-    /// Whether a port that is bound to a part of a variable borrows it, and gets no copy.
-    fn is_lent(
-        &mut self,
-        declaration: &Declaration,
-        port: &Port,
-        part: &ir::Expr<'m>,
-        is_copied: bool,
-    ) -> bool {
-        let is_read_in_place =
-            declaration.children.is_none() && port.ty != Type::DynDebug && !self.is_light(part.ty);
-        port.direction != Direction::In
-            || self.catalog.lends && is_read_in_place && !is_copied && !part.asks()
     }
 
     /// Finds room for a holding. One node of a region runs at a time, so they share a slot for their

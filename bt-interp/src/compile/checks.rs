@@ -1,7 +1,7 @@
 //! The ops of the IR's tests.
 
 use super::Compiler;
-use super::direct::Row;
+use super::row::Row;
 use crate::code::{Action, Edge, Op, RichTest, Test, Timer};
 use bracetree_compiler::ir;
 use bracetree_syntax::types::Value;
@@ -23,7 +23,7 @@ impl<'m> Compiler<'_, 'm> {
         if let ir::Test::Assign(place, value) = test {
             let variable = self.place(place);
             self.compute(value, variable, &mut row);
-            return self.place_row(row, yes, yes);
+            return row.place(&mut self.ops, yes, yes);
         }
         if let ir::Test::Match(choice) = test {
             let arms = if choice.chosen.is_some() { arms } else { &vec![yes; choice.arms.len()] };

@@ -1,7 +1,7 @@
-//! Conditions and patterns as jumps between [rows of ops](super::direct).
+//! Conditions and patterns as jumps between [rows of ops](super::row).
 
 use super::Compiler;
-use super::direct::Row;
+use super::row::Row;
 use crate::code::{Action, Address, Edge, Match, NEAR_PORTS, Op, Operand, Rich, RichTest, Test};
 use crate::value::Direct;
 use bracetree_compiler::ir::{self, ExprKind};
@@ -19,7 +19,7 @@ impl<'m> Compiler<'_, 'm> {
             let op = self.condition(condition, &mut row);
             row.push(op);
         }
-        self.place_row(row, yes, no)
+        row.place(&mut self.ops, yes, no)
     }
 
     /// The op that ends the row of a condition.
@@ -80,17 +80,18 @@ impl<'m> Compiler<'_, 'm> {
         arms: &[Edge],
         no: Edge,
     ) -> Option<Edge> {
-        (arms.len() == choice.arms.len()).then_some(())?;
-        self.subject = None;
+        if arms.len() != choice.arms.len() || choice.subject.iter().any(|subject| !self.fits_a_slot(subject))
+        {
+            return None;
+        }
         if let Some(subject) = &choice.subject {
-            self.fits_a_slot(subject).then_some(())?;
             let subject = self.operands([subject].into_iter(), &mut row)[0];
             self.require(subject, &mut row);
             (self.subject, row.free) = (Some(Rich::Read(subject)), row.free + 1);
         }
         let first =
             (choice.arms.iter().zip(arms).rev()).fold(no, |no, (arm, &yes)| self.arm(arm, &row, yes, no));
-        Some(self.place_row(row, first, first))
+        Some(row.place(&mut self.ops, first, first))
     }
 
     fn arm(&mut self, pattern: &ir::Pattern<'m>, before: &Row, yes: Edge, no: Edge) -> Edge {
@@ -112,7 +113,7 @@ impl<'m> Compiler<'_, 'm> {
                 row.push_action(Action::Ask(row.check(RichTest::Match(arm))));
             }
         }
-        self.place_row(row, yes, no)
+        row.place(&mut self.ops, yes, no)
     }
 
     /// Adds the ops of a variant or a `Some` whose fields are all names or `_`.

@@ -1,6 +1,7 @@
 //! The IR to [`Code`].
 
 mod activities;
+mod arguments;
 mod checks;
 mod conditions;
 mod direct;
@@ -8,6 +9,7 @@ mod holdings;
 mod operands;
 mod ops;
 mod rich;
+mod row;
 mod shortcuts;
 
 use crate::code::{

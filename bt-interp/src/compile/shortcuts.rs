@@ -7,12 +7,13 @@ use crate::code::{Action, Edge, IDLE, Op, Point, Target, dispatch};
 
 /// How many ops are looked at for one point. It also bounds the recursion.
 const REACH: u32 = 96;
-/// How many copies a tree may have beyond one for each of its ops.
-const SPARE_COPIES: usize = 1024;
+/// How many copies are tried in a tree, beyond one for each of its ops. So a load's time and memory stay linear.
+const SPARE_COPIES: usize = 4096;
 
 pub(super) struct Shortcuts {
     /// For each op, what has been found for the idle region and for the last point. It is kept with that point.
     found: Vec<[Option<(u32, Edge)>; 2]>,
+    /// What is left of each limit.
     reach: u32,
     copies: usize,
     /// Each joins two lists of notes, for a poll. They are numbered on from the IR's lists.
@@ -62,12 +63,12 @@ impl Shortcuts {
             Effect::Leaves(after) if self.copies > 0 => after,
             Effect::Leaves(_) | Effect::Unknown => return Edge::to(at),
         };
+        self.copies -= 1;
         // Guards lead on by `no`, so most ticks go that way.
         let [short_no, short_yes] = [no, yes].map(|edge| self.follow(edge, after, ops, points));
         if (short_yes, short_no) == (yes, no) {
             return Edge::to(at);
         }
-        self.copies = self.copies.saturating_sub(1);
         ops.push(Op { yes: short_yes, no: short_no, ..ops[at.index()].clone() });
         Edge::to(Target::op(ops.len() as u32 - 1))
     }
