@@ -9,10 +9,11 @@ use crate::check::Checker;
 use crate::check::builtins::POSITION;
 use crate::check::roots::Roots;
 use crate::check::scope::{Named, Owner, Scope};
-use crate::model::TreeId;
+use crate::model::{DeclarationId, TreeId};
 use bracetree_syntax::ast::{self, Direction, Expr, ExprKind, NodeKind, Pattern, PatternKind};
 use bracetree_syntax::source::Span;
 use bracetree_syntax::types::{IntType, Type};
+use std::collections::HashSet;
 
 pub(super) const WHOLE: Type = Type::Int(IntType::I32);
 
@@ -22,6 +23,8 @@ pub(super) struct Constraints<'c, 'a> {
     /// For each tree, the term of each variable.
     pub variables: Vec<Vec<Term>>,
     pub questions: Vec<(Question, [Term; 2])>,
+    /// Each term that has been bound to a declared port. To bind it there again says nothing new.
+    bound: HashSet<(Term, DeclarationId, usize)>,
     /// The tree being walked, and its place among the trees in order of name.
     pub scope: Scope,
     rank: usize,
@@ -29,8 +32,8 @@ pub(super) struct Constraints<'c, 'a> {
 
 impl<'c, 'a> Constraints<'c, 'a> {
     fn new(checker: &'c Checker<'a>) -> Self {
-        let (solver, (variables, questions)) = (Solver::new(checker), Default::default());
-        Constraints { checker, solver, variables, questions, scope: None, rank: 0 }
+        let (solver, (variables, questions, bound)) = (Solver::new(checker), Default::default());
+        Constraints { checker, solver, variables, questions, bound, scope: None, rank: 0 }
     }
 
     pub fn of_program(checker: &'c Checker<'a>, roots: &Roots) -> Self {
@@ -165,6 +168,7 @@ impl<'c, 'a> Constraints<'c, 'a> {
             };
             let wanted = match owner {
                 Owner::Declaration(_) if self.solver.table.firm_type(term).is_some() => continue,
+                Owner::Declaration(id) if !self.bound.insert((term, id, port)) => continue,
                 Owner::Declaration(id) => {
                     self.solver.table.firm(&checker.model.declarations[id].ports[port].ty, value.span)
                 }
