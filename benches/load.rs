@@ -1,4 +1,6 @@
 //! The time from text to a first agent, for trees of several sizes and shapes, and the time to refuse a huge one.
+//!
+//! With the argument `largest` it loads one file of the largest size, and gives the peak of memory.
 
 mod resident;
 
@@ -55,7 +57,6 @@ fn filled(child: &str) -> String {
     format!("Sequence {{{}}}", child.repeat(((16 << 20) - 100) / child.len()))
 }
 
-/// It runs before all else, so that the peak is its own.
 fn largest_file() {
     let text = format!("tree main(in a, in b) = {}", filled("Walk(to<-a,speed<-b) "));
     let start = Instant::now();
@@ -69,7 +70,6 @@ fn largest_file() {
     print("checked");
     black_box(program.instantiate("main").unwrap());
     print("with a first agent");
-    println!();
 }
 
 /// Texts that pass a limit. The last three fill a file, and must be read far before that shows.
@@ -104,7 +104,9 @@ fn refusals() {
 }
 
 fn main() {
-    largest_file();
+    if std::env::args().any(|argument| argument == "largest") {
+        return largest_file();
+    }
     println!(
         "| Shape | Nodes | ms | ÷ a tenth of the nodes | ms with the description |\n|---|--:|--:|--:|--:|"
     );

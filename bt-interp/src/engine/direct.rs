@@ -7,7 +7,7 @@ use crate::code::{Action, Address, Check, Code, Edge, Op, Touched};
 use crate::value::{Slot, Stored, Values};
 use bracetree_runtime::engine::Probe;
 
-/// What the host's code is given for such an op. It has no probe, so that every kind of tick shares that code.
+/// What the host's code is given for such an op. It has no probe, so that code is not generic over one.
 pub struct Slots<'a, V> {
     code: &'a Code,
     slots: &'a mut [Slot<V>],

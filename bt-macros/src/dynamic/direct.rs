@@ -50,7 +50,7 @@ impl Dynamic<'_> {
     pub fn direct_functions(&self, directs: &[Direct]) -> Option<TokenStream> {
         let (values, bounds) = (&self.values, self.bounds());
         let functions = directs.iter().map(|Direct { name, body, .. }| quote! {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             #[allow(unused_mut)]
             fn #name<__E: #bounds>(mut __slots: __dy::Slots<'_, Self>, __env: &__E) -> __bt::Option<__dy::Outcome> { #body }
         });
