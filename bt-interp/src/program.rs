@@ -224,7 +224,7 @@ fn catalog<V: Values>(model: &Model) -> Catalog {
         associated: HashMap::new(),
         large: places(|ty| ty.lending.room.is_some()),
         light: places(|ty| ty.is_copy && ty.lending.room.is_none()),
-        direct: V::DIRECT.iter().map(|&(direct, callee)| (direct, Callee::host(callee))).collect(),
+        direct: V::DIRECT.iter().map(|&(direct, callee)| (direct, Callee::host(callee as usize))).collect(),
         lends: admit::lends(model),
     }
 }

@@ -116,6 +116,12 @@ where
         },
     });
 
+    /// The same, as the one field of a variant.
+    #[inline]
+    pub fn held(option: &Option<T>) -> Option<(&T,)> {
+        option.as_ref().map(|held| (held,))
+    }
+
     /// See [`Lending::wrap`].
     pub const WRAP: Option<Wrap<V>> =
         Some(|held, ()| Option::<T>::lend(Lent::Own(held.and_then(given::<V, T>))));
@@ -145,6 +151,11 @@ pub trait Lacks<V: Values> {
     const HELD: Option<Parts<V>> = None;
     /// It is no `Option`.
     const WRAP: Option<Wrap<V>> = None;
+
+    /// It is no `Option`.
+    fn held<Whole, T>(_: &Whole) -> Option<(&T,)> {
+        None
+    }
 }
 
 impl<V: Values, T> Lacks<V> for Able<V, T> {}

@@ -30,7 +30,7 @@ pub trait Values: Sized + 'static {
     const TYPES: &'static [TypeInfo<Self>];
 
     /// What its host does directly, with the number by which each is called.
-    const DIRECT: &'static [(Direct, usize)] = &[];
+    const DIRECT: &'static [(Direct, u32)] = &[];
 
     /// The same enum for values that an expression lends or has made.
     type Lent<'a>;

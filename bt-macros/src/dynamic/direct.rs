@@ -6,7 +6,7 @@ use crate::operations::Role;
 use bracetree_compiler::model::{Operation, OperationId, OperationKind};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 /// One such function.
 pub struct Direct {
@@ -21,21 +21,24 @@ pub struct Direct {
 impl Dynamic<'_> {
     /// They are numbered on from the nodes.
     pub fn directs(&self) -> Vec<Direct> {
-        let applied = self.operations(|_| true).filter(|(_, operation)| operation.result.ty != Type::String);
+        let key = |kind: TokenStream, place: usize| {
+            let place = place as u32;
+            quote!(#kind(#place))
+        };
         let applied =
-            applied.map(|(id, operation)| (quote!(Apply(#id as _)), self.direct_apply(id, operation)));
+            (self.operations(|_| true).filter(|(_, operation)| operation.result.ty != Type::String))
+                .map(|(id, operation)| (key(quote!(Apply), id), self.direct_apply(id, operation)));
         let unpacked =
             self.operations(|kind| matches!(kind, OperationKind::Variant(_))).map(|(id, variant)| {
-                let (parts, fields) = (self.cx.operation(id, Role::Parts), variant.parameters.iter());
-                let body =
-                    self.unpack(&variant.result.ty, &quote!(#parts(__whole)), fields.map(|field| &field.ty));
-                (quote!(Unpack(#id as _)), body)
+                let parts = self.cx.operation(id, Role::Parts).into_token_stream();
+                let fields = variant.parameters.iter().map(|field| &field.ty);
+                (key(quote!(Unpack), id), self.unpack(&variant.result.ty, &parts, fields))
             });
         let types = if self.cx.checked.has_errors() { Vec::new() } else { self.cx.stored_types() };
         let unwrapped = types.iter().enumerate().filter_map(|(place, ty)| {
-            let (held, parts) =
-                (self.cx.model.option_of(ty)?, quote!(__whole.as_ref().map(|__held| (__held,))));
-            Some((quote!(Unwrap(#place as _)), self.unpack(ty, &parts, [held].into_iter())))
+            let (held, option) = (self.cx.model.option_of(ty)?, self.cx.ty(ty));
+            let parts = quote!(<__dy::Able<Self, #option>>::held);
+            Some((key(quote!(Unwrap), place), self.unpack(ty, &parts, [held].into_iter())))
         });
         let direct =
             |((key, body), callee)| Direct { callee, name: format_ident!("__direct{callee}"), key, body };
@@ -77,7 +80,7 @@ impl Dynamic<'_> {
         }
     }
 
-    /// `parts` gives references to the fields of `__whole`, if it has them.
+    /// The function `parts` gives references to the fields of a value, if it has them.
     fn unpack<'t>(
         &self,
         whole: &Type,
@@ -89,7 +92,7 @@ impl Dynamic<'_> {
             (0..types.len()).map(|port| (port, format_ident!("__{port}"))).unzip();
         quote! {
             let __whole = __slots.whole::<#whole>()?;
-            let __bt::Some((#(#locals,)*)) = #parts else { return __bt::Some(__dy::Outcome::No) };
+            let __bt::Some((#(#locals,)*)) = #parts(__whole) else { return __bt::Some(__dy::Outcome::No) };
             #(let #locals = __slots.copy(#ports, || <__dy::Able<Self, #types>>::owned(__dy::Lent::Shared(#locals)));)*
             #(__slots.bind::<#types>(#ports, #locals);)*
             __bt::Some(__dy::Outcome::Wrote)

@@ -95,8 +95,7 @@ impl Types<'_> {
             let (ty, value) = (cx.ty(&constant.ty), cx.owned_constant(index));
             quote!(#index => <#ty as __dy::Stored<Self>>::into_slot(#value))
         });
-        let directs =
-            directs.iter().map(|Direct { key, callee, .. }| quote!((__dy::Direct::#key, #callee as _)));
+        let directs = directs.iter().map(|Direct { key, callee, .. }| quote!((__dy::Direct::#key, #callee)));
         let (lent, operations) = (self.lent_name(), self.dynamic.value_operations());
         let (variants, held): (Vec<_>, Vec<_>) =
             self.hosted().map(|(place, _)| (variant(place), self.held(place))).unzip();
@@ -104,7 +103,7 @@ impl Types<'_> {
             #(#stored)*
             impl __dy::Values for #values {
                 const TYPES: &'static [__dy::TypeInfo<Self>] = &[#(#infos),*];
-                const DIRECT: &'static [(__dy::Direct, ::core::primitive::usize)] = &[#(#directs),*];
+                const DIRECT: &'static [(__dy::Direct, ::core::primitive::u32)] = &[#(#directs),*];
 
                 type Lent<'a> = #lent<'a>;
 
