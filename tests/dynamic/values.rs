@@ -161,7 +161,7 @@ fn calls_nested_to_the_limit_run_on_a_small_stack() {
 fn a_tree_with_too_many_operations_to_make_each_an_op_computes_the_same() {
     let sum = (0..8).fold("at".to_owned(), |sum, _| format!("({sum} + {sum})"));
     let mut text = format!(
-        "tree main = Sequence {{ at = Spot::new(1)  t10 (at) }}\ntree t0(in at) = Walk (to <- {sum})"
+        "tree main = Sequence {{ at = (Spot::new(1))  t10 (at) }}\ntree t0(in at) = Walk (to <- {sum})"
     );
     text.extend((1..=10).map(|n| format!("\ntree t{n}(in at) = t{0} (at) && t{0} (at)", n - 1)));
     let mut world = World::default();
