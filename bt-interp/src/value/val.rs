@@ -127,3 +127,9 @@ impl<'a, V: Values> Val<'a, V> {
         }
     }
 }
+
+/// Does one operation. Unoptimised, a `match` of them all would hold the locals of each, at every level of nesting.
+#[inline]
+pub fn in_own_frame<R>(operation: impl FnOnce() -> R) -> R {
+    operation()
+}

@@ -30,7 +30,7 @@ impl Dynamic<'_> {
                 self.application(id, operation)
             };
             let id = id as u32;
-            quote!(#id => { #body })
+            quote!(#id => __dy::in_own_frame(|| { #body }),)
         });
         let parts = self.operations(|kind| matches!(kind, OperationKind::Variant(_))).map(|(id, variant)| {
             let (function, owner, id) = (self.cx.operation(id, Role::Parts), self.stored(&variant.result.ty), id as u32);
@@ -61,7 +61,7 @@ impl Dynamic<'_> {
         let arms: Vec<_> = (self.operations(|kind| kind == OperationKind::Query))
             .map(|(id, query)| {
                 let (body, id) = (self.application(id, query), id as u32);
-                quote!(#id => { #body })
+                quote!(#id => __dy::in_own_frame(|| { #body }),)
             })
             .collect();
         (!arms.is_empty()).then(|| quote! {
