@@ -1,6 +1,7 @@
 //! What the ports of a user's node are bound to, and the ops that compute its inputs.
 
 use super::Compiler;
+use super::direct::is_computed;
 use super::row::Row;
 use crate::code::{Action, Address, Argument, Edge, Op, Operand};
 use bracetree_compiler::ir::{self, ActivityKind};
@@ -9,10 +10,6 @@ use bracetree_syntax::ast::Direction;
 use bracetree_syntax::types::Type;
 
 type Values<'v, 'm> = &'v [Option<ir::Expr<'m>>];
-
-fn is_computed(value: &ir::Expr<'_>) -> bool {
-    !value.is_fixed() && value.place().is_none()
-}
 
 fn needs_the_host(values: Values<'_, '_>) -> bool {
     values.iter().flatten().any(|value| is_computed(value) && value.is_rich())

@@ -13,6 +13,11 @@ use bracetree_syntax::types::Type;
 /// An op takes several times the memory of what it stands for, so past this many a tree's expressions are walked.
 const MOST_OPS: usize = 1 << 17;
 
+/// Whether it is more than a variable, a literal or a constant.
+pub(super) fn is_computed(value: &ir::Expr<'_>) -> bool {
+    !value.is_fixed() && value.place().is_none()
+}
+
 impl<'m> Compiler<'_, 'm> {
     /// Whether a value of this type can be left in a scratch slot, since it has nothing to drop.
     pub(super) fn is_light(&mut self, ty: &'m Type) -> bool {
@@ -28,7 +33,7 @@ impl<'m> Compiler<'_, 'm> {
         if let ExprKind::Subject = expr.kind {
             return if let Some(Rich::Read(subject)) = self.subject { Some(subject) } else { None };
         }
-        (expr.is_fixed() || expr.place().is_some()).then(|| self.operand(expr))
+        (!is_computed(expr)).then(|| self.operand(expr))
     }
 
     pub(super) fn fits_a_slot(&mut self, expr: &ir::Expr<'m>) -> bool {

@@ -66,9 +66,8 @@ impl Dynamic<'_> {
             let value = quote!(__slots.get::<#ty>(#port)?);
             if is_lent(operation, passed) { value } else { self.copied(&passed.ty, &value) }
         });
-        let (function, ty) = (self.function(id, operation), self.cx.ty(&operation.result.ty));
-        let env = (operation.kind == OperationKind::Query).then(|| quote!(__env,));
-        let mut result = quote!(#function(#env #(#arguments),*));
+        let ty = self.cx.ty(&operation.result.ty);
+        let mut result = self.call_of(id, operation, &arguments.collect::<Vec<_>>());
         if operation.result.by_ref || operation.kind == OperationKind::Field {
             result = self.copied(&operation.result.ty, &result);
         }

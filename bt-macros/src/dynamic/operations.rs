@@ -6,7 +6,7 @@ use crate::operations::Role;
 use bracetree_compiler::model::{Operation, OperationId, OperationKind, Passed};
 use bracetree_syntax::types::Type;
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 
 impl Dynamic<'_> {
     pub(super) fn operations(
@@ -87,14 +87,20 @@ impl Dynamic<'_> {
         self.owned(ty, &quote!(__dy::Lent::Shared(#reference)))
     }
 
-    /// The path of the function that does an operation. A query's takes the environment first.
-    pub(super) fn function(&self, id: OperationId, operation: &Operation) -> TokenStream {
+    /// The call that does an operation. A query takes the environment first.
+    pub(super) fn call_of(
+        &self,
+        id: OperationId,
+        operation: &Operation,
+        arguments: &[TokenStream],
+    ) -> TokenStream {
         if operation.kind != OperationKind::Query {
-            return self.cx.operation(id, Role::Apply).into_token_stream();
+            let function = self.cx.operation(id, Role::Apply);
+            return quote!(#function(#(#arguments),*));
         }
         let (api, method) =
             (self.cx.trait_of(operation.name.span), ident(&operation.method_name(), Span::call_site()));
-        quote!(<__E as #api>::#method)
+        quote!(<__E as #api>::#method(__env, #(#arguments),*))
     }
 
     fn field(&self, id: OperationId, field: &Operation) -> TokenStream {
@@ -111,8 +117,6 @@ impl Dynamic<'_> {
     }
 
     fn application(&self, id: OperationId, operation: &Operation) -> TokenStream {
-        let function = self.function(id, operation);
-        let env = (operation.kind == OperationKind::Query).then(|| quote!(__env,));
         let (mut reads, mut arguments, mut lent) = (TokenStream::new(), Vec::new(), Vec::new());
         for (position, passed) in operation.parameters.iter().enumerate() {
             let (local, stored) = (format_ident!("__{position}"), self.stored(&passed.ty));
@@ -125,7 +129,7 @@ impl Dynamic<'_> {
             arguments.push(argument);
             lent.extend(is_lent(operation, passed).then_some((local, passed.ty == Type::String)));
         }
-        let (result, call) = (&operation.result, quote!(#function(#env #(#arguments),*)));
+        let (result, call) = (&operation.result, self.call_of(id, operation, &arguments));
         let stored = self.stored(&result.ty);
         if !result.by_ref {
             return quote!(#reads __bt::Some(#stored::lend(__dy::Lent::Own(#call))));

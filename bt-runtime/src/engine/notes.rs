@@ -1,6 +1,6 @@
 //! What happens to nodes on a jump. Lowering writes a table of these, and the `Watcher` reads it.
 
-use crate::table::word;
+use crate::table::row;
 
 /// A list of notes: the row of its first in the table. Lists share their tails.
 ///
@@ -74,7 +74,7 @@ impl Notes {
         if self == Notes::NONE {
             return None;
         }
-        let [kind, subject, next] = [0, 1, 2].map(|column| word(table, self.0 as usize * 3 + column));
+        let [kind, subject, next] = row(table, self.0 as usize);
         let note = match kind {
             0 => Note::Start(subject),
             1 => Note::Success(subject),

@@ -107,7 +107,8 @@ impl Agenda {
     #[inline]
     pub fn visit_due(&mut self, now: Duration, mut visit: impl FnMut(usize, usize) -> Option<Due>) {
         let now = Wait::until(now);
-        let (stretch, count) = (now.0 as u64 >> STRETCH_BITS, self.gather(now));
+        let stretch = now.0 as u64 >> STRETCH_BITS;
+        let count = self.gather(stretch);
         for place in 0..count {
             let [agent, soon] =
                 [place, (place + AHEAD).min(count - 1)].map(|at| self.candidates[at] as usize);
@@ -128,9 +129,9 @@ impl Agenda {
         self.candidates.shrink_to(4 * count);
     }
 
-    /// Puts all that may be due among the candidates, once each and in order, and gives how many they are.
-    fn gather(&mut self, now: Wait) -> usize {
-        self.calendar.take(now.0 as u64 >> STRETCH_BITS, &mut self.candidates);
+    /// Puts all that may be due in this stretch among the candidates, once each and in order, and gives how many they are.
+    fn gather(&mut self, stretch: u64) -> usize {
+        self.calendar.take(stretch, &mut self.candidates);
         if !self.candidates.is_sorted() {
             radsort::sort(&mut self.candidates);
         }
